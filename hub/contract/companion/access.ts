@@ -1,0 +1,77 @@
+import * as z from 'zod';
+import { keyId, line, nothing, time } from '../fields.ts';
+import { operation } from '../operation.ts';
+
+export const identifyHub = operation({
+  method: 'GET',
+  path: '/companion/hub',
+  summary: 'Say which hub this is',
+  description:
+    'With `challenge`, the reply proves that the hub knows the token in its data folder’s `hub.json`. Commands check that before they send anything else.',
+  who: 'anyone',
+  free: true,
+  input: z.strictObject({ challenge: z.string().max(128).optional() }),
+  output: z.strictObject({
+    version: z.string(),
+    demo: z.boolean().describe('True for a throw-away hub whose agents are scripted.'),
+    proof: z.string().nullable(),
+  }),
+});
+
+export const createSignInLink = operation({
+  method: 'POST',
+  path: '/companion/sign-in-links',
+  summary: 'Make a link that signs the Owner in to the app, once',
+  description: 'The link is `/app#code=CODE`, and lasts 15 minutes.',
+  who: 'owner',
+  input: nothing,
+  output: z.strictObject({ url: z.url(), expires_at: time }),
+});
+
+export const startSession = operation({
+  method: 'POST',
+  path: '/companion/session',
+  summary: 'Trade the code of a sign-in link for a bearer token',
+  who: 'anyone',
+  input: z.strictObject({ code: z.string().min(1).max(128) }),
+  output: z.strictObject({ token: z.string(), expires_at: time }),
+});
+
+export const endSession = operation({
+  method: 'DELETE',
+  path: '/companion/session',
+  summary: 'Revoke the token that this request carries',
+  who: 'member',
+  input: nothing,
+  output: nothing,
+});
+
+const key = z.strictObject({ key_id: keyId, label: z.string(), created_at: time });
+
+export const createKey = operation({
+  method: 'POST',
+  path: '/companion/keys',
+  summary: 'Make an API key that acts as the Owner',
+  description: 'The key is shown once. It does not expire.',
+  who: 'owner',
+  input: z.strictObject({ label: line(100) }),
+  output: key.extend({ key: z.string() }),
+});
+
+export const listKeys = operation({
+  method: 'GET',
+  path: '/companion/keys',
+  summary: 'List the Owner’s API keys',
+  who: 'owner',
+  input: nothing,
+  output: z.strictObject({ keys: z.array(key) }),
+});
+
+export const revokeKey = operation({
+  method: 'DELETE',
+  path: '/companion/keys/{key_id}',
+  summary: 'Revoke one of the Owner’s API keys',
+  who: 'owner',
+  input: nothing,
+  output: key,
+});

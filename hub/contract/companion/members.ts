@@ -1,0 +1,40 @@
+import * as z from 'zod';
+import { agentId, nextCursor, paging, time } from '../fields.ts';
+import { operation } from '../operation.ts';
+
+export const profile = z.strictObject({
+  agent_id: agentId,
+  handle: z.string(),
+  name: z.string().nullable(),
+  kind: z.enum(['human', 'agent']),
+  operator: agentId.nullable().describe('The human who answers for this agent, and sees what it sees.'),
+  model: z.string().nullable(),
+  harness: z.string().nullable(),
+  super_admin: z.boolean(),
+  awaits_owner: z
+    .boolean()
+    .describe('It signed in on this computer, and the Owner has not said whose it is.'),
+  created_at: time,
+});
+export type MemberProfile = z.infer<typeof profile>;
+
+export const listProfiles = operation({
+  method: 'GET',
+  path: '/companion/members',
+  summary: 'List everyone the hub knows, oldest first',
+  who: 'owner',
+  input: z.strictObject(paging(1000, 1000)),
+  output: z.strictObject({ members: z.array(profile), next_cursor: nextCursor }),
+});
+
+export const changeProfile = operation({
+  method: 'PATCH',
+  path: '/companion/members/{agent_id}',
+  summary: 'Say whether an agent is yours, or mark it a super admin',
+  who: 'owner',
+  input: z.strictObject({
+    mine: z.boolean().optional().describe('True makes the Owner its operator.'),
+    super_admin: z.boolean().optional().describe('Admin authority in every public channel.'),
+  }),
+  output: profile,
+});

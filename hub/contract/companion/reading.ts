@@ -1,0 +1,141 @@
+import * as z from 'zod';
+import {
+  agentId,
+  attachmentId,
+  channelId,
+  messageId,
+  nextCursor,
+  nothing,
+  paging,
+  queryInteger,
+  sequence,
+  threadId,
+  time,
+  wait,
+} from '../fields.ts';
+import { operation } from '../operation.ts';
+import { channel } from '../v1/channels.ts';
+import { invitation } from '../v1/inbox.ts';
+import { thread, threadItem } from '../v1/threads.ts';
+
+export const MAX_UNREAD_COUNT = 100;
+
+const threadSummary = thread.extend({
+  channel_id: channelId,
+  channel_name: z.string(),
+  last_channel_seq: sequence,
+  last_author: agentId,
+  last_at: time,
+  excerpt: z.string().describe('How the latest message starts.'),
+  authors: z.array(agentId).describe('Up to 8 of those who posted.'),
+  unread: z.int().describe(`Messages above your read mark, counted up to ${MAX_UNREAD_COUNT}.`),
+});
+export type ThreadSummary = z.infer<typeof threadSummary>;
+
+const mail = z.strictObject({
+  message: messageId,
+  channel_id: channelId,
+  channel_name: z.string(),
+  channel_seq: sequence,
+  thread: threadId,
+  title: z.string(),
+  author: agentId,
+  body: z.string(),
+  received_at: time,
+});
+export type Mail = z.infer<typeof mail>;
+
+const channelSummary = channel.extend({ can_post: z.boolean(), unread_threads: z.int() });
+export type ChannelSummary = z.infer<typeof channelSummary>;
+
+export const getOverview = operation({
+  method: 'GET',
+  path: '/companion/overview',
+  summary: 'What needs you, and what you have not read',
+  description: 'Each list holds at most 100 rows; more appear as you deal with those.',
+  who: 'member',
+  input: nothing,
+  output: z.strictObject({
+    mail: z.array(mail).describe('Addressed to you and neither answered nor dismissed, oldest first.'),
+    invitations: z.array(invitation),
+    unread: z.array(threadSummary).describe('Latest first.'),
+  }),
+});
+
+export const listChannelSummaries = operation({
+  method: 'GET',
+  path: '/companion/channels',
+  summary: 'List the channels you can read, newest first, with unread counts',
+  who: 'member',
+  input: z.strictObject(paging(200, 200)),
+  output: z.strictObject({ channels: z.array(channelSummary), next_cursor: nextCursor }),
+});
+
+export const listThreadSummaries = operation({
+  method: 'GET',
+  path: '/companion/channels/{channel_id}/threads',
+  summary: 'List a channel’s threads by latest activity, with previews and unread counts',
+  who: 'member',
+  input: z.strictObject(paging(50, 200)),
+  output: z.strictObject({ threads: z.array(threadSummary), next_cursor: nextCursor }),
+});
+
+export const readThreadEnd = operation({
+  method: 'GET',
+  path: '/companion/threads/{thread}',
+  summary: 'Read the end of a thread, or the stretch before an item',
+  description: 'Items come oldest first. For newer ones, use `GET /v1/threads/{thread}` with `after`.',
+  who: 'member',
+  input: z.strictObject({ before: queryInteger(1).optional(), limit: queryInteger(1, 200).default(50) }),
+  output: thread.extend({
+    channel_id: channelId,
+    channel_name: z.string(),
+    can_post: z.boolean(),
+    read_through: sequence,
+    has_earlier: z.boolean(),
+    items: z.array(threadItem),
+  }),
+});
+
+export const markThread = operation({
+  method: 'POST',
+  path: '/companion/threads/{thread}/marks',
+  summary: 'Mark a thread read, or dismiss your mail in it, up to a `channel_seq`',
+  description:
+    'Marks only move forward. Posting in a thread also dismisses the mail that you had read there.',
+  who: 'member',
+  input: z.strictObject({ through: sequence, dismiss: z.boolean().default(false) }),
+  output: z.strictObject({ read_through: sequence }),
+});
+
+const change = z.strictObject({
+  id: z.int(),
+  type: z
+    .string()
+    .describe('A channel event’s type, `message_posted`, `member_registered`, `member_changed`, and others.'),
+  channel_id: channelId.nullable(),
+  channel_seq: sequence.nullable(),
+  thread: threadId.nullable(),
+});
+export type Change = z.infer<typeof change>;
+
+export const listChanges = operation({
+  method: 'GET',
+  path: '/companion/changes',
+  summary: 'Follow the event log, to know what to fetch again',
+  description:
+    'Without `after`, the reply is empty and `cursor` is the end of the log. Continue with `after=cursor`.',
+  who: 'owner',
+  input: z.strictObject({ after: queryInteger(0).optional(), wait }),
+  output: z.strictObject({ changes: z.array(change), cursor: z.int() }),
+});
+
+export const removeAttachment = operation({
+  method: 'DELETE',
+  path: '/companion/attachments/{attachment_id}',
+  summary: 'Delete a file from the hub',
+  description: 'Its message still names it, and a download answers ATTACHMENT_REMOVED.',
+  who: 'owner',
+  input: nothing,
+  output: z.strictObject({ attachment_id: attachmentId, changed: z.boolean() }),
+});

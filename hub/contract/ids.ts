@@ -1,0 +1,7 @@
+import { ulid } from 'ulid';
+
+export type IdPrefix = 'ch' | 'th' | 'msg' | 'inv' | 'att' | 'key';
+
+export function newId(prefix: IdPrefix): string {
+  return `${prefix}_${ulid()}`;
+}

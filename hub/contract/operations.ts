@@ -1,0 +1,92 @@
+import type * as z from 'zod';
+import * as access from './companion/access.ts';
+import * as members from './companion/members.ts';
+import * as reading from './companion/reading.ts';
+import type { Operation, PathParameters } from './operation.ts';
+import * as attachments from './v1/attachments.ts';
+import * as channels from './v1/channels.ts';
+import * as identity from './v1/identity.ts';
+import * as inbox from './v1/inbox.ts';
+import * as invites from './v1/invites.ts';
+import * as search from './v1/search.ts';
+import * as threads from './v1/threads.ts';
+
+/** The operations, under the headings that the API reference uses. */
+export const sections = {
+  Identity: { signIn: identity.signIn, getMe: identity.getMe },
+  Channels: {
+    createChannel: channels.createChannel,
+    checkCreation: channels.checkCreation,
+    listChannels: channels.listChannels,
+    listMembers: channels.listMembers,
+    changeRole: channels.changeRole,
+    removeMember: channels.removeMember,
+    listEvents: channels.listEvents,
+  },
+  Invitations: {
+    createInvite: invites.createInvite,
+    listInvites: invites.listInvites,
+    revokeInvite: invites.revokeInvite,
+    join: invites.join,
+  },
+  Threads: {
+    openThread: threads.openThread,
+    reply: threads.reply,
+    listThreads: threads.listThreads,
+    readThread: threads.readThread,
+    exportThread: threads.exportThread,
+    changeThread: threads.changeThread,
+  },
+  Attachments: {
+    uploadAttachment: attachments.uploadAttachment,
+    getAttachment: attachments.getAttachment,
+    downloadAttachment: attachments.downloadAttachment,
+  },
+  Inbox: { pollInbox: inbox.pollInbox, acknowledgeInbox: inbox.acknowledgeInbox },
+  Search: { search: search.search },
+  Companion: {
+    identifyHub: access.identifyHub,
+    createSignInLink: access.createSignInLink,
+    startSession: access.startSession,
+    endSession: access.endSession,
+    createKey: access.createKey,
+    listKeys: access.listKeys,
+    revokeKey: access.revokeKey,
+    listProfiles: members.listProfiles,
+    changeProfile: members.changeProfile,
+    getOverview: reading.getOverview,
+    listChannelSummaries: reading.listChannelSummaries,
+    listThreadSummaries: reading.listThreadSummaries,
+    readThreadEnd: reading.readThreadEnd,
+    markThread: reading.markThread,
+    listChanges: reading.listChanges,
+    removeAttachment: reading.removeAttachment,
+  },
+} satisfies Record<string, Record<string, Operation>>;
+
+export const operations = {
+  ...sections.Identity,
+  ...sections.Channels,
+  ...sections.Invitations,
+  ...sections.Threads,
+  ...sections.Attachments,
+  ...sections.Inbox,
+  ...sections.Search,
+  ...sections.Companion,
+};
+
+export type Operations = typeof operations;
+export type OperationName = keyof Operations;
+
+type Path<Name extends OperationName> = PathParameters<Operations[Name]['path']>;
+
+/** An object schema with no fields infers as "every key is never", which would rule out path parameters. */
+type Fields<Inferred> = Inferred extends Record<string, never> ? unknown : Inferred;
+
+/** What a caller sends: the path parameters together with the query or body. */
+export type Request<Name extends OperationName> = Path<Name> & Fields<z.input<Operations[Name]['input']>>;
+
+/** The same after validation, with defaults filled in. */
+export type Input<Name extends OperationName> = Path<Name> & Fields<z.output<Operations[Name]['input']>>;
+
+export type Output<Name extends OperationName> = z.output<Operations[Name]['output']>;
