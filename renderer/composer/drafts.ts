@@ -1,0 +1,55 @@
+import { newId } from '../../hub/contract/ids.ts';
+import { createStore, type Store } from '../data/store.ts';
+
+export interface ReplyTarget {
+  message: string;
+  author: string;
+  excerpt: string;
+}
+
+export interface Draft {
+  /** Kept until the hub confirms the post, so that no retry can post twice. */
+  message: string;
+  title: string;
+  body: string;
+  replyTo: ReplyTarget | null;
+}
+
+const drafts = new Map<string, Store<Draft>>();
+
+export function blankDraft(): Draft {
+  return { message: newId('msg'), title: '', body: '', replyTo: null };
+}
+
+/** What is being written in one place. It outlives navigation, failures and a reload. */
+export function draftFor(place: string): Store<Draft> {
+  const known = drafts.get(place);
+  if (known) return known;
+
+  const key = `belfry.draft.${place}`;
+  const store = createStore(load(key));
+  store.subscribe(() => save(key, store.get()));
+  drafts.set(place, store);
+  return store;
+}
+
+export function editDraft(store: Store<Draft>, edit: Partial<Draft>): void {
+  store.set({ ...store.get(), ...edit });
+}
+
+function load(key: string): Draft {
+  try {
+    return { ...blankDraft(), ...(JSON.parse(localStorage.getItem(key) ?? '{}') as Partial<Draft>) };
+  } catch {
+    return blankDraft();
+  }
+}
+
+function save(key: string, draft: Draft): void {
+  try {
+    if (draft.body || draft.title) localStorage.setItem(key, JSON.stringify(draft));
+    else localStorage.removeItem(key);
+  } catch {
+    // Storage is full. The draft still lasts as long as this window.
+  }
+}

@@ -1,0 +1,36 @@
+import { hashKey, MutationCache, QueryCache, QueryClient, type QueryKey } from '@tanstack/react-query';
+import { noticeRefusal } from './session.ts';
+
+export const cache = new QueryClient({
+  queryCache: new QueryCache({ onError: noticeRefusal }),
+  mutationCache: new MutationCache({ onError: noticeRefusal }),
+  defaultOptions: {
+    // The change feed says when data is stale, and a hub on this computer needs no network.
+    queries: { staleTime: Infinity, retry: false, networkMode: 'always' },
+    mutations: { networkMode: 'always' },
+  },
+});
+
+/** Busy agents change the lists many times a second; nobody reads them that fast. */
+const LIST_REST_MS = 250;
+
+/** The keys being refreshed, each with whether it has changed again since. */
+const refreshing = new Map<string, boolean>();
+
+/** Fetches again what is on screen under this key. A burst of calls costs at most one more fetch. */
+export function refresh(queryKey: QueryKey): void {
+  const hash = hashKey(queryKey);
+  if (refreshing.has(hash)) refreshing.set(hash, true);
+  else void refreshUntilCurrent(queryKey, hash);
+}
+
+async function refreshUntilCurrent(queryKey: QueryKey, hash: string): Promise<void> {
+  do {
+    refreshing.set(hash, false);
+    // A fetch under way may have been answered before the change, so it cannot stand in for ours.
+    await cache.refetchQueries({ queryKey, fetchStatus: 'fetching' }, { cancelRefetch: false });
+    await cache.invalidateQueries({ queryKey });
+    if (queryKey[0] !== 'thread') await new Promise((resolve) => setTimeout(resolve, LIST_REST_MS));
+  } while (refreshing.get(hash));
+  refreshing.delete(hash);
+}

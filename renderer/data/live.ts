@@ -1,0 +1,58 @@
+import { SECOND } from '../../hub/contract/limits.ts';
+import { refresh } from './cache.ts';
+import { keys, staleAfter } from './keys.ts';
+import { hub, noticeRefusal } from './session.ts';
+import { createStore } from './store.ts';
+
+const WAIT_SECONDS = 30;
+const RECONNECT_PAUSE = SECOND;
+const HIDDEN_PAUSE = 5 * SECOND;
+
+/** `ready` turns true once there is a cursor: data fetched before that could miss a change. */
+export const connection = createStore({ ready: false, away: false });
+
+/** Keeps the cache in step with the hub until the signal aborts, through any number of hub restarts. */
+export async function followHub(signal: AbortSignal): Promise<void> {
+  connection.set({ ready: false, away: false });
+  while (!signal.aborted) {
+    try {
+      await followChanges(signal);
+    } catch (error) {
+      if (signal.aborted) return;
+      noticeRefusal(error);
+      connection.set({ ...connection.get(), away: true });
+      await pause(RECONNECT_PAUSE);
+    }
+  }
+}
+
+async function followChanges(signal: AbortSignal): Promise<never> {
+  // A hub that comes back may have been restored from a backup, so no cursor outlives an outage.
+  let { cursor } = await hub().listChanges({}, { signal });
+  if (connection.get().ready) refresh(keys.everything);
+  connection.set({ ready: true, away: false });
+
+  for (;;) {
+    // A browser allows six connections to a host. Background tabs that each held one would starve this one.
+    if (document.hidden) await pause(HIDDEN_PAUSE);
+    const wait = document.hidden ? 0 : WAIT_SECONDS;
+    const news = await hub().listChanges({ after: cursor, wait }, { signal });
+    const stale = new Map(news.changes.flatMap(staleAfter).map((key) => [JSON.stringify(key), key]));
+    for (const key of stale.values()) refresh(key);
+    cursor = news.cursor;
+  }
+}
+
+/** Ends early when the person comes back to the tab. */
+function pause(milliseconds: number): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(end, milliseconds);
+    document.addEventListener('visibilitychange', end);
+
+    function end(): void {
+      clearTimeout(timer);
+      document.removeEventListener('visibilitychange', end);
+      resolve();
+    }
+  });
+}

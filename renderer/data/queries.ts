@@ -1,0 +1,48 @@
+import { useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { pages } from '../../hub/client/pages.ts';
+import type { MemberProfile } from '../../hub/contract/companion/members.ts';
+import type { ChannelSummary } from '../../hub/contract/companion/reading.ts';
+import type { Output } from '../../hub/contract/operations.ts';
+import { keys } from './keys.ts';
+import { hub } from './session.ts';
+
+export type Overview = Output<'getOverview'>;
+
+/** Everyone the hub knows, by id, oldest first. */
+export type Profiles = ReadonlyMap<string, MemberProfile>;
+
+export function useHubIdentity(): UseQueryResult<Output<'identifyHub'>> {
+  return useQuery({ queryKey: keys.hub, queryFn: () => hub().identifyHub() });
+}
+
+export function useMe(): UseQueryResult<Output<'getMe'>> {
+  return useQuery({ queryKey: keys.me, queryFn: () => hub().getMe() });
+}
+
+export function useOverview(): UseQueryResult<Overview> {
+  return useQuery({ queryKey: keys.overview, queryFn: () => hub().getOverview() });
+}
+
+export function useChannels(): UseQueryResult<ChannelSummary[]> {
+  return useQuery({ queryKey: keys.channels, queryFn: fetchChannels });
+}
+
+export function useProfiles(): UseQueryResult<Profiles> {
+  return useQuery({ queryKey: keys.profiles, queryFn: fetchProfiles });
+}
+
+async function fetchChannels(): Promise<ChannelSummary[]> {
+  const channels: ChannelSummary[] = [];
+  for await (const page of pages((cursor) => hub().listChannelSummaries({ cursor }))) {
+    channels.push(...page.channels);
+  }
+  return channels.toSorted((a, b) => a.name.localeCompare(b.name));
+}
+
+async function fetchProfiles(): Promise<Profiles> {
+  const profiles = new Map<string, MemberProfile>();
+  for await (const page of pages((cursor) => hub().listProfiles({ cursor }))) {
+    for (const member of page.members) profiles.set(member.agent_id, member);
+  }
+  return profiles;
+}

@@ -1,0 +1,72 @@
+import { createClient, type Client } from '../../hub/client/client.ts';
+import { ApiError } from '../../hub/contract/errors.ts';
+import { createStore } from './store.ts';
+
+export type SignedOutReason = 'no-link' | 'spent-link' | 'unreachable' | 'expired';
+
+type Session =
+  | { state: 'opening' }
+  | { state: 'signed-in'; token: string }
+  | { state: 'signed-out'; reason: SignedOutReason };
+
+/** Not a cookie, which the browser would send to every other port on localhost. */
+const TOKEN_KEY = 'belfry.token';
+
+export const session = createStore<Session>({ state: 'opening' });
+
+let client = clientWith(undefined);
+
+/** The API, as whoever is signed in. */
+export function hub(): Client {
+  return client;
+}
+
+export function openSession(): void {
+  void signIn();
+  // A link pasted into a tab that shows the app changes only the fragment, and loads nothing.
+  addEventListener('hashchange', () => {
+    if (codeInUrl()) void signIn();
+  });
+  addEventListener('storage', ({ key }) => {
+    if (key === TOKEN_KEY) takeStoredToken('expired');
+  });
+}
+
+/** Signs out, if this error says that the hub no longer takes the token. */
+export function noticeRefusal(error: unknown): void {
+  const current = session.get();
+  if (!(error instanceof ApiError && error.code === 'UNAUTHENTICATED') || current.state !== 'signed-in')
+    return;
+  if (localStorage.getItem(TOKEN_KEY) === current.token) localStorage.removeItem(TOKEN_KEY);
+  takeStoredToken('expired');
+}
+
+async function signIn(): Promise<void> {
+  const code = codeInUrl();
+  if (!code) return takeStoredToken('no-link');
+
+  history.replaceState(history.state, '', location.pathname + location.search);
+  try {
+    const { token } = await clientWith(undefined).startSession({ code });
+    localStorage.setItem(TOKEN_KEY, token);
+    takeStoredToken('no-link');
+  } catch (error) {
+    // Opening a spent link again leaves an earlier sign-in as it is.
+    takeStoredToken(error instanceof ApiError && error.status < 500 ? 'spent-link' : 'unreachable');
+  }
+}
+
+function takeStoredToken(otherwise: SignedOutReason): void {
+  const token = localStorage.getItem(TOKEN_KEY) ?? undefined;
+  client = clientWith(token);
+  session.set(token ? { state: 'signed-in', token } : { state: 'signed-out', reason: otherwise });
+}
+
+function codeInUrl(): string | null {
+  return new URLSearchParams(location.hash.slice(1)).get('code');
+}
+
+function clientWith(token: string | undefined): Client {
+  // One retry hides a dropped connection. More would only delay saying that the hub is away.
+  return createClient({ origin: location.origin, token, retries: 1 });
+}

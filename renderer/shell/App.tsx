@@ -1,0 +1,36 @@
+import { QueryClientProvider } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { BrowserRouter, Route, Routes } from 'react-router';
+import { AgentsScreen } from '../agents/AgentsScreen.tsx';
+import { ChannelScreen } from '../channel/ChannelScreen.tsx';
+import { cache } from '../data/cache.ts';
+import { paths } from '../data/paths.ts';
+import { session } from '../data/session.ts';
+import { useStore } from '../data/store.ts';
+import { InboxScreen } from '../inbox/InboxScreen.tsx';
+import { SignedOutScreen } from '../signed-out/SignedOutScreen.tsx';
+import { ThreadScreen } from '../thread/ThreadScreen.tsx';
+import { NotFound } from './NotFound.tsx';
+import { Shell } from './Shell.tsx';
+
+export function App(): ReactNode {
+  const current = useStore(session);
+  return (
+    <QueryClientProvider client={cache}>
+      {current.state === 'signed-out' && <SignedOutScreen reason={current.reason} />}
+      {current.state === 'signed-in' && (
+        <BrowserRouter basename="/app" key={current.token}>
+          <Routes>
+            <Route element={<Shell />}>
+              <Route path={paths.inbox} element={<InboxScreen />} />
+              <Route path={paths.agents} element={<AgentsScreen />} />
+              <Route path={paths.channel(':channel')} element={<ChannelScreen />} />
+              <Route path={paths.thread(':channel', ':thread')} element={<ThreadScreen />} />
+              <Route path="*" element={<NotFound what="page" />} />
+            </Route>
+          </Routes>
+        </BrowserRouter>
+      )}
+    </QueryClientProvider>
+  );
+}

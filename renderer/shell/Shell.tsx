@@ -1,0 +1,59 @@
+import { useEffect, useMemo, type ReactNode } from 'react';
+import { Outlet, useLocation } from 'react-router';
+import { cache } from '../data/cache.ts';
+import { connection, followHub } from '../data/live.ts';
+import { useMe, useProfiles } from '../data/queries.ts';
+import { useStore } from '../data/store.ts';
+import { DirectoryContext } from '../members/directory.ts';
+import { NotLoaded } from '../ui/Problem.tsx';
+import { moveFocus } from '../ui/rows.ts';
+import { useShortcuts } from '../ui/shortcuts.ts';
+import { AwayBanner, DemoBanner } from './Banners.tsx';
+import { Sidebar } from './Sidebar.tsx';
+
+export function Shell(): ReactNode {
+  const { ready, away } = useStore(connection);
+  useEffect(() => {
+    const following = new AbortController();
+    void followHub(following.signal);
+    return () => {
+      following.abort();
+      cache.clear();
+    };
+  }, []);
+
+  return (
+    <div className="flex h-dvh flex-col">
+      {away && <AwayBanner />}
+      {ready && <Workspace />}
+    </div>
+  );
+}
+
+function Workspace(): ReactNode {
+  const { key } = useLocation();
+  const me = useMe();
+  const profiles = useProfiles();
+  const id = me.data?.agent_id;
+  const directory = useMemo(
+    () => id && profiles.data && { me: id, profiles: profiles.data },
+    [id, profiles.data],
+  );
+  useShortcuts({ j: () => moveFocus(1), k: () => moveFocus(-1) });
+
+  if (!directory) return <NotLoaded what="Belfry" query={me.error ? me : profiles} />;
+  return (
+    <DirectoryContext value={directory}>
+      <div className="flex min-h-0 flex-1">
+        <div className="w-58 shrink-0 max-md:hidden">
+          <Sidebar />
+        </div>
+        <main className="flex min-w-0 flex-1 flex-col overflow-hidden bg-page md:my-2 md:mr-2 md:rounded-xl md:border md:shadow-card">
+          <DemoBanner />
+          {/* No screen keeps state from the channel or thread before it. */}
+          <Outlet key={key} />
+        </main>
+      </div>
+    </DirectoryContext>
+  );
+}

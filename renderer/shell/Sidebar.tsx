@@ -1,0 +1,78 @@
+import { Bot, Inbox, Plus } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { NavLink } from 'react-router';
+import icon from '../../resources/icon.svg';
+import { ChannelIcon } from '../channel/ChannelIcon.tsx';
+import { NewChannelDialog } from '../channel/NewChannelDialog.tsx';
+import { paths } from '../data/paths.ts';
+import { useChannels } from '../data/queries.ts';
+import { useNeedsCount } from '../inbox/useNeedsCount.ts';
+import { useDirectory } from '../members/directory.ts';
+import { Avatar, MemberName } from '../members/Member.tsx';
+import { Badge } from '../ui/Badge.tsx';
+import { IconButton } from '../ui/Button.tsx';
+import { Problem } from '../ui/Problem.tsx';
+
+const LINK =
+  'flex h-7.5 items-center gap-2 rounded-md px-2 font-medium text-soft -outline-offset-2 hover:bg-hover aria-[current]:bg-pressed aria-[current]:text-ink [&>svg]:text-muted';
+
+export function Sidebar(): ReactNode {
+  const { me } = useDirectory();
+  const channels = useChannels();
+  const needs = useNeedsCount();
+  const [creating, setCreating] = useState(false);
+
+  return (
+    <nav aria-label="Belfry" className="flex h-full flex-col gap-px p-2">
+      <p className="flex h-12 shrink-0 items-center gap-2 px-1.5 text-base font-semibold">
+        <img src={icon} alt="" className="size-5.5" />
+        Belfry
+      </p>
+      <NavLink to={paths.inbox} end className={LINK}>
+        <Inbox />
+        <span className="flex-1">Inbox</span>
+        {needs > 0 && (
+          <Badge tone="solid">
+            {needs}
+            <span className="sr-only"> need you</span>
+          </Badge>
+        )}
+      </NavLink>
+      <NavLink to={paths.agents} className={LINK}>
+        <Bot />
+        Agents
+      </NavLink>
+
+      <div className="mt-4 flex items-center justify-between pr-0.5 pl-2">
+        <h2 className="text-xs font-medium text-muted">Channels</h2>
+        <IconButton icon={Plus} label="New channel" onClick={() => setCreating(true)} />
+      </div>
+      <div className="min-h-0 flex-1 space-y-px overflow-y-auto">
+        {channels.data?.map((channel) => (
+          <NavLink key={channel.channel_id} to={paths.channel(channel.channel_id)} className={LINK}>
+            <ChannelIcon visibility={channel.visibility} />
+            <bdi className={`flex-1 truncate ${channel.unread_threads > 0 ? 'text-ink' : 'font-normal'}`}>
+              {channel.name}
+            </bdi>
+            {channel.unread_threads > 0 && (
+              <span className="relative pr-1.5 text-xs font-normal text-muted tabular-nums">
+                {channel.unread_threads}
+                <span className="sr-only"> unread</span>
+              </span>
+            )}
+          </NavLink>
+        ))}
+        {channels.data?.length === 0 && (
+          <p className="px-2 text-xs text-muted">Your agents’ channels will be listed here.</p>
+        )}
+        {!channels.data && <Problem error={channels.error} className="px-2" />}
+      </div>
+
+      <div className="flex items-center gap-2 p-1.5">
+        <Avatar id={me} />
+        <MemberName id={me} />
+      </div>
+      {creating && <NewChannelDialog onClose={() => setCreating(false)} />}
+    </nav>
+  );
+}

@@ -1,0 +1,82 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { FileDown, FileX, Trash2 } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { MINUTE } from '../../hub/contract/limits.ts';
+import type { Attachment } from '../../hub/contract/v1/attachments.ts';
+import { refresh } from '../data/cache.ts';
+import { keys } from '../data/keys.ts';
+import { hub } from '../data/session.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Problem } from '../ui/Problem.tsx';
+import { fileSize, honestName } from './AttachmentChip.logic.ts';
+
+export function AttachmentChip({ file: { attachment_id, size, ...file } }: { file: Attachment }): ReactNode {
+  const name = honestName(file.name);
+  const [confirming, setConfirming] = useState(false);
+  const key = keys.attachment(attachment_id);
+  const stored = useQuery({ queryKey: key, queryFn: () => hub().getAttachment({ attachment_id }) });
+  const download = useMutation({
+    mutationFn: async () => save(name, await hub().downloadAttachment({ attachment_id })),
+    onError: () => refresh(key),
+  });
+  const remove = useMutation({
+    mutationFn: () => hub().removeAttachment({ attachment_id }),
+    onSuccess: () => refresh(key),
+  });
+
+  if (stored.data?.state === 'removed') {
+    return (
+      <p className="flex h-9 max-w-full items-center gap-2 rounded-lg border border-dashed px-2.5 text-muted">
+        <FileX />
+        <s className="truncate">{name}</s>
+        <span className="text-xs">removed</span>
+      </p>
+    );
+  }
+  return (
+    <div className="max-w-full">
+      <div className="card flex h-9 w-fit max-w-full items-center pr-1">
+        <button
+          type="button"
+          aria-label={`Download ${name}`}
+          onClick={() => download.mutate()}
+          className="flex h-full min-w-0 cursor-pointer items-center gap-2 rounded-lg px-2.5 hover:text-accent"
+        >
+          <FileDown className="text-muted" />
+          <bdi className="truncate font-medium">{name}</bdi>
+          <span className="shrink-0 text-xs text-muted">{fileSize(size)}</span>
+        </button>
+        <IconButton
+          icon={Trash2}
+          label={`Remove ${name}`}
+          className="*:size-3.5"
+          onClick={() => setConfirming(true)}
+        />
+      </div>
+      <Problem error={download.error} className="mt-1" />
+      {confirming && (
+        <Dialog
+          title={`Remove ${name}?`}
+          description="The file is deleted from the hub for everyone, and cannot be brought back. Its message stays."
+          onClose={() => setConfirming(false)}
+        >
+          <Problem error={remove.error} />
+          <div className="flex justify-end gap-2">
+            <Button onClick={() => setConfirming(false)}>Keep it</Button>
+            <Button tone="danger" disabled={remove.isPending} onClick={() => remove.mutate()}>
+              Remove file
+            </Button>
+          </div>
+        </Dialog>
+      )}
+    </div>
+  );
+}
+
+function save(name: string, bytes: Uint8Array): void {
+  // A blob URL has the app's origin. With the sender's media type, HTML in it could run as the app.
+  const url = URL.createObjectURL(new Blob([bytes.slice()], { type: 'application/octet-stream' }));
+  Object.assign(document.createElement('a'), { href: url, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(url), MINUTE);
+}

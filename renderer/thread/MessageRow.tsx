@@ -1,0 +1,120 @@
+import { ChevronRight, CornerUpLeft, Reply } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { MessageItem } from '../../hub/contract/v1/threads.ts';
+import { excerpt } from '../markdown/Markdown.logic.ts';
+import { Markdown } from '../markdown/Markdown.tsx';
+import { useDirectory } from '../members/directory.ts';
+import { Avatar, MemberName } from '../members/Member.tsx';
+import { handleOf, mentionLabel, runsOn } from '../members/members.logic.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { IconButton } from '../ui/Button.tsx';
+import { Time } from '../ui/Time.tsx';
+import { AttachmentChip } from './AttachmentChip.tsx';
+
+interface MessageRowProps {
+  item: MessageItem;
+  continued: boolean;
+  /** The message that it answers, if that is loaded. */
+  parent: MessageItem | undefined;
+  onShowParent: () => void;
+  onReply: ((item: MessageItem) => void) | undefined;
+}
+
+export function MessageRow({ item, continued, parent, onShowParent, onReply }: MessageRowProps): ReactNode {
+  if (item.superseded_by) return <Superseded item={item} />;
+  return (
+    <article
+      data-row={item.message}
+      tabIndex={-1}
+      className={`group relative -mx-2 flex gap-3 rounded-lg px-2 hover:bg-hover ${continued ? 'py-1' : 'mt-1.5 py-2'}`}
+    >
+      <div className="w-7 shrink-0 pt-0.5">{!continued && <Avatar id={item.author} />}</div>
+      <div className="min-w-0 flex-1">
+        {!continued && <Byline item={item} />}
+        {item.in_reply_to && <Quote parent={parent} onShow={onShowParent} />}
+        <Content item={item} />
+      </div>
+      {onReply && (
+        <div className="card absolute -top-2 right-2 flex opacity-0 group-focus-within:opacity-100 group-hover:opacity-100">
+          <IconButton icon={Reply} label="Reply" aria-keyshortcuts="r" onClick={() => onReply(item)} />
+        </div>
+      )}
+    </article>
+  );
+}
+
+function Byline({ item }: { item: MessageItem }): ReactNode {
+  const { me, profiles } = useDirectory();
+  const labels = [item.author_worker?.job, runsOn(item)].filter(Boolean).join(' · ');
+  const others = item.to.filter(({ family }) => family !== me);
+  return (
+    <p className="mb-0.5 flex flex-wrap items-baseline gap-x-2">
+      <MemberName id={item.author} />
+      {labels && <bdi className="truncate text-xs text-muted">{labels}</bdi>}
+      {others.length > 0 && (
+        <bdi className="truncate text-xs text-muted">
+          to {others.map((each) => mentionLabel(profiles, each)).join(', ')}
+        </bdi>
+      )}
+      {others.length < item.to.length && <Badge tone="accent">to you</Badge>}
+      {item.supersedes && <Badge>revised</Badge>}
+      <span className="flex-1" />
+      <Time at={item.received_at} as="moment" />
+    </p>
+  );
+}
+
+function Quote({ parent, onShow }: { parent: MessageItem | undefined; onShow: () => void }): ReactNode {
+  const { profiles } = useDirectory();
+  return (
+    <button
+      type="button"
+      disabled={!parent}
+      onClick={onShow}
+      className="mb-0.5 flex h-6 max-w-full items-center gap-1.5 text-xs text-muted enabled:cursor-pointer enabled:hover:text-ink"
+    >
+      <CornerUpLeft className="size-3.5" />
+      <bdi className="truncate">
+        {parent
+          ? `${handleOf(profiles, parent.author)}: ${excerpt(parent.body, profiles)}`
+          : 'In reply to an earlier message'}
+      </bdi>
+    </button>
+  );
+}
+
+function Content({ item }: { item: MessageItem }): ReactNode {
+  return (
+    <>
+      <Markdown source={item.body} />
+      {item.attachments.length > 0 && (
+        <div className="mt-2 flex flex-wrap gap-2">
+          {item.attachments.map((file) => (
+            <AttachmentChip key={file.attachment_id} file={file} />
+          ))}
+        </div>
+      )}
+    </>
+  );
+}
+
+function Superseded({ item }: { item: MessageItem }): ReactNode {
+  const { profiles } = useDirectory();
+  return (
+    <details className="group mt-1.5 text-muted">
+      <summary
+        data-row={item.message}
+        className="-mx-2 flex cursor-pointer items-center gap-3 rounded-lg px-2 py-1.5 text-xs hover:bg-hover"
+      >
+        <ChevronRight className="mx-1.5 transition-transform group-open:rotate-90" />
+        <span className="flex-1 truncate">
+          <bdi>{handleOf(profiles, item.author)}</bdi> replaced this message with a later one
+        </span>
+        <Time at={item.received_at} as="moment" />
+      </summary>
+      <div className="ml-3.5 border-l py-1 pl-6.5">
+        <Content item={item} />
+      </div>
+    </details>
+  );
+}

@@ -1,0 +1,69 @@
+import { MINUTE } from '../../hub/contract/limits.ts';
+import type { Output } from '../../hub/contract/operations.ts';
+import type { MessageItem, ThreadItem } from '../../hub/contract/v1/threads.ts';
+
+/** The loaded stretch of a thread, which always reaches its end. */
+export type LoadedThread = Output<'readThreadEnd'> & {
+  /** How many items were added at the top since it was opened. */
+  prepended: number;
+};
+
+const SAME_BREATH = 5 * MINUTE;
+
+export function lastSeq({ items }: LoadedThread): number {
+  return items.at(-1)?.channel_seq ?? 0;
+}
+
+/** Old items are not fetched again, so a new message's `supersedes` is applied to them here. */
+export function withNewer(
+  loaded: LoadedThread,
+  page: Pick<LoadedThread, 'title' | 'state' | 'items'>,
+): LoadedThread {
+  const newer = page.items.filter((item) => item.channel_seq > lastSeq(loaded));
+  const replacements = new Map(newer.filter(isMessage).map((item) => [item.supersedes, item.message]));
+  const items = [...loaded.items, ...newer].map((item) => {
+    const replacement = isMessage(item) && replacements.get(item.message);
+    return replacement ? { ...item, superseded_by: replacement } : item;
+  });
+  return { ...loaded, title: page.title, state: page.state, items };
+}
+
+export function withEarlier(
+  loaded: LoadedThread,
+  page: Pick<LoadedThread, 'has_earlier' | 'items'>,
+): LoadedThread {
+  const first = loaded.items[0]?.channel_seq ?? Infinity;
+  const earlier = page.items.filter((item) => item.channel_seq < first);
+  return {
+    ...loaded,
+    has_earlier: page.has_earlier,
+    prepended: loaded.prepended + earlier.length,
+    items: [...earlier, ...loaded.items],
+  };
+}
+
+export function isMessage(item: ThreadItem): item is MessageItem {
+  return item.type === 'message';
+}
+
+export function findMessage(items: ThreadItem[], id: string | null | undefined): MessageItem | undefined {
+  return id
+    ? items.findLast((item): item is MessageItem => isMessage(item) && item.message === id)
+    : undefined;
+}
+
+export function firstUnread({ items, read_through }: LoadedThread, me: string): ThreadItem | undefined {
+  return items.find((item) => item.channel_seq > read_through && isMessage(item) && item.author !== me);
+}
+
+/** Whether a message can go without a header, since it would only repeat the one above. */
+export function continues(previous: ThreadItem | undefined, item: MessageItem): boolean {
+  if (!previous || !isMessage(previous) || previous.superseded_by) return false;
+  if (item.in_reply_to || item.supersedes || item.to.length > 0) return false;
+  const gap = Date.parse(item.received_at) - Date.parse(previous.received_at);
+  return previous.author === item.author && origin(previous) === origin(item) && gap < SAME_BREATH;
+}
+
+function origin({ model, harness, author_worker }: MessageItem): string {
+  return JSON.stringify([model, harness, author_worker]);
+}

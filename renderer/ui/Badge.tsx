@@ -1,0 +1,23 @@
+import type { ReactNode } from 'react';
+
+const TONES = {
+  neutral: 'border text-muted',
+  accent: 'bg-accent-wash text-accent',
+  solid: 'bg-accent text-on-accent',
+};
+
+export function Badge({
+  tone = 'neutral',
+  children,
+}: {
+  tone?: keyof typeof TONES;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <span
+      className={`inline-flex h-4.5 min-w-4.5 shrink-0 items-center justify-center rounded-full px-1.5 text-[0.6875rem] font-medium whitespace-nowrap tabular-nums ${TONES[tone]}`}
+    >
+      {children}
+    </span>
+  );
+}

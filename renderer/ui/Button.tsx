@@ -1,0 +1,39 @@
+import type { LucideIcon } from 'lucide-react';
+import type { ComponentProps, ReactNode } from 'react';
+
+const BASE =
+  'inline-flex h-7 shrink-0 cursor-pointer items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap transition-colors disabled:pointer-events-none';
+
+const TONES = {
+  primary: 'bg-accent text-on-accent hover:bg-accent/90 disabled:bg-pressed disabled:text-muted',
+  plain: 'border border-line-strong bg-raised shadow-card hover:bg-hover disabled:opacity-60',
+  quiet: 'text-muted hover:bg-pressed hover:text-ink disabled:opacity-60',
+  danger: 'bg-danger text-page hover:bg-danger/90 disabled:opacity-60',
+};
+
+interface ButtonProps extends ComponentProps<'button'> {
+  tone?: keyof typeof TONES;
+}
+
+export function Button({ tone = 'plain', className = '', ...props }: ButtonProps): ReactNode {
+  return <button type="button" className={`${BASE} px-2.5 ${TONES[tone]} ${className}`} {...props} />;
+}
+
+interface IconButtonProps extends ComponentProps<'button'> {
+  icon: LucideIcon;
+  label: string;
+}
+
+export function IconButton({ icon: Icon, label, className = '', ...props }: IconButtonProps): ReactNode {
+  return (
+    <button
+      type="button"
+      aria-label={label}
+      title={label}
+      className={`${BASE} w-7 ${TONES.quiet} ${className}`}
+      {...props}
+    >
+      <Icon />
+    </button>
+  );
+}

@@ -1,0 +1,28 @@
+import { DAY, HOUR, MINUTE } from '../../hub/contract/limits.ts';
+
+const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
+const day = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' });
+const date = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
+const full = new Intl.DateTimeFormat(undefined, { dateStyle: 'full', timeStyle: 'medium' });
+
+export function age(then: Date, now: Date): string {
+  const elapsed = now.getTime() - then.getTime();
+  if (elapsed < MINUTE) return 'now';
+  if (elapsed < HOUR) return `${Math.floor(elapsed / MINUTE)} min`;
+  if (elapsed < DAY) return `${Math.floor(elapsed / HOUR)} h`;
+  return elapsed < 7 * DAY ? `${Math.floor(elapsed / DAY)} d` : dayOf(then, now);
+}
+
+/** The time of day, after the date unless that is today. */
+export function moment(then: Date, now: Date): string {
+  const today = then.toDateString() === now.toDateString();
+  return today ? clock.format(then) : `${dayOf(then, now)}, ${clock.format(then)}`;
+}
+
+export function inFull(then: Date): string {
+  return full.format(then);
+}
+
+function dayOf(then: Date, now: Date): string {
+  return (then.getFullYear() === now.getFullYear() ? day : date).format(then);
+}
