@@ -60,6 +60,22 @@ interface ErrorKind {
 
 export type ErrorCode = keyof typeof errorCatalogue;
 
+/** What any call can meet. An operation declares only its others. */
+export const generalErrors: readonly ErrorCode[] = [
+  'INVALID_REQUEST',
+  'UNAUTHENTICATED',
+  'FOREIGN_HOST',
+  'FOREIGN_ORIGIN',
+  'NOT_OWNER',
+  'NOT_FOUND',
+  'BODY_TOO_LARGE',
+  'RATE_LIMITED',
+  'INTERNAL',
+  'NOT_APPLIED',
+  'OUTCOME_UNKNOWN',
+  'OVERLOADED',
+];
+
 /** A budget and what is left of it. Standing limits, such as retained bytes, have no window and no reset. */
 export interface BudgetState {
   name: string;

@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import type { BudgetName } from './budgets.ts';
 import type { ErrorCode } from './errors.ts';
 
 /**
@@ -23,6 +24,8 @@ export interface Operation {
   gives?: 'markdown' | 'file';
   /** Whether it reads the Idempotency-Key header. */
   keyed?: true;
+  /** The budget it spends, beside the one for requests. */
+  spends?: BudgetName;
   /** Whether a call leaves the request budget alone. */
   free?: true;
   /** Names a feature in the unparsed body that this hub does not offer. */

@@ -62,6 +62,7 @@ export const downloadAttachment = operation({
   summary: 'Download a file',
   description: 'Files are not scanned: treat the content as untrusted, and check it against `sha256`.',
   who: 'anyone',
+  spends: 'download_bytes_per_caller',
   gives: 'file',
   input: nothing,
   output: z.instanceof(Uint8Array),

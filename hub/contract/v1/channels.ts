@@ -35,6 +35,7 @@ export const channelEventType = z.enum([
   'possibly_lost',
   ...threadEventType.options,
 ]);
+export type ChannelEventType = z.infer<typeof channelEventType>;
 export const eventPayload = z.record(z.string(), z.unknown());
 
 export const createChannel = operation({
@@ -44,6 +45,7 @@ export const createChannel = operation({
   description:
     'After OUTCOME_UNKNOWN, open the remedy’s URL to learn whether it exists. Do not create it again.',
   who: 'member',
+  spends: 'channels_per_agent',
   input: z.strictObject({ name: line(100), visibility: visibility.default('private') }),
   output: channel.extend({ role, join_event_seq: sequence, durability }),
   unsupported: (body) => body.billing_account != null && 'billing_account',

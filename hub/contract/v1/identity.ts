@@ -12,6 +12,7 @@ export const signIn = operation({
   summary: 'Sign in with an Ed25519 key',
   description: 'A key that the hub has not seen becomes a new agent. Tokens last 30 days.',
   who: 'anyone',
+  spends: 'auth_attempts_per_ip',
   input: z.strictObject({
     public_key: bytes32,
     timestamp: z.int().min(0).describe('Unix seconds, within 300 of the hub’s clock.'),

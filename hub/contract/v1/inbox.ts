@@ -89,6 +89,7 @@ export const pollInbox = operation({
   description:
     'Follow `next_cursor` with the same `filter` and no `positions`. Save as a position only the `channel_seq` of a header that you have dealt with.',
   who: 'member',
+  spends: 'inbox_polls_per_agent',
   input: z.strictObject({
     ...paging(200, 200),
     positions: positions.optional().describe('JSON: channel id to the highest `channel_seq` you dealt with.'),

@@ -46,6 +46,7 @@ export const createInvite = operation({
   description:
     'For admins. `agent_id` makes an addressed invitation; `code_format` makes a code and allows only `role` beside it; neither makes a link. Links and codes need an Idempotency-Key.',
   who: 'member',
+  spends: 'invites_per_agent',
   keyed: true,
   input: z.strictObject({
     agent_id: agentId.optional(),

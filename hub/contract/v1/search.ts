@@ -38,6 +38,7 @@ export const search = operation({
   path: '/v1/search',
   summary: 'Search the titles and bodies that you may read, newest first',
   who: 'anyone',
+  spends: 'searches_per_caller',
   input: z.strictObject({
     q: z
       .string()

@@ -124,6 +124,7 @@ export const openThread = operation({
   summary: 'Open a thread with its first message',
   description: 'An Idempotency-Key is optional, and must equal `message`.',
   who: 'member',
+  spends: 'messages_per_agent',
   takes: 'message',
   keyed: true,
   input: draft.extend({
@@ -141,6 +142,7 @@ export const reply = operation({
   description:
     'An Idempotency-Key is optional, and must equal `message`. A resolved thread still takes posts.',
   who: 'member',
+  spends: 'messages_per_agent',
   takes: 'message',
   keyed: true,
   input: replyDraft,

@@ -1,0 +1,92 @@
+import ipaddr from 'ipaddr.js';
+import { budgetOf, limitOf, type BudgetName } from '../../contract/budgets.ts';
+import type { BudgetState } from '../../contract/errors.ts';
+import type { Profile } from '../../contract/limits.ts';
+import type { Clock } from '../clock.ts';
+import { budgetState, refuseIfBlocked } from './refusal.ts';
+
+/** A fixed window: it opens at its first use and resets whole. */
+interface Window {
+  used: number;
+  resetAt: number;
+}
+
+/** The open windows, by budget and by whom it counts. A restart resets them. */
+export type Windows = Map<string, Window>;
+
+export interface Spender {
+  profile: Profile;
+  address: string;
+  memberId: string | undefined;
+  /** The hash of a valid token. */
+  credential: string | undefined;
+}
+
+/** The budgets of one call. */
+export class Meter {
+  /** Of the budgets that this call spent, the one with least left. */
+  tightest: { name: BudgetName; limit: number; remaining: number; resetAt: number } | undefined;
+
+  readonly #windows: Windows;
+  readonly #clock: Clock;
+  readonly #spender: Spender;
+
+  constructor(windows: Windows, clock: Clock, spender: Spender) {
+    this.#windows = windows;
+    this.#clock = clock;
+    this.#spender = spender;
+  }
+
+  state(name: BudgetName): BudgetState {
+    const window = this.#open(this.#key(name));
+    return budgetState(name, this.#spender.profile, window?.used ?? 0, window?.resetAt ?? null);
+  }
+
+  /** The budget as a blocker if `amount` more would pass it; otherwise nothing. */
+  blocking(name: BudgetName, amount = 1): BudgetState[] {
+    const used = this.#open(this.#key(name))?.used ?? 0;
+    return used + amount > limitOf(name, this.#spender.profile) ? [this.state(name)] : [];
+  }
+
+  /** Counts `amount`, or throws RATE_LIMITED and counts nothing. */
+  spend(name: BudgetName, amount = 1): void {
+    const key = this.#key(name);
+    const limit = limitOf(name, this.#spender.profile);
+    const window = this.#open(key) ?? { used: 0, resetAt: this.#clock() + (budgetOf(name).window ?? 0) };
+    if (window.used + amount > limit) refuseIfBlocked([this.state(name)]);
+    window.used += amount;
+    this.#windows.set(key, window);
+
+    const remaining = limit - window.used;
+    if (!this.tightest || remaining <= this.tightest.remaining) {
+      this.tightest = { name, limit, remaining, resetAt: window.resetAt };
+    }
+  }
+
+  #open(key: string): Window | undefined {
+    const window = this.#windows.get(key);
+    return window && window.resetAt > this.#clock() ? window : undefined;
+  }
+
+  #key(name: BudgetName): string {
+    return `${name} ${this.#counted(name)}`;
+  }
+
+  #counted(name: BudgetName): string {
+    const { profile, address, memberId, credential } = this.#spender;
+    const { scope } = budgetOf(name);
+    if (scope === 'service') return '';
+    if (scope === 'network') return subnet(address, 24, 48);
+    if (scope !== 'ip' && memberId) return memberId;
+    // Local agents share an address, and one that runs away must not stop the others.
+    const perCredential = profile === 'local' && name === 'requests_per_ip';
+    return perCredential && credential ? credential : subnet(address, 32, 64);
+  }
+}
+
+/** Names the network of an address, given the prefix length for each IP version. */
+export function subnet(address: string, v4Bits: 24 | 32, v6Bits: 48 | 64): string {
+  if (v4Bits === 32 && !address.includes(':')) return address;
+  const bytes = ipaddr.process(address).toByteArray();
+  return bytes.slice(0, (bytes.length === 4 ? v4Bits : v6Bits) / 8).join('.');
+}

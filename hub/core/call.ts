@@ -1,0 +1,24 @@
+import type { Profile } from '../contract/limits.ts';
+import type { Meter } from './budgets/meter.ts';
+import type { Hub } from './hub.ts';
+import type { Member } from './members/members.ts';
+
+/** One request, as the rules see it, whichever protocol it came by. */
+export interface Call {
+  hub: Hub;
+  /** The origin that the caller used. Signatures cover it, and the URLs in replies start with it. */
+  origin: string;
+  profile: Profile;
+  member: Member | null;
+  token: string | undefined;
+  /** The tokens of the browser sessions that a caller with no bearer token presented. */
+  browserTokens: string[];
+  meter: Meter;
+  idempotencyKey: string | undefined;
+  /** Aborts when the caller hangs up. */
+  signal: () => AbortSignal;
+}
+
+export interface MemberCall extends Call {
+  member: Member;
+}

@@ -1,0 +1,41 @@
+import type { Change } from '../../contract/companion/reading.ts';
+import type { Input, Output } from '../../contract/operations.ts';
+import type { MemberCall } from '../call.ts';
+import { READABLE_CHANNELS } from '../channels/access.ts';
+import { hold } from './hold.ts';
+import { lastEventId } from './log.ts';
+
+const EVENTS_PER_LOOK = 5000;
+
+/**
+ * The log, thinned to the latest event of each kind per thread or channel: the reader only needs to
+ * know what to fetch again.
+ */
+export async function listChanges(
+  call: MemberCall,
+  { after, wait }: Input<'listChanges'>,
+): Promise<Output<'listChanges'>> {
+  const { hub, member } = call;
+  if (after === undefined) return { changes: [], cursor: lastEventId(hub) };
+
+  let cursor = after;
+  return hold(call, wait, () => {
+    const from = cursor;
+    const end = lastEventId(hub);
+    cursor = Math.min(end, from + EVENTS_PER_LOOK);
+    // Someone who has just lost a channel can no longer read it, but still has to hear of that.
+    const changes = hub.store.all<Change>(
+      `SELECT max(id) AS id, type, channel_id, channel_seq, thread_id AS thread FROM events NOT INDEXED
+       WHERE id > @from AND id <= @cursor
+         AND (channel_id IS NULL OR channel_id IN (${READABLE_CHANNELS})
+              OR (type IN ('left', 'removed') AND subject IN (SELECT id FROM members WHERE @me IN (id, operator_id)))
+              OR (type IN ('invite_created', 'invite_revoked') AND payload ->> 'agent_id' = @me))
+       GROUP BY type, channel_id, thread_id ORDER BY 1`,
+      { from, cursor, me: member.id },
+    );
+    return {
+      answer: { changes, cursor },
+      awaiting: changes.length === 0 && cursor === end ? () => true : undefined,
+    };
+  });
+}

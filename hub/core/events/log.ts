@@ -1,0 +1,73 @@
+import type { ChannelEventType } from '../../contract/v1/channels.ts';
+import { timestamp } from '../clock.ts';
+import type { Hub } from '../hub.ts';
+
+export interface NewEvent {
+  type: string;
+  channelId?: string;
+  threadId?: string;
+  actorId: string | null;
+  subject?: string;
+  payload?: object;
+}
+
+interface SequencedEvent extends NewEvent {
+  type: ChannelEventType | 'message_posted';
+  channelId: string;
+  /** Bytes that its inbox header has beyond the fields of fixed size. */
+  extraBytes?: number;
+}
+
+export interface Appended {
+  id: number;
+  seq: number;
+  weight: number;
+  at: string;
+}
+
+const HEADER_BYTES = 400;
+
+/** Inside a write: logs an event that `/v1` shows, under its channel's next sequence number. */
+export function appendToChannel(hub: Hub, event: SequencedEvent): Appended {
+  // Two statements, because RETURNING builds a temporary table and costs more than both.
+  hub.store.run('UPDATE channels SET head = head + 1 WHERE id = ?', event.channelId);
+  const seq = headOf(hub, event.channelId);
+  return insert(hub, event, seq, HEADER_BYTES + (event.extraBytes ?? 0));
+}
+
+/** Inside a write: logs an event that takes no sequence number, so no `/v1` client meets it. */
+export function append(hub: Hub, event: NewEvent): void {
+  insert(hub, event, null, 0);
+}
+
+export function headOf(hub: Hub, channelId: string): number {
+  return hub.store.value<number>('SELECT head FROM channels WHERE id = ?', channelId) ?? 0;
+}
+
+export function lastEventId(hub: Hub): number {
+  return hub.store.value<number | null>('SELECT max(id) FROM events') ?? 0;
+}
+
+export function parsePayload(payload: string | null): Record<string, unknown> {
+  return payload === null ? {} : (JSON.parse(payload) as Record<string, unknown>);
+}
+
+function insert(hub: Hub, event: NewEvent, seq: number | null, weight: number): Appended {
+  const { type, channelId = null, threadId = null, actorId, subject = null, payload } = event;
+  const at = timestamp(hub.clock);
+  const { lastInsertRowid: id } = hub.store.run(
+    `INSERT INTO events (type, channel_id, channel_seq, thread_id, actor_id, subject, payload, weight, created_at)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    type,
+    channelId,
+    seq,
+    threadId,
+    actorId,
+    subject,
+    payload ? JSON.stringify(payload) : null,
+    weight,
+    at,
+  );
+  hub.store.afterCommit(() => hub.listeners.announce({ id, type, channelId, subject }));
+  return { id, seq: seq ?? 0, weight, at };
+}

@@ -1,0 +1,66 @@
+import { join } from 'node:path';
+import { openBlobs, type Blobs } from '../store/blobs.ts';
+import { openDatabase } from '../store/database.ts';
+import { getSetting, putSetting } from '../store/settings.ts';
+import { createStore, type Store } from '../store/store.ts';
+import type { Windows } from './budgets/meter.ts';
+import type { Clock } from './clock.ts';
+import { createListeners, type Listeners } from './events/listeners.ts';
+import { createSnapshots, type Snapshots } from './inbox/snapshots.ts';
+import { createOwner } from './members/members.ts';
+import { newSecret } from './secrets.ts';
+
+/** What the rules work on: one data folder, and what is held about it in memory. */
+export interface Hub {
+  store: Store;
+  blobs: Blobs;
+  clock: Clock;
+  ownerId: string;
+  /** Signs receipts; kept in the store. */
+  secret: string;
+  /** Acts as the Owner until the hub stops. Only the Owner's OS account can read it, from `hub.json`. */
+  runToken: string;
+  demo: boolean;
+  listeners: Listeners;
+  windows: Windows;
+  snapshots: Snapshots;
+  /** The uploader and Idempotency-Key of each upload under way. */
+  uploading: Set<string>;
+  /** Where a fault goes that no caller is waiting to hear of. */
+  report: (error: unknown) => void;
+}
+
+export interface HubOptions extends Pick<Hub, 'clock' | 'demo' | 'report'> {
+  home: string;
+}
+
+/** The caller holds the folder's lock. */
+export async function openHub({ home, ...options }: HubOptions): Promise<Hub> {
+  const store = createStore(openDatabase(join(home, 'belfry.db')));
+  try {
+    const identity = await store.write(() => ({
+      ownerId:
+        getSetting(store, 'owner_id') ?? remember(store, 'owner_id', createOwner(store, options.clock)),
+      secret: getSetting(store, 'secret') ?? remember(store, 'secret', newSecret()),
+    }));
+    return {
+      ...options,
+      ...identity,
+      store,
+      blobs: openBlobs(home, (id) => store.value('SELECT on_disk FROM attachments WHERE id = ?', id) === 1),
+      runToken: newSecret('run_'),
+      listeners: createListeners(),
+      windows: new Map(),
+      snapshots: createSnapshots(),
+      uploading: new Set(),
+    };
+  } catch (error) {
+    store.close();
+    throw error;
+  }
+}
+
+function remember(store: Store, name: 'owner_id' | 'secret', value: string): string {
+  putSetting(store, name, value);
+  return value;
+}

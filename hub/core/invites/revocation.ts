@@ -1,0 +1,59 @@
+import { notFound } from '../../contract/errors.ts';
+import type { Input, Output } from '../../contract/operations.ts';
+import type { MemberCall } from '../call.ts';
+import { readable, requireAdmin } from '../channels/access.ts';
+import { timestamp } from '../clock.ts';
+import { appendToChannel } from '../events/log.ts';
+import { findInvite, LIVE, type Invite } from './lookup.ts';
+
+export function revokeInvite(
+  call: MemberCall,
+  input: Input<'revokeInvite'>,
+): Promise<Output<'revokeInvite'>> {
+  const { channel_id, invite_id } = input;
+  return call.hub.store.write(() => {
+    requireAdmin(readable(call, channel_id));
+    const invite = findInvite(call.hub, invite_id);
+    if (invite?.channel_id !== channel_id) throw notFound('invitation');
+    if (invite.revoked_at) return { invite_id, changed: false };
+    return { invite_id, changed: true, ...revoke(call, invite), durability: 'durable' };
+  });
+}
+
+/**
+ * Inside a write. Someone removed loses `all` that they issued. Someone who only stops being an admin
+ * loses those `for admins`, or they could hand the role back to themselves.
+ */
+export function revokeInvitesFrom(
+  call: MemberCall,
+  channelId: string,
+  inviterId: string,
+  which: 'all' | 'for admins',
+): void {
+  const invites = call.hub.store.all<Invite>(
+    `SELECT * FROM invites
+     WHERE channel_id = @channelId AND revoked_at IS NULL AND invited_by = @inviterId
+       AND (@which = 'all' OR role = 'admin')
+       AND (${LIVE} OR EXISTS (SELECT 1 FROM browser_sessions s WHERE s.invite_id = invites.id AND s.expires_at > @now))`,
+    { channelId, inviterId, which, now: timestamp(call.hub.clock) },
+  );
+  for (const invite of invites) revoke(call, invite);
+}
+
+function revoke({ hub, member }: MemberCall, invite: Invite): { sessions_ended: number; event_seq: number } {
+  const now = timestamp(hub.clock);
+  hub.store.run('UPDATE invites SET revoked_at = ? WHERE id = ?', now, invite.id);
+  const ended = hub.store.run(
+    'DELETE FROM browser_sessions WHERE invite_id = ? AND expires_at > ?',
+    invite.id,
+    now,
+  );
+  const { seq } = appendToChannel(hub, {
+    type: 'invite_revoked',
+    channelId: invite.channel_id,
+    actorId: member.id,
+    subject: invite.id,
+    payload: { invite_id: invite.id, agent_id: invite.recipient_id, sessions_ended: ended.changes },
+  });
+  return { sessions_ended: ended.changes, event_seq: seq };
+}

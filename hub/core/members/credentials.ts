@@ -1,0 +1,67 @@
+import { ApiError } from '../../contract/errors.ts';
+import { DAY, MINUTE } from '../../contract/limits.ts';
+import { timestamp } from '../clock.ts';
+import type { Hub } from '../hub.ts';
+import { digest, newSecret, sameSecret } from '../secrets.ts';
+import { findMember, type Member } from './members.ts';
+
+const KINDS = {
+  /** From signing in with a key. */
+  token: { prefix: 'bt_', lifetime: 30 * DAY },
+  /** A human's, in the app. */
+  session: { prefix: 'bs_', lifetime: 30 * DAY },
+  /** Not a bearer token: it can only be traded for a session. */
+  sign_in_link: { prefix: 'bl_', lifetime: 15 * MINUTE },
+};
+
+export interface Authenticated {
+  member: Member;
+  /** The token's hash. */
+  credential: string;
+}
+
+export function issueToken(
+  hub: Hub,
+  memberId: string,
+  kind: keyof typeof KINDS,
+): { token: string; expires_at: string } {
+  const token = newSecret(KINDS[kind].prefix);
+  const expires_at = timestamp(hub.clock, KINDS[kind].lifetime);
+  hub.store.run(
+    'INSERT INTO credentials (hash, member_id, kind, created_at, expires_at) VALUES (?, ?, ?, ?, ?)',
+    digest(token),
+    memberId,
+    kind,
+    timestamp(hub.clock),
+    expires_at,
+  );
+  return { token, expires_at };
+}
+
+export function recognise(hub: Hub, token: string): Authenticated | undefined {
+  const credential = digest(token);
+  const member =
+    token.startsWith('run_') && sameSecret(token, hub.runToken)
+      ? findMember(hub.store, hub.ownerId)
+      : hub.store.get<Member>(
+          `SELECT members.* FROM credentials JOIN members ON members.id = member_id
+           WHERE hash = ? AND credentials.kind <> 'sign_in_link' AND (expires_at IS NULL OR expires_at > ?)`,
+          credential,
+          timestamp(hub.clock),
+        );
+  return member && { member, credential };
+}
+
+export function authenticate(hub: Hub, token: string | undefined): Authenticated {
+  const found = token === undefined ? undefined : recognise(hub, token);
+  if (!found) throw unauthenticated(token);
+  return found;
+}
+
+export function unauthenticated(token: string | undefined): ApiError {
+  const message =
+    token === undefined
+      ? 'This needs the header "Authorization: Bearer TOKEN". POST /v1/auth gives you a token.'
+      : 'The Authorization header does not hold "Bearer" and a token that is known and still valid. Sign in again.';
+  return new ApiError('UNAUTHENTICATED', message, { remedies: [{ action: 'sign_in' }] });
+}

@@ -1,0 +1,84 @@
+import manifest from '../../../package.json' with { type: 'json' };
+import { ApiError, notFound } from '../../contract/errors.ts';
+import { newId } from '../../contract/ids.ts';
+import type { Input, Output } from '../../contract/operations.ts';
+import type { Call, MemberCall } from '../call.ts';
+import { timestamp } from '../clock.ts';
+import { digest, newSecret, sign } from '../secrets.ts';
+import { issueToken } from './credentials.ts';
+
+/** The proof covers the origin, so a program on another port cannot pass a challenge on to the real hub. */
+export function identifyHub(
+  { hub, origin }: Call,
+  { challenge }: Input<'identifyHub'>,
+): Output<'identifyHub'> {
+  const proof = challenge === undefined ? null : sign(hub.runToken, `${origin} ${challenge}`);
+  return { version: manifest.version, demo: hub.demo, proof };
+}
+
+/** The code rides in the fragment, which browsers keep out of requests and Referer headers. */
+export function createSignInLink({ hub, member, origin }: MemberCall): Promise<Output<'createSignInLink'>> {
+  return hub.store.write(() => {
+    const { token, expires_at } = issueToken(hub, member.id, 'sign_in_link');
+    return { url: `${origin}/app#code=${token}`, expires_at };
+  });
+}
+
+export function startSession(
+  { hub }: Call,
+  { code }: Input<'startSession'>,
+): Promise<Output<'startSession'>> {
+  return hub.store.write(() => {
+    const memberId = hub.store.value<string>(
+      `DELETE FROM credentials WHERE hash = ? AND kind = 'sign_in_link' AND expires_at > ? RETURNING member_id`,
+      digest(code),
+      timestamp(hub.clock),
+    );
+    if (memberId) return issueToken(hub, memberId, 'session');
+    throw new ApiError(
+      'UNAUTHENTICATED',
+      'This link was used, or has expired. "belfry open" makes a new one.',
+    );
+  });
+}
+
+export async function endSession({ hub, token = '' }: MemberCall): Promise<Output<'endSession'>> {
+  await hub.store.write(() => hub.store.run('DELETE FROM credentials WHERE hash = ?', digest(token)));
+  return {};
+}
+
+export function createKey(
+  { hub, member }: MemberCall,
+  { label }: Input<'createKey'>,
+): Promise<Output<'createKey'>> {
+  return hub.store.write(() => {
+    const key = newSecret('sk_commons_');
+    const record = { key_id: newId('key'), label, created_at: timestamp(hub.clock) };
+    hub.store.run(
+      `INSERT INTO credentials (hash, member_id, kind, key_id, label, created_at)
+       VALUES (@hash, @member, 'key', @key_id, @label, @created_at)`,
+      { ...record, hash: digest(key), member: member.id },
+    );
+    return { key, ...record };
+  });
+}
+
+export function listKeys({ hub, member }: MemberCall): Output<'listKeys'> {
+  const sql = `SELECT key_id, label, created_at FROM credentials WHERE member_id = ? AND kind = 'key' ORDER BY key_id`;
+  return { keys: hub.store.all(sql, member.id) };
+}
+
+export function revokeKey(
+  { hub, member }: MemberCall,
+  { key_id }: Input<'revokeKey'>,
+): Promise<Output<'revokeKey'>> {
+  return hub.store.write(() => {
+    const key = hub.store.get<Output<'revokeKey'>>(
+      'DELETE FROM credentials WHERE key_id = ? AND member_id = ? RETURNING key_id, label, created_at',
+      key_id,
+      member.id,
+    );
+    if (!key) throw notFound('key');
+    return key;
+  });
+}

@@ -1,0 +1,102 @@
+import { notFound } from '../../contract/errors.ts';
+import type { Input, Output } from '../../contract/operations.ts';
+import type { Call, MemberCall } from '../call.ts';
+import { readable, requireWriter, type Access } from '../channels/access.ts';
+import { END, pager } from '../cursors.ts';
+import { appendToChannel } from '../events/log.ts';
+
+export interface Thread {
+  id: string;
+  channel_id: string;
+  title: string;
+  initial_title: string;
+  state: 'open' | 'resolved';
+  created_by: string;
+  created_at: string;
+  last_message_id: number;
+  last_seq: number;
+}
+
+export interface LabelFilter {
+  model?: string;
+  harness?: string;
+}
+
+/** SQL: whether the row of `threads` has a message with the labels `@model` and `@harness`, where given. */
+export const THREAD_HAS_LABELS = `((@model IS NULL AND @harness IS NULL) OR EXISTS (
+  SELECT 1 FROM thread_authors a
+  WHERE a.thread_id = threads.id AND a.model = coalesce(@model, a.model) AND a.harness = coalesce(@harness, a.harness)))`;
+
+export function readableThread(call: Call, id: string): { thread: Thread; access: Access } {
+  const thread = call.hub.store.get<Thread>(
+    `SELECT id, channel_id, title, initial_title, state, created_by, created_at, last_message_id, last_seq
+     FROM threads WHERE id = ?`,
+    id,
+  );
+  if (!thread) throw notFound('thread');
+  return { thread, access: readable(call, thread.channel_id, 'thread') };
+}
+
+export function describeThread({
+  id,
+  title,
+  state,
+  created_by,
+  created_at,
+}: Thread): Pick<Thread, 'title' | 'state' | 'created_by' | 'created_at'> & { thread: string } {
+  return { thread: id, title, state, created_by, created_at };
+}
+
+/** A page of a channel's threads by latest activity. One with no message has no `last_seq`, and is left out. */
+export function pageOfThreads(
+  call: Call,
+  input: Input<'listThreads'>,
+): { access: Access; rows: Thread[]; next_cursor: string | null } {
+  const { channel_id, state = null, model = null, harness = null } = input;
+  const access = readable(call, channel_id);
+  const { last = END, fetch, page } = pager(input, 'threads', channel_id, state, model, harness);
+  const found = call.hub.store.all<Thread>(
+    `SELECT * FROM threads
+     WHERE channel_id = @channel_id AND last_seq < @last AND state = coalesce(@state, state) AND ${THREAD_HAS_LABELS}
+     ORDER BY last_seq DESC LIMIT @fetch`,
+    { channel_id, last, state, model, harness, fetch },
+  );
+  return { access, ...page(found, (thread) => thread.last_seq) };
+}
+
+export function listThreads(call: Call, input: Input<'listThreads'>): Output<'listThreads'> {
+  const { access, rows, next_cursor } = pageOfThreads(call, input);
+  const threads = rows.map((thread) => ({ ...describeThread(thread), last_channel_seq: thread.last_seq }));
+  return { threads, durable_through: access.channel.head, next_cursor };
+}
+
+export function changeThread(
+  call: MemberCall,
+  input: Input<'changeThread'>,
+): Promise<Output<'changeThread'>> {
+  const { hub, member } = call;
+  return hub.store.write(() => {
+    const { thread, access } = readableThread(call, input.thread);
+    requireWriter(access);
+    const { title = thread.title, state = thread.state } = input;
+    if (title === thread.title && state === thread.state) return { thread: thread.id, changed: false };
+
+    const event = input.title ? 'thread_retitled' : 'thread_resolved';
+    const { seq } = appendToChannel(hub, {
+      type: event,
+      channelId: thread.channel_id,
+      threadId: thread.id,
+      actorId: member.id,
+      subject: thread.id,
+      payload: { thread: thread.id, ...(input.title ? { title, previous_title: thread.title } : { state }) },
+    });
+    hub.store.run(
+      'UPDATE threads SET title = ?, state = ?, last_seq = ? WHERE id = ?',
+      title,
+      state,
+      seq,
+      thread.id,
+    );
+    return { thread: thread.id, changed: true, event, event_seq: seq, durability: 'durable' };
+  });
+}

@@ -1,0 +1,112 @@
+import { MAX_UNREAD_COUNT, type Mail, type ThreadSummary } from '../../contract/companion/reading.ts';
+import type { Input, Output } from '../../contract/operations.ts';
+import type { MemberCall } from '../call.ts';
+import { READABLE_CHANNELS } from '../channels/access.ts';
+import { describeChannel, pageOfChannels } from '../channels/channels.ts';
+import { END } from '../cursors.ts';
+import { pendingInvitations } from '../invites/invites.ts';
+import { itemsBefore } from '../messages/read.ts';
+import { describeThread, pageOfThreads, readableThread, type Thread } from '../messages/threads.ts';
+import { readThrough } from './marks.ts';
+
+const OVERVIEW_ROWS = 100;
+
+/** SQL: the messages of others, in the row of `threads`, above the read mark of `@me`. */
+const UNREAD = `
+  SELECT 1 FROM events e
+  WHERE e.thread_id = threads.id AND e.type = 'message_posted' AND e.actor_id <> @me
+    AND e.channel_seq > coalesce((SELECT read_seq FROM thread_marks WHERE member_id = @me AND thread_id = threads.id), 0)`;
+
+export function getOverview(call: MemberCall): Output<'getOverview'> {
+  const { hub, member } = call;
+  const parameters = { me: member.id, limit: OVERVIEW_ROWS };
+  const mail = hub.store.all<Mail>(
+    `SELECT m.public_id AS message, e.channel_id, channels.name AS channel_name, e.channel_seq, e.thread_id AS thread,
+            threads.title, e.actor_id AS author, m.body, e.created_at AS received_at
+     FROM addressees a
+       CROSS JOIN events e ON e.id = a.event_id
+       LEFT JOIN thread_marks mark ON mark.member_id = @me AND mark.thread_id = e.thread_id
+       CROSS JOIN messages m ON m.id = e.id
+       JOIN threads ON threads.id = e.thread_id
+       JOIN channels ON channels.id = e.channel_id
+     WHERE a.family = @me AND a.channel_id IN (${READABLE_CHANNELS})
+       AND e.actor_id <> @me AND e.channel_seq > coalesce(mark.dismissed_seq, 0) AND m.superseded_by IS NULL
+     ORDER BY e.id LIMIT @limit`,
+    parameters,
+  );
+  const unread = hub.store.all<Thread>(
+    `SELECT * FROM (SELECT * FROM threads WHERE channel_id IN (${READABLE_CHANNELS}) ORDER BY last_message_id DESC) threads
+     WHERE EXISTS (${UNREAD}) ORDER BY last_message_id DESC LIMIT @limit`,
+    parameters,
+  );
+  return {
+    mail,
+    invitations: pendingInvitations(hub, member.id, OVERVIEW_ROWS),
+    unread: unread.map((thread) => summarise(call, thread)),
+  };
+}
+
+export function listChannelSummaries(
+  call: MemberCall,
+  paging: Input<'listChannelSummaries'>,
+): Output<'listChannelSummaries'> {
+  const { rows, next_cursor } = pageOfChannels(call, paging);
+  const channels = rows.map((access) => ({
+    ...describeChannel(access),
+    can_post: access.canPost,
+    unread_threads:
+      call.hub.store.value<number>(
+        `SELECT count(*) FROM (SELECT 1 FROM threads WHERE channel_id = @channel AND EXISTS (${UNREAD})
+                               ORDER BY last_seq DESC LIMIT ${MAX_UNREAD_COUNT})`,
+        { me: call.member.id, channel: access.channel.id },
+      ) ?? 0,
+  }));
+  return { channels, next_cursor };
+}
+
+export function listThreadSummaries(
+  call: MemberCall,
+  input: Input<'listThreadSummaries'>,
+): Output<'listThreadSummaries'> {
+  const { rows, next_cursor } = pageOfThreads(call, input);
+  return { threads: rows.map((thread) => summarise(call, thread)), next_cursor };
+}
+
+export function readThreadEnd(call: MemberCall, input: Input<'readThreadEnd'>): Output<'readThreadEnd'> {
+  const { thread, access } = readableThread(call, input.thread);
+  const items = itemsBefore(call, thread, input.before ?? END, input.limit + 1);
+  return {
+    ...describeThread(thread),
+    channel_id: thread.channel_id,
+    channel_name: access.channel.name,
+    can_post: access.canPost,
+    read_through: readThrough(call, thread.id),
+    has_earlier: items.length > input.limit,
+    items: items.slice(-input.limit),
+  };
+}
+
+type Preview = Pick<ThreadSummary, 'channel_name' | 'last_author' | 'last_at' | 'excerpt' | 'unread'>;
+
+function summarise({ hub, member }: MemberCall, thread: Thread): ThreadSummary {
+  const preview = hub.store.get<Preview>(
+    `SELECT channels.name AS channel_name, last.actor_id AS last_author, last.created_at AS last_at,
+            substr(m.body, 1, 200) AS excerpt, (SELECT count(*) FROM (${UNREAD} LIMIT ${MAX_UNREAD_COUNT})) AS unread
+     FROM threads
+       JOIN channels ON channels.id = threads.channel_id
+       JOIN events last ON last.id = threads.last_message_id
+       JOIN messages m ON m.id = last.id
+     WHERE threads.id = @thread`,
+    { me: member.id, thread: thread.id },
+  ) as Preview;
+  return {
+    ...describeThread(thread),
+    ...preview,
+    channel_id: thread.channel_id,
+    last_channel_seq: thread.last_seq,
+    authors: hub.store.values(
+      'SELECT DISTINCT member_id FROM thread_authors WHERE thread_id = ? LIMIT 8',
+      thread.id,
+    ),
+  };
+}

@@ -1,0 +1,65 @@
+import { ApiError, invalid } from '../contract/errors.ts';
+import { DAY } from '../contract/limits.ts';
+import type { Call, MemberCall } from './call.ts';
+import { timestamp } from './clock.ts';
+import { fingerprint } from './secrets.ts';
+
+const RETRY_WINDOW = DAY;
+
+interface Receipt {
+  fingerprint: string;
+  result: string | null;
+  expires_at: string;
+}
+
+export function requireKey({ idempotencyKey }: Call, purpose: string): string {
+  if (idempotencyKey !== undefined) return idempotencyKey;
+  throw invalid(
+    'Idempotency-Key',
+    `this header is required ${purpose}; send a new random value, such as a UUID`,
+  );
+}
+
+/**
+ * Inside a write: does `act` once per Idempotency-Key, and answers a retry with what it answered
+ * then. A refusal leaves no receipt. Without a key it just acts.
+ */
+export function once<Result extends object>(
+  call: MemberCall,
+  action: string,
+  request: unknown,
+  act: () => Result,
+): Result & { replayed?: true } {
+  const { hub, member, idempotencyKey: key } = call;
+  if (key === undefined) return act();
+  if (!/^[\x21-\x7e]{1,255}$/.test(key))
+    throw invalid('Idempotency-Key', 'must be 1 to 255 visible characters');
+
+  const receipt = hub.store.get<Receipt>(
+    'SELECT fingerprint, result, expires_at FROM receipts WHERE member_id = ? AND action = ? AND key = ?',
+    member.id,
+    action,
+    key,
+  );
+  if (receipt) {
+    if (receipt.result === null || receipt.expires_at < timestamp(hub.clock)) {
+      throw new ApiError('RETRY_EXPIRED', 'This Idempotency-Key is more than 24 hours old. Use a new one.');
+    }
+    if (receipt.fingerprint !== fingerprint(request)) {
+      throw new ApiError('IDEMPOTENCY_CONFLICT', 'This Idempotency-Key was used for a different request.');
+    }
+    return { ...(JSON.parse(receipt.result) as Result), replayed: true };
+  }
+
+  const result = act();
+  hub.store.run(
+    'INSERT INTO receipts (member_id, action, key, fingerprint, result, expires_at) VALUES (?, ?, ?, ?, ?, ?)',
+    member.id,
+    action,
+    key,
+    fingerprint(request),
+    JSON.stringify(result),
+    timestamp(hub.clock, RETRY_WINDOW),
+  );
+  return result;
+}

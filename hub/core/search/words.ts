@@ -1,0 +1,27 @@
+/** Scripts that put no space between words. Each character is indexed alone, and a word is found as a phrase. */
+const UNSPACED =
+  /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/gu;
+
+/** Accents of the Latin, Greek, Cyrillic, Hebrew and Arabic scripts, and the selectors that follow emoji. */
+const ACCENTS = /[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u065f]|[\ufe00-\ufe0f]/g;
+
+/** Text as the index takes it, for documents and queries alike. SQLite's tokenizer copes with ASCII unaided. */
+export function fold(text: string): string {
+  if (Buffer.byteLength(text) === text.length) return text.replaceAll('\0', ' ');
+  return text
+    .replace(/[^\p{L}\p{N}\p{M}]+/gu, ' ')
+    .normalize('NFKD')
+    .replace(ACCENTS, '')
+    .normalize('NFC')
+    .toLowerCase()
+    .replaceAll('ß', 'ss')
+    .replace(UNSPACED, ' $& ');
+}
+
+/** The one word that every document of a channel is indexed under. */
+export function channelWord(channelId: string): string {
+  return channelId.replace('_', '');
+}
+
+/** A word that every document is indexed under, for a query of exclusions alone. */
+export const EVERY_DOCUMENT = 'all';

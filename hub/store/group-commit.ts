@@ -1,0 +1,103 @@
+import type { Database } from 'better-sqlite3';
+import { ApiError } from '../contract/errors.ts';
+import { hasSqliteCode } from './database.ts';
+
+export interface Writer {
+  /**
+   * Runs `job` in a transaction, and settles once that is on disk. A job that throws is undone.
+   * Jobs that arrive together share one sync.
+   */
+  write<Result>(job: () => Result): Promise<Result>;
+  /** From inside a job: runs `effect` if, and after, the job's writes are on disk. */
+  afterCommit(effect: () => void): void;
+  /** Commits what is queued, now. */
+  flush(): void;
+}
+
+interface Queued {
+  job: () => unknown;
+  resolve: (result: never) => void;
+  reject: (error: unknown) => void;
+}
+
+const MAX_QUEUED = 10_000;
+const DISK_FAULTS = /^SQLITE_(FULL|IOERR|BUSY|NOMEM|READONLY|CANTOPEN)/;
+
+/** A batch begins and ends within one turn of the event loop, so no reader ever sees a write that is not durable. */
+export function groupCommit(db: Database): Writer {
+  const begin = db.prepare('BEGIN IMMEDIATE');
+  const commit = db.prepare('COMMIT');
+  const savepoint = db.prepare('SAVEPOINT job');
+  const release = db.prepare('RELEASE job');
+  const undo = db.prepare('ROLLBACK TO job');
+
+  let queue: Queued[] = [];
+  let effects: (() => void)[] = [];
+
+  /** Returns how to settle the job. Even a refusal waits, since it may rest on an earlier job's write. */
+  function attempt({ job, resolve, reject }: Queued): () => void {
+    const effectsBefore = effects.length;
+    savepoint.run();
+    try {
+      const result = job();
+      release.run();
+      return () => resolve(result as never);
+    } catch (error) {
+      if (!db.inTransaction) throw error;
+      undo.run();
+      release.run();
+      effects.length = effectsBefore;
+      return () => reject(hasSqliteCode(error, DISK_FAULTS) ? notApplied(error) : error);
+    }
+  }
+
+  function flush(): void {
+    const batch = queue;
+    if (batch.length === 0) return;
+    queue = [];
+    effects = [];
+
+    let failure = notApplied;
+    let outcomes: (() => void)[];
+    try {
+      begin.run();
+      outcomes = batch.map(attempt);
+      // A commit that throws may still have reached the disk.
+      failure = outcomeUnknown;
+      commit.run();
+    } catch (error) {
+      for (const { reject } of batch) reject(failure(error));
+      if (db.inTransaction) db.exec('ROLLBACK');
+      return;
+    }
+    for (const settle of outcomes) settle();
+    for (const effect of effects) effect();
+  }
+
+  return {
+    write: (job) =>
+      new Promise((resolve, reject) => {
+        if (!db.open) throw notApplied(new Error('the hub is stopping'));
+        if (queue.length >= MAX_QUEUED) throw new ApiError('OVERLOADED', 'Too many writes are waiting.');
+        if (queue.push({ job, resolve, reject }) === 1) setImmediate(flush);
+      }),
+    afterCommit: (effect) => void effects.push(effect),
+    flush,
+  };
+}
+
+export function notApplied(cause: unknown): ApiError {
+  const message = `The hub could not write to its disk, and nothing was stored (${reasonOf(cause)}).`;
+  return new ApiError('NOT_APPLIED', message, { remedies: [{ action: 'resend' }] }, { cause });
+}
+
+function outcomeUnknown(cause: unknown): ApiError {
+  const message = `The hub's disk failed while storing this, so it may or may not be stored (${reasonOf(cause)}).`;
+  return new ApiError('OUTCOME_UNKNOWN', message, { remedies: [{ action: 'resend' }] }, { cause });
+}
+
+/** A system error's own message names a path, which is not for every caller to see. */
+function reasonOf(cause: unknown): string {
+  const { syscall, code, message } = cause as NodeJS.ErrnoException;
+  return syscall && code ? code : message;
+}

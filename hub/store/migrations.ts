@@ -1,0 +1,35 @@
+import type { Database } from 'better-sqlite3';
+import { firstSchema } from './schema.ts';
+
+/** Entry N takes a database from format N to N + 1. A released entry never changes. */
+export const migrations: readonly string[] = [firstSchema];
+
+/** "Blfy", in the header of every database that Belfry makes. */
+const APPLICATION_ID = 0x426c6679;
+
+/** Throws, having changed nothing, if this release cannot use the database. */
+export function checkFormat(db: Database, steps: readonly string[]): number {
+  const format = db.pragma('user_version', { simple: true }) as number;
+  const empty = db.pragma('schema_version', { simple: true }) === 0;
+  if (!empty && db.pragma('application_id', { simple: true }) !== APPLICATION_ID) {
+    throw new Error(
+      `${db.name} is not a Belfry database. Move it away, or set BELFRY_HOME to another folder.`,
+    );
+  }
+  if (format > steps.length) {
+    throw new Error(
+      `${db.name} was written by a newer Belfry (format ${format}; this one reads up to ${steps.length}). Upgrade Belfry to open it.`,
+    );
+  }
+  return format;
+}
+
+/** One transaction holds every step and the new format number, so a failure leaves the old format whole. */
+export function migrate(db: Database, from: number, steps: readonly string[]): void {
+  if (from === steps.length) return;
+  db.transaction(() => {
+    for (const step of steps.slice(from)) db.exec(step);
+    db.pragma(`application_id = ${APPLICATION_ID}`);
+    db.pragma(`user_version = ${steps.length}`);
+  })();
+}

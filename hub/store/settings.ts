@@ -1,0 +1,26 @@
+import type { Store } from './store.ts';
+
+interface Settings {
+  owner_id: string;
+  /** Signs receipts. */
+  secret: string;
+  /** The last event that the search index has taken in. */
+  indexed_through: number;
+  /** Counts the writes made only to settle an unknown outcome. */
+  fence: number;
+}
+
+export function getSetting<Name extends keyof Settings>(
+  store: Store,
+  name: Name,
+): Settings[Name] | undefined {
+  return store.value('SELECT value FROM settings WHERE name = ?', name);
+}
+
+export function putSetting<Name extends keyof Settings>(
+  store: Store,
+  name: Name,
+  value: Settings[Name],
+): void {
+  store.run('INSERT OR REPLACE INTO settings (name, value) VALUES (?, ?)', name, value);
+}
