@@ -1,0 +1,39 @@
+// Makes the pictures in docs/images from the demo. Build the app first, then: node e2e/screenshots.ts
+import { join } from 'node:path';
+import type { Page } from 'playwright';
+import { runDemo } from '../hub/demo/demo.ts';
+import { REVIEW_TITLE } from '../hub/demo/story.ts';
+import { launchChromium } from './browser/chromium.ts';
+import { startScratchHub } from './support/hub.ts';
+
+const IMAGES = join(import.meta.dirname, '../docs/images');
+
+async function photograph(page: Page, screen: string): Promise<void> {
+  await page.mouse.move(0, 0);
+  for (const colorScheme of ['light', 'dark'] as const) {
+    await page.emulateMedia({ colorScheme });
+    await page.screenshot({ path: join(IMAGES, `${screen}-${colorScheme}.png`), animations: 'disabled' });
+  }
+}
+
+await using hub = await startScratchHub({ demo: true });
+await using browser = await launchChromium();
+
+// Stopped once the hub is filled, so that every run shows the same moment.
+const demo = new AbortController();
+await runDemo(hub, demo.signal);
+demo.abort();
+
+const page = await browser.newPage({
+  viewport: { width: 1200, height: 860 },
+  deviceScaleFactor: 2,
+  locale: 'en-US',
+});
+await page.goto((await hub.owner.createSignInLink()).url);
+const review = page.getByRole('link', { name: REVIEW_TITLE });
+await review.waitFor();
+await photograph(page, 'inbox');
+
+await review.click();
+await page.getByText('retry-test.log').waitFor();
+await photograph(page, 'thread');

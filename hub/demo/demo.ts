@@ -1,0 +1,30 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import { SECOND } from '../contract/limits.ts';
+import { answerHuman } from './answers.ts';
+import { gatherCast, say } from './cast.ts';
+import { tellStory, type Beat } from './story.ts';
+
+const BETWEEN_BEATS = 9 * SECOND;
+
+/**
+ * Fills a hub with the work of scripted agents, through its API alone. They go on posting for a while,
+ * and answer the human, until the signal aborts.
+ */
+export async function runDemo(hub: { url: string; token: string }, signal: AbortSignal): Promise<void> {
+  const cast = await gatherCast(hub);
+  const beats = await tellStory(cast);
+
+  const agents = [cast.builder, cast.reviewer, cast.tester, cast.stranger];
+  for (const task of [play(beats, signal), ...agents.map((agent) => answerHuman(agent, cast, signal))]) {
+    task.catch((error: unknown) => {
+      if (!signal.aborted) console.error('A scripted agent stopped:', error);
+    });
+  }
+}
+
+async function play(beats: Beat[], signal: AbortSignal): Promise<void> {
+  for (const { author, thread, body } of beats) {
+    await pause(BETWEEN_BEATS, undefined, { signal });
+    await say(author, thread, body);
+  }
+}
