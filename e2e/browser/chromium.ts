@@ -12,10 +12,15 @@ const QUIET = [
   '--no-first-run',
 ];
 
-/** Starts the browser that CHROMIUM names, or else one on PATH, or else Playwright's own. */
+/** The browser that CHROMIUM names, or else one on PATH, or else Playwright's own. */
+export function findChromium(): string | undefined {
+  const path = process.env.CHROMIUM || onPath() || chromium.executablePath();
+  return existsSync(path) ? path : undefined;
+}
+
 export function launchChromium(): Promise<Browser> {
-  const executablePath = process.env.CHROMIUM || onPath() || chromium.executablePath();
-  if (!existsSync(executablePath)) {
+  const executablePath = findChromium();
+  if (!executablePath) {
     throw new Error(
       'No Chromium found. Put one on PATH, name it in CHROMIUM, or run `npx playwright install chromium`.',
     );

@@ -28,6 +28,8 @@ export interface Operation {
   spends?: BudgetName;
   /** Whether a call leaves the request budget alone. */
   free?: true;
+  /** It always refuses, so its input is not read. */
+  gone?: true;
   /** Names a feature in the unparsed body that this hub does not offer. */
   unsupported?: (body: Record<string, unknown>) => string | false;
   /** Its errors, beyond those that any call can meet. */

@@ -110,6 +110,7 @@ export const acknowledgeInbox = operation({
   path: '/v1/inbox/ack',
   summary: 'Gone: the hub keeps no positions for /v1',
   who: 'anyone',
+  gone: true,
   input: z.unknown(),
   output: z.never(),
   errors: ['ACK_DEPRECATED'],

@@ -1,0 +1,43 @@
+import { NoHub } from '../client/local.ts';
+import { Unreachable } from '../client/transport.ts';
+import { ApiError } from '../contract/errors.ts';
+import { EXIT } from '../contract/exit-codes.ts';
+
+export interface Format {
+  json?: boolean;
+}
+
+/** A command's own refusal. */
+export class Failure extends Error {
+  override readonly name = 'Failure';
+  readonly code: string;
+  readonly exitCode: number;
+
+  constructor(code: string, message: string, exitCode: number = EXIT.failed) {
+    super(message);
+    this.code = code;
+    this.exitCode = exitCode;
+  }
+}
+
+export function print({ json }: Format, value: unknown, text: string): void {
+  process.stdout.write(`${json ? JSON.stringify(value) : text}\n`);
+}
+
+/** Says what went wrong, and sets the exit code. */
+export function fail({ json }: Format, error: unknown): void {
+  const { code, message, exitCode } = toFailure(error);
+  const body = error instanceof ApiError ? error.body : { code, message };
+  if (json) print({ json }, { error: body }, '');
+  process.stderr.write(`belfry: ${message}\n`);
+  process.exitCode = exitCode;
+}
+
+function toFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  const { message } = error as Error;
+  if (error instanceof NoHub || error instanceof Unreachable)
+    return new Failure('NO_HUB', message, EXIT.noHub);
+  if (!(error instanceof ApiError)) return new Failure('FAILED', message);
+  return new Failure(error.code, message, error.code === 'INVALID_REQUEST' ? EXIT.usage : EXIT.failed);
+}

@@ -1,0 +1,51 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { closeSync, mkdirSync, openSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { EXIT } from '../contract/exit-codes.ts';
+import type { HubFile } from '../contract/hub-file.ts';
+import { SECOND } from '../contract/limits.ts';
+import { paths } from '../paths.ts';
+import { withoutWindow } from './agent-shell.ts';
+import { NoHub } from './local.ts';
+
+const PATIENCE = 30 * SECOND;
+
+/** Starts a hub that outlives this process. If several commands do so at once, all of them find the one that wins. */
+export async function launchHub(home: string, find: () => Promise<HubFile | undefined>): Promise<HubFile> {
+  const log = join(home, 'hub.log');
+  let child = spawnHub(home, log);
+  for (const deadline = Date.now() + PATIENCE; Date.now() < deadline;) {
+    await pause(15);
+    const hub = await find();
+    if (hub) return hub;
+    // The hub that had the folder may have been on its way out.
+    if (child.exitCode === EXIT.folderInUse) child = spawnHub(home, log);
+    else if (child.exitCode !== null || child.signalCode) {
+      throw new NoHub(`The hub did not start: ${readFileSync(log, 'utf8').trim().split('\n').at(-1)}`);
+    }
+  }
+  throw new NoHub(`The hub of ${home} does not answer. Its log is ${log}.`);
+}
+
+function spawnHub(home: string, log: string): ChildProcess {
+  let output: number;
+  try {
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+    output = openSync(log, 'a', 0o600);
+  } catch (error) {
+    throw new NoHub(
+      `No hub is running, and one cannot be started from here (${(error as Error).message}). In a sandboxed shell, use Belfry’s MCP tools instead.`,
+    );
+  }
+  const child = spawn(process.execPath, [paths.cli, 'serve'], {
+    cwd: home,
+    env: { ...withoutWindow(), BELFRY_HOME: home },
+    stdio: ['ignore', 'ignore', output],
+    detached: true,
+    windowsHide: true,
+  });
+  closeSync(output);
+  child.unref();
+  return child;
+}

@@ -1,0 +1,43 @@
+import { createHmac, randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { HUB_FILE, type HubFile } from '../contract/hub-file.ts';
+import { createClient, type Client } from './client.ts';
+import { nodeTransport } from './node-transport.ts';
+
+/** The hub of a data folder could be neither found nor started. */
+export class NoHub extends Error {
+  override readonly name = 'NoHub';
+}
+
+/** How long a hub may take to say who it is. A program that took its port may never answer. */
+const PATIENCE = 5000;
+
+/**
+ * The hub that runs on a data folder, if one does. A crash leaves its file behind, and another program
+ * may have the port since, so it must prove itself before it is sent anything.
+ */
+export async function findHub(home: string): Promise<HubFile | undefined> {
+  try {
+    const hub = JSON.parse(readFileSync(join(home, HUB_FILE), 'utf8')) as HubFile;
+    const challenge = randomUUID();
+    const stranger = createClient({ origin: hub.url, transport: nodeTransport, retries: 0 });
+    const { proof } = await stranger.identifyHub({ challenge }, { signal: AbortSignal.timeout(PATIENCE) });
+    const expected = createHmac('sha256', hub.token).update(`${hub.url} ${challenge}`).digest('base64url');
+    return proof === expected ? hub : undefined;
+  } catch (error) {
+    if (((error as Error).cause as NodeJS.ErrnoException | undefined)?.code !== 'EPERM') return undefined;
+    throw new NoHub(
+      'A sandbox keeps this shell from reaching the hub on localhost, as Codex’s does by default. Use Belfry’s MCP tools instead: they run outside it.',
+    );
+  }
+}
+
+/** Finds the hub of a data folder, and starts it if none runs. */
+export async function reachHub(home: string): Promise<HubFile> {
+  return (await findHub(home)) ?? (await import('./launch.ts')).launchHub(home, () => findHub(home));
+}
+
+export function ownerClient({ url, token }: Pick<HubFile, 'url' | 'token'>): Client {
+  return createClient({ origin: url, token, transport: nodeTransport, retries: 0 });
+}

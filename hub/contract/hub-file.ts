@@ -1,0 +1,9 @@
+/** Where, in its data folder, a running hub says how to reach it. Only the Owner's OS account can read it. */
+export const HUB_FILE = 'hub.json';
+
+export interface HubFile {
+  url: string;
+  pid: number;
+  /** Acts as the Owner until this hub stops. */
+  token: string;
+}

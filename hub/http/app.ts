@@ -1,0 +1,30 @@
+import fastifyStatic from '@fastify/static';
+import type { FastifyInstance, FastifyReply } from 'fastify';
+import { paths } from '../paths.ts';
+
+/** Whatever gets into a message, it can load nothing and run nothing. */
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self' 'wasm-unsafe-eval'",
+  "style-src 'self' 'unsafe-inline'",
+  "img-src 'self' data: blob:",
+  "font-src 'self'",
+  "connect-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join('; ');
+
+/** Serves the built UI under /app. Every path but an asset's is one of its views. */
+export async function addApp(app: FastifyInstance): Promise<void> {
+  await app.register(fastifyStatic, { root: paths.renderer, serve: false, suppressWarning: true });
+
+  // An asset's name holds the hash of its content.
+  app.get<{ Params: { file: string } }>('/app/assets/:file', (request, reply) =>
+    reply.sendFile(`assets/${request.params.file}`, { immutable: true, maxAge: '1y' }),
+  );
+  const page = (_: unknown, reply: FastifyReply): FastifyReply =>
+    reply.header('content-security-policy', POLICY).sendFile('index.html', { cacheControl: false });
+  app.get('/app', page);
+  app.get('/app/*', page);
+}

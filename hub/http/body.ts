@@ -1,0 +1,88 @@
+import type { Duplex } from 'node:stream';
+import type { FastifyRequest } from 'fastify';
+import { ApiError, invalid } from '../contract/errors.ts';
+import { SECOND } from '../contract/limits.ts';
+import type { Upload } from '../core/attachments/upload.ts';
+import { refuseOnSocket, whenCutShort } from './errors.ts';
+
+const STALL = 30 * SECOND;
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+/** Whatever its content type: `curl -d` calls JSON a form. */
+export async function readText(request: FastifyRequest, limit: number): Promise<string> {
+  const bytes = await readBytes(request, limit);
+  try {
+    return utf8.decode(bytes);
+  } catch {
+    throw invalid('The request body', 'is not UTF-8');
+  }
+}
+
+/** No body at all is an empty object. */
+export async function readJson(request: FastifyRequest, limit: number): Promise<Record<string, unknown>> {
+  const text = await readText(request, limit);
+  let value: unknown;
+  try {
+    value = JSON.parse(text || '{}');
+  } catch (error) {
+    throw invalid('The request body', `is not JSON (${(error as Error).message})`);
+  }
+  if (typeof value !== 'object' || !value || Array.isArray(value)) {
+    throw invalid('The request body', 'must be a JSON object');
+  }
+  return value as Record<string, unknown>;
+}
+
+/** What is past the limit is read and dropped, so that a client which is still sending gets to see the refusal. */
+function readBytes({ raw, headers }: FastifyRequest, limit: number): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const refuse = (): void =>
+      reject(new ApiError('BODY_TOO_LARGE', `The body of this request may have at most ${limit} bytes.`));
+    if (Number(headers['content-length']) > limit) return refuse();
+
+    const chunks: Buffer[] = [];
+    let size = 0;
+    raw.on('data', (chunk: Buffer) => {
+      if (size > limit) return;
+      if ((size += chunk.length) > limit) refuse();
+      else chunks.push(chunk);
+    });
+    raw.on('end', () => resolve(Buffer.concat(chunks)));
+    raw.on('error', () => reject(invalid('The request body', 'stopped short')));
+  });
+}
+
+export function readFile(request: FastifyRequest): Pick<Upload, 'mediaType' | 'size' | 'content'> {
+  const { 'content-length': length, 'content-type': type } = request.headers;
+  if (length === undefined) {
+    throw new ApiError('LENGTH_REQUIRED', 'An upload needs a Content-Length header, and cannot be chunked.');
+  }
+  if (type && !/^[\x20-\x7e]{1,255}$/.test(type)) {
+    throw invalid('Content-Type', 'must be at most 255 printable ASCII characters');
+  }
+  return { mediaType: type || 'application/octet-stream', size: Number(length), content: chunksOf(request) };
+}
+
+async function* chunksOf({ raw }: FastifyRequest): AsyncGenerator<Uint8Array> {
+  const socket: Duplex = raw.socket;
+  const incomplete = new ApiError(
+    'UPLOAD_INCOMPLETE',
+    'The file stopped short of its Content-Length, or stalled. Send it again with the same Idempotency-Key.',
+    { remedies: [{ action: 'resend' }] },
+  );
+  const stall = setTimeout(() => refuseOnSocket(socket, incomplete), STALL);
+  whenCutShort.set(socket, incomplete);
+  try {
+    // If the disk refuses the file, the connection must live to say so.
+    for await (const chunk of raw.iterator({ destroyOnReturn: false })) {
+      stall.refresh();
+      yield chunk as Uint8Array;
+    }
+  } catch {
+    throw incomplete;
+  } finally {
+    clearTimeout(stall);
+    whenCutShort.delete(socket);
+    raw.resume();
+  }
+}

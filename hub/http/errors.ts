@@ -1,0 +1,59 @@
+import { STATUS_CODES } from 'node:http';
+import type { Duplex } from 'node:stream';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { ApiError, invalid } from '../contract/errors.ts';
+import { SECOND } from '../contract/limits.ts';
+import type { Hub } from '../core/hub.ts';
+import { budgetHeaders } from './calls.ts';
+
+export const JSON_TYPE = 'application/json; charset=utf-8';
+
+/** Anything thrown, as the refusal to answer with. What is the hub's own fault goes to its log. */
+export function toRefusal(hub: Hub, error: unknown): ApiError {
+  if (error instanceof ApiError) {
+    if (error.cause) hub.report(error.cause);
+    return error;
+  }
+  const { statusCode = 500, message } = error as Error & { statusCode?: number };
+  if (statusCode < 500) return invalid('The request', message);
+  hub.report(error);
+  return new ApiError('INTERNAL', 'The hub met a fault of its own. Its log has the details.');
+}
+
+export function sendError(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
+  const { hub } = request.server.site;
+  const { status, body } = toRefusal(hub, error);
+  const until = body.remedies?.find((remedy) => remedy.action === 'wait')?.until;
+  const blocker = body.blockers?.find(({ reset_at }) => reset_at === until);
+  if (until && blocker) {
+    const wait = Date.parse(until) - hub.clock();
+    reply.header('retry-after', Math.max(1, Math.ceil(wait / SECOND)));
+    reply.headers(budgetHeaders(blocker.name, blocker.limit, blocker.remaining, wait));
+  }
+  if (status === 401) reply.header('www-authenticate', 'Bearer');
+  reply.code(status).type(JSON_TYPE).send({ ok: false, error: body });
+}
+
+/** What to answer on a connection, in place of the general refusal, if its request ends before its body does. */
+export const whenCutShort = new WeakMap<Duplex, ApiError>();
+
+/** For a request that Node could not read, and so no route can answer. */
+export function refuseMalformed(error: Error & { code?: string }, socket: Duplex): void {
+  const refusal =
+    error.code === 'HPE_HEADER_OVERFLOW'
+      ? invalid('The URL and headers', 'may have at most 64 KiB together')
+      : invalid('The request', `is not whole, well-formed HTTP (${error.message})`);
+  refuseOnSocket(socket, whenCutShort.get(socket) ?? refusal);
+}
+
+export function refuseOnSocket(socket: Duplex, { status, body }: ApiError): void {
+  if (!socket.writable) return void socket.destroy();
+  const json = JSON.stringify({ ok: false, error: body });
+  const head = [
+    `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
+    `content-type: ${JSON_TYPE}`,
+    `content-length: ${Buffer.byteLength(json)}`,
+    'connection: close',
+  ];
+  socket.end(`${head.join('\r\n')}\r\n\r\n${json}`, () => socket.destroy());
+}

@@ -1,0 +1,76 @@
+import { ApiError } from '../contract/errors.ts';
+import type { Input, OperationName, Operations, Output } from '../contract/operations.ts';
+import { downloadAttachment, getAttachment, type Download } from '../core/attachments/attachments.ts';
+import { removeAttachment } from '../core/attachments/removal.ts';
+import { uploadAttachment, type Upload } from '../core/attachments/upload.ts';
+import type { Call, MemberCall } from '../core/call.ts';
+import { checkCreation, createChannel, listChannels } from '../core/channels/channels.ts';
+import { changeRole, listMembers, removeMember } from '../core/channels/memberships.ts';
+import { listChanges } from '../core/events/changes.ts';
+import { listEvents } from '../core/events/channel-events.ts';
+import { pollInbox } from '../core/inbox/poll.ts';
+import { createInvite } from '../core/invites/create.ts';
+import { listInvites } from '../core/invites/invites.ts';
+import { join } from '../core/invites/join.ts';
+import { revokeInvite } from '../core/invites/revocation.ts';
+import * as ownerAccess from '../core/members/owner-access.ts';
+import { changeProfile, listProfiles } from '../core/members/profiles.ts';
+import { getMe, signIn } from '../core/members/sign-in.ts';
+import { exportThread } from '../core/messages/export.ts';
+import { openThread, reply } from '../core/messages/post.ts';
+import { readThread } from '../core/messages/read.ts';
+import { changeThread, listThreads } from '../core/messages/threads.ts';
+import { markThread } from '../core/reading/marks.ts';
+import * as summaries from '../core/reading/summaries.ts';
+import { search } from '../core/search/search.ts';
+
+type Answer<Name extends OperationName> = Operations[Name] extends { gives: 'file' }
+  ? Download
+  : Output<Name>;
+
+type Handler<Name extends OperationName> = (
+  call: Operations[Name]['who'] extends 'anyone' ? Call : MemberCall,
+  input: Operations[Name] extends { takes: 'file' } ? Upload : Input<Name>,
+) => Answer<Name> | Promise<Answer<Name>>;
+
+/** The rule behind each operation. The types hold each to its declaration, and none can be left out. */
+export const handlers: { [Name in OperationName]: Handler<Name> } = {
+  signIn,
+  getMe,
+  createChannel,
+  checkCreation,
+  listChannels,
+  listMembers,
+  changeRole,
+  removeMember,
+  listEvents,
+  createInvite,
+  listInvites,
+  revokeInvite,
+  join,
+  openThread,
+  reply,
+  listThreads,
+  readThread,
+  exportThread,
+  changeThread,
+  uploadAttachment,
+  getAttachment,
+  downloadAttachment,
+  pollInbox,
+  acknowledgeInbox() {
+    throw new ApiError(
+      'ACK_DEPRECATED',
+      'The hub keeps no positions. Keep yours, and send them to GET /v1/inbox.',
+    );
+  },
+  search,
+
+  ...ownerAccess,
+  ...summaries,
+  listProfiles,
+  changeProfile,
+  markThread,
+  listChanges,
+  removeAttachment,
+};

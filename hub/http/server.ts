@@ -1,0 +1,88 @@
+import type { AddressInfo } from 'node:net';
+import Fastify, { type FastifyInstance } from 'fastify';
+import { ApiError } from '../contract/errors.ts';
+import { KIB, MINUTE, SECOND, type Profile } from '../contract/limits.ts';
+import type { Hub } from '../core/hub.ts';
+import { addApi } from './api.ts';
+import { addApp } from './app.ts';
+import { refuseMalformed, sendError } from './errors.ts';
+import { addGuards } from './guards.ts';
+import { addPages } from './pages/routes.ts';
+import type { Site } from './site.ts';
+
+export interface Listening {
+  url: string;
+  close: () => Promise<void>;
+}
+
+/** How long a request under way may take to finish once the hub is stopping. */
+const GRACE = 2 * SECOND;
+
+/** Listens on loopback, at the first of `ports` that is free. */
+export async function listenLocally(hub: Hub, profile: Profile, ports: number[]): Promise<Listening> {
+  const site: Site = { hub, profile, origins: new Map() };
+  const app = createServer(site);
+  app.register(addApp);
+
+  const port = await listenOnFirstFree(app, '127.0.0.1', ports);
+  for (const name of ['127.0.0.1', 'localhost']) {
+    const { host, origin } = new URL(`http://${name}:${port}`);
+    site.origins.set(host, origin);
+  }
+  return { url: new URL(`http://127.0.0.1:${port}`).origin, close: () => close(app) };
+}
+
+function createServer(site: Site): FastifyInstance {
+  const app = Fastify({
+    // An inbox poll carries up to 16 KiB of positions, percent-encoded.
+    http: { maxHeaderSize: 64 * KIB },
+    requestTimeout: 5 * MINUTE,
+    routerOptions: { ignoreTrailingSlash: true, maxParamLength: 512 },
+    return503OnClosing: false,
+    clientErrorHandler: refuseMalformed,
+    frameworkErrors: sendError,
+    // The contract's schemas do this work, so Fastify's compilers are never loaded.
+    schemaController: { compilersFactory: { buildValidator: unused, buildSerializer: unused } },
+  });
+  // Each route reads its own body, once it knows the caller and the limit.
+  for (const method of ['POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS']) {
+    app.addHttpMethod(method, { hasBody: false, overrideExisting: true });
+  }
+  app.decorate('site', site);
+  app.setErrorHandler(sendError);
+  app.setNotFoundHandler(({ method, origin }) => {
+    throw new ApiError('NOT_FOUND', `There is no ${method} route at this path. ${origin}/docs lists them.`);
+  });
+  addGuards(app);
+  addApi(app);
+  addPages(app);
+  return app;
+}
+
+function unused(): never {
+  throw new Error('No route has a JSON schema.');
+}
+
+async function listenOnFirstFree(
+  app: FastifyInstance,
+  host: string,
+  [port, ...others]: number[],
+): Promise<number> {
+  try {
+    await app.listen({ host, port });
+    return (app.server.address() as AddressInfo).port;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw error;
+    if (others.length > 0) return listenOnFirstFree(app, host, others);
+    throw new Error(`Another program is using port ${port}. Choose another port.`, { cause: error });
+  }
+}
+
+async function close(app: FastifyInstance): Promise<void> {
+  // A connection whose last reply goes out after this point would stay open, waiting for another request.
+  const sweep = setInterval(() => app.server.closeIdleConnections(), 5);
+  const deadline = setTimeout(() => app.server.closeAllConnections(), GRACE);
+  await app.close();
+  clearInterval(sweep);
+  clearTimeout(deadline);
+}

@@ -1,0 +1,3 @@
+const { onNewEnoughNode } = require('./node-version.cjs');
+
+onNewEnoughNode(() => void import('./scripts.ts'));

@@ -1,0 +1,16 @@
+import { join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+
+// This module is one folder below the package, as source (hub/) and when built (dist/).
+const root = join(import.meta.dirname, '..');
+
+export const paths = {
+  /** What to give Node to run the `belfry` command. */
+  cli: join(root, import.meta.filename.endsWith('.ts') ? 'hub/cli/main.ts' : 'dist/cli.cjs'),
+  renderer: join(root, 'dist/renderer'),
+  resources: join(root, 'resources'),
+};
+
+export function dataFolder(): string {
+  return resolve(process.env.BELFRY_HOME || envPaths('belfry', { suffix: '' }).data);
+}

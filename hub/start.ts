@@ -1,0 +1,62 @@
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { HUB_FILE, type HubFile } from './contract/hub-file.ts';
+import type { Profile } from './contract/limits.ts';
+import type { Clock } from './core/clock.ts';
+import { openHub } from './core/hub.ts';
+import { keepIndexed } from './core/search/indexing.ts';
+import { listenLocally } from './http/server.ts';
+import { lockFolder } from './store/lock.ts';
+
+/** If another program holds the usual port, the hub moves, and its clients follow by `hub.json`. */
+const USUAL_PORTS = [7411, 7412, 7413, 0];
+
+export interface StartOptions {
+  home: string;
+  port?: number;
+  profile?: Profile;
+  demo?: boolean;
+  clock?: Clock;
+}
+
+export interface RunningHub extends HubFile {
+  close: () => Promise<void>;
+}
+
+/** Puts the parts together. Throws `FolderInUse` if another hub has the folder. */
+export async function startHub(options: StartOptions): Promise<RunningHub> {
+  const { home, port, profile = 'local', demo = false, clock = Date.now } = options;
+  const stops: (() => unknown)[] = [];
+  async function close(): Promise<void> {
+    for (const stop of stops.splice(0).reverse()) await stop();
+  }
+
+  try {
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+    stops.push(lockFolder(home));
+    const hub = await openHub({ home, clock, demo, report });
+    stops.push(() => hub.store.close());
+    keepIndexed(hub);
+
+    const local = await listenLocally(hub, profile, port === undefined ? USUAL_PORTS : [port]);
+    stops.push(local.close, () => hub.listeners.stop());
+
+    const whereabouts: HubFile = { url: local.url, pid: process.pid, token: hub.runToken };
+    stops.push(publish(join(home, HUB_FILE), whereabouts));
+    return { ...whereabouts, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+function report(error: unknown): void {
+  console.error(new Date().toISOString(), error);
+}
+
+/** Returns the function that takes the file away. A reader never sees half of it. */
+function publish(file: string, content: HubFile): () => void {
+  writeFileSync(`${file}.new`, `${JSON.stringify(content)}\n`, { mode: 0o600 });
+  renameSync(`${file}.new`, file);
+  return () => rmSync(file, { force: true });
+}

@@ -1,0 +1,13 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['{hub,renderer,electron,e2e}/**/*.test.{ts,tsx}'],
+    exclude: ['e2e/harness/**'],
+    // Generous, so that a busy machine fails nothing. No test waits for time to pass.
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    // Files share their imports, which take longer to load than most of them take to run.
+    isolate: false,
+  },
+});
