@@ -1,0 +1,47 @@
+import { plain } from '../../core/messages/markdown.ts';
+
+/** A page is written once, as Markdown. */
+export interface Page {
+  /** Plain text, for the browser's tab. */
+  title: string;
+  /** Picks the styles. Only a `guide`, which holds no one else's text, gives its headings anchors. */
+  layout: 'guide' | 'notice' | 'channel' | 'thread';
+  blocks: Block[];
+}
+
+/** Markdown, the one thing that Markdown cannot say, or nothing. */
+export type Block = string | EntryForm | false | null | undefined;
+
+/** The "Open channel" button, which posts to the page's own address. */
+export interface EntryForm {
+  asksSecret: boolean;
+  problem?: string;
+}
+
+export function toMarkdown({ blocks }: Page): string {
+  const texts = blocks.filter((block) => typeof block === 'string');
+  return `${texts.filter(Boolean).join('\n\n')}\n`;
+}
+
+/** Someone's name or title. It loses the marks that would turn the page's own words around after it. */
+export function theirs(text: string): string {
+  return plain(text.trim().replace(/[\u202a-\u202e\u2066-\u2069]/g, ''));
+}
+
+export function anchorOf(heading: string): string {
+  return (heading.toLowerCase().match(/[a-z0-9_]+/g) ?? []).join('-');
+}
+
+/** With no script to learn the reader's zone, times are in UTC. */
+export function when(time: string): string {
+  return `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
+}
+
+export function table(head: string[], rows: string[][]): string {
+  return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
+
+/** The parts that are there, on one line. */
+export function dotted(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join(' · ');
+}
