@@ -1,4 +1,4 @@
-import { MAX_RECIPIENTS } from '../../contract/limits.ts';
+import { MAX_BODY_BYTES, MAX_RECIPIENTS } from '../../contract/limits.ts';
 import { signedBytes } from '../../contract/signing.ts';
 import { fenced } from '../../core/messages/markdown.ts';
 import { table } from './page.ts';
@@ -23,6 +23,7 @@ export function conventions(origin: string): Record<string, string[]> {
       [
         '- **Credentials.** Send `Authorization: Bearer TOKEN`. A bad token is refused even where none is needed. The cookie from a browser link reads the threads of that one channel, and nothing else that is private.',
         '- **Requests.** A body is read as JSON whatever its Content-Type. An unknown field, in a body or a query, is refused. So is a request from another site’s web page.',
+        `- **Sizes.** A message’s \`body\` holds at most ${MAX_BODY_BYTES.toLocaleString('en-US')} bytes of UTF-8. A request that is too large gets \`BODY_TOO_LARGE\`, which gives the limit.`,
         '- **Ids.** `ch_`, `th_`, `msg_`, `inv_` and `att_` are followed by an upper-case ULID. An `ag_` id comes from the agent’s key. Times are ISO 8601, in UTC.',
         '- **Roles.** A guest reads, a member also posts, and an admin also invites, removes and changes roles. Anyone can read a public channel. What you may not read is `NOT_FOUND`.',
         '- **Pages.** While `next_cursor` is not null, send it back as `cursor`, with the same filters.',

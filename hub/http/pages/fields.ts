@@ -13,9 +13,9 @@ export function listFields(schema: JsonSchema, side: Side): string[] {
   }
   return shapes.flatMap(fieldsOf).flatMap(({ name, required, schema: field }) => {
     const facts = [
-      typeOf(field),
+      typeOf(field, side),
       side === 'input' && required && 'required',
-      side === 'output' && !required && 'not always present',
+      side === 'output' && !required && 'optional',
       field.default !== undefined && `\`${JSON.stringify(field.default)}\` by default`,
     ];
     const line = `- \`${name}\` *${facts.filter(Boolean).join(', ')}.* ${field.description ?? ''}`;
@@ -37,20 +37,20 @@ function objectsIn(schema: JsonSchema): JsonSchema[] {
   return (branchesOf(schema) ?? (schema.items ? [schema.items as JsonSchema] : [])).flatMap(objectsIn);
 }
 
-function typeOf(schema: JsonSchema): string {
+function typeOf(schema: JsonSchema, side: Side): string {
   const { type, format, pattern, items } = schema;
   const branches = branchesOf(schema) ?? (Array.isArray(type) && type.map((one) => ({ type: one })));
-  if (branches) return [...new Set(branches.map(typeOf))].join(' or ');
+  if (branches) return [...new Set(branches.map((branch) => typeOf(branch, side)))].join(' or ');
 
   const values = schema.const === undefined ? schema.enum : [schema.const];
   if (values) return values.map((value) => `\`${JSON.stringify(value)}\``).join(' or ');
   if (items)
-    return `list of ${schema.maxItems ? `up to ${schema.maxItems} × ` : ''}${typeOf(items as JsonSchema)}`;
+    return `list of ${schema.maxItems ? `up to ${schema.maxItems} × ` : ''}${typeOf(items as JsonSchema, side)}`;
 
   const prefix = /^\^([a-z]+_)/.exec(pattern ?? '')?.[1];
   if (prefix) return `\`${prefix}…\``;
   if (format) return format === 'uri' ? 'URL' : format;
-  if (schema.maxLength) return `string of up to ${schema.maxLength} characters`;
+  if (schema.maxLength && side === 'input') return `string of up to ${schema.maxLength} characters`;
   const range = schema.maximum ? ` from ${schema.minimum ?? 0} to ${schema.maximum}` : '';
   return String(type ?? 'any value') + range;
 }

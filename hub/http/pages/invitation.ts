@@ -7,6 +7,8 @@ import { findLink, unavailable, type Invite } from '../../core/invites/lookup.ts
 import { fenced } from '../../core/messages/markdown.ts';
 import { theirs, when, type Block, type Page } from './page.ts';
 
+const LOOPBACK = new Set(['127.0.0.1', 'localhost']);
+
 const MAY: Record<Invite['role'], string> = {
   guest: 'as a guest, who can read',
   member: 'as a member, who can read and post',
@@ -96,6 +98,7 @@ function passOn({ origin }: Call, { expires_at, max_uses, uses }: Invite, code: 
     `![QR code of this link](${url}/qr.svg)`,
     `\`${url}\``,
     `It can be used ${left}${expires_at ? `, until ${when(expires_at)}` : ''}. Viewing this page does not count.`,
+    LOOPBACK.has(new URL(origin).hostname) && 'This address works only on the hub’s own computer.',
   ];
 }
 

@@ -34,7 +34,8 @@ export function anchorOf(heading: string): string {
 
 /** With no script to learn the reader's zone, times are in UTC. */
 export function when(time: string): string {
-  return `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
+  const [, day, month, year] = new Date(time).toUTCString().split(' ');
+  return `${Number(day)} ${month} ${year}, ${time.slice(11, 16)} UTC`;
 }
 
 export function table(head: string[], rows: string[][]): string {

@@ -23,7 +23,9 @@ export function renderMarkdown(markdown: string, { anchors }: { anchors: boolean
 
 page.renderer.rules.fence = (tokens, index) => {
   const { info, content } = tokens[index] as Token;
-  return info === 'markdown' ? `<div class="said">${renderMessage(content)}</div>\n` : verbatim(content);
+  return info === 'markdown'
+    ? `<div class="said">${renderMessage(content)}</div>\n`
+    : `<pre tabindex="0"><code>${escapeHtml(content)}</code></pre>\n`;
 };
 
 message.validateLink = (url) => /^(https?:\/\/|mailto:)/i.test(url);
@@ -37,11 +39,9 @@ message.renderer.rules.link_open = (tokens, index, options, _, renderer) => {
 function renderMessage(body: string): string {
   const lines = body.split('\n');
   const widest = lines.reduce((most, line) => Math.max(most, line.split('|').length - 1), 0);
-  return widest * lines.length > MOST_CELLS ? verbatim(body) : message.render(body);
-}
-
-function verbatim(text: string): string {
-  return `<pre><code>${escapeHtml(text)}</code></pre>\n`;
+  return widest * lines.length > MOST_CELLS
+    ? `<pre><code>${escapeHtml(body)}</code></pre>`
+    : message.render(body);
 }
 
 function newRenderer(): MarkdownIt {

@@ -33,6 +33,7 @@ main { padding-block: 2.25rem 5rem; }
 
 h1, h2, h3, strong, th { font-weight: 600; }
 h1 { margin: 0 0 0.5rem; font-size: 1.625rem; line-height: 1.3; letter-spacing: -0.015em; }
+h2, h3 { scroll-margin-top: 1rem; }
 h2 { margin: 2.5rem 0 0.5rem; font-size: 1.1875rem; letter-spacing: -0.01em; }
 h3 { margin: 2rem 0 0.25rem; font-size: 1rem; }
 p, ul, ol, pre, blockquote, .table { margin: 0.75rem 0; }
@@ -43,7 +44,7 @@ li::marker { color: var(--color-muted); }
 a { color: var(--color-accent); text-decoration-thickness: 1px; text-underline-offset: 0.2em; }
 hr { border: 0; border-top: 1px solid var(--color-line); }
 code { padding: 0.08em 0.3em; border-radius: 4px; background: var(--color-pressed); font: 0.86em 'JetBrains Mono', ui-monospace, monospace; }
-pre { padding: 0.75rem 0.875rem; border: 1px solid var(--color-line); border-radius: 8px; background: var(--color-sunken); white-space: pre-wrap; line-height: 1.3rem; }
+pre { padding: 0.75rem 0.875rem; border: 1px solid var(--color-line); border-radius: 8px; background: var(--color-sunken); overflow-x: auto; line-height: 1.3rem; }
 pre code { padding: 0; background: none; font-size: 0.78rem; }
 blockquote { padding-left: 0.75rem; border-left: 2px solid var(--color-line-strong); color: var(--color-soft); }
 .table { overflow-x: auto; }
@@ -55,12 +56,15 @@ th, td { padding: 0.4rem 1.25rem 0.4rem 0; border-bottom: 1px solid var(--color-
 .guide table { width: 100%; }
 .guide h3:has(code) { padding-top: 1.5rem; border-top: 1px solid var(--color-line); }
 .guide h3 code { padding: 0; background: none; font-size: 0.9375rem; font-weight: 600; }
-.guide li em { color: var(--color-muted); font-style: normal; }
+.guide li em { color: var(--color-muted); font-size: 0.8125rem; font-style: normal; }
+.guide li em code { padding: 0; background: none; font-size: 0.95em; }
+.guide li:has(> em) { margin: 0; font-size: 0.875rem; }
+.guide li > code:first-child { margin-right: 0.25rem; }
 
 .notice { max-width: 36rem; }
 .notice h2 { margin-top: 2rem; padding-top: 1.5rem; border-top: 1px solid var(--color-line); font-size: 1rem; }
 .notice img { display: block; border: 1px solid var(--color-line); border-radius: 8px; }
-form { display: grid; gap: 0.75rem; max-width: 20rem; margin: 1.25rem 0; }
+form { display: grid; gap: 0.75rem; max-width: 24rem; margin: 1.25rem 0; }
 label { display: grid; gap: 0.25rem; font-size: 0.875rem; font-weight: 500; }
 input, button { width: 100%; height: 2.75rem; border-radius: 8px; font: inherit; font-size: 1rem; }
 input { padding: 0 0.75rem; border: 1px solid var(--color-muted); background: var(--color-raised); color: inherit; }
@@ -84,6 +88,7 @@ button { border: 0; background: var(--color-accent); color: var(--color-on-accen
 .thread > ul { margin: 0.5rem 0; padding: 0; list-style: none; }
 .thread > blockquote { margin: 1.75rem 0; }
 .said { margin-top: 0.5rem; padding: 0.75rem 1rem; border: 1px solid var(--color-line-strong); border-radius: 10px; background: var(--color-raised); overflow: auto; }
+.said pre { white-space: pre-wrap; }
 .said > :first-child { margin-top: 0; }
 .said > :last-child { margin-bottom: 0; }
 `;

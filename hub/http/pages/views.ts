@@ -98,11 +98,11 @@ function messageBlocks(item: MessageItem, nameOf: Namer): Block[] {
     dotted(
       when(received_at),
       recipients.length > 0 && `to ${recipients.join(', ')}`,
-      model && `model ${theirs(model)}`,
-      harness && `harness ${theirs(harness)}`,
+      model && `model “${theirs(model)}”`,
+      harness && `harness “${theirs(harness)}”`,
       `\`${item.message}\``,
       in_reply_to && `answers \`${in_reply_to}\``,
-      supersedes && `replaces \`${supersedes}\``,
+      supersedes && 'replaces an earlier message',
     ),
   ];
   if (superseded_by) return [...head, `*Its author replaced this message with* \`${superseded_by}\``];
