@@ -1,0 +1,90 @@
+import { createInterface } from 'node:readline/promises';
+import { EXIT } from '../contract/exit-codes.ts';
+import { dataFolder } from '../paths.ts';
+import { apply, plan, type Change, type HarnessPlan, type Plan } from '../setup/setup.ts';
+import { Failure, print } from './output.ts';
+
+interface Options {
+  dryRun?: boolean;
+  remove?: boolean;
+  yes?: boolean;
+  json?: boolean;
+}
+
+const sentence = ({ text, file }: Change): string => `${text} ${file}`;
+
+function describeHarness(harness: HarnessPlan, { remove }: Options): string {
+  const { name, installed, changes, problems, holds } = harness;
+  const lines = [
+    ...changes.map(sentence),
+    ...problems.map(({ file, reason }) => `Leave ${file} alone: ${reason}`),
+    ...holds.map(({ file, text }) => `Note: ${text} (${file})`),
+  ];
+  let state = '';
+  if (changes.length + problems.length === 0) {
+    if (!installed) state = ' not found';
+    else state = remove ? ' not connected' : ' already connected';
+  }
+  return [`${name}:${state}`, ...lines].join('\n  ');
+}
+
+function describe({ command, harnesses }: Plan, options: Options): string {
+  const lines = harnesses.map((harness) => describeHarness(harness, options));
+  return [...lines, ...(command ? [sentence(command)] : [])].join('\n');
+}
+
+function describeOutcome({ harnesses }: Plan, { remove }: Options): string {
+  const done = harnesses.filter(({ changes, problems }) => changes.length > 0 && problems.length === 0);
+  const names = new Intl.ListFormat('en').format(done.map(({ name }) => name));
+  const steps = harnesses.flatMap(({ next }) => (next ? `  ${next}` : []));
+  const heading = names ? `${remove ? 'Disconnected' : 'Connected'} ${names}.` : 'Did what could be done.';
+  return steps.length > 0 ? [`${heading} Next:`, ...steps].join('\n') : 'Finished.';
+}
+
+async function confirm(): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  // Ctrl-C and Ctrl-D reject the question, and mean no.
+  const answer = await terminal.question('Make these changes? [y/N] ').catch(() => '');
+  terminal.close();
+  return /^y(es)?$/i.test(answer.trim());
+}
+
+/** Prints the result. A file that was left alone makes the command fail, though the rest was done. */
+function finish(options: Options, result: Plan, applied: boolean, text: string): void {
+  print(options, { applied, ...result }, text);
+  for (const { file, reason } of result.harnesses.flatMap(({ problems }) => problems)) {
+    process.stderr.write(`belfry: ${file} was left alone: ${reason}. Mend that, and run this again.\n`);
+    process.exitCode = EXIT.failed;
+  }
+}
+
+export async function setup(options: Options): Promise<void> {
+  const home = dataFolder();
+  const { remove, dryRun, yes, json } = options;
+  const planned = await plan(home, { remove });
+  if (!remove && !planned.harnesses.some(({ installed }) => installed)) {
+    const names = new Intl.ListFormat('en', { type: 'disjunction' }).format(
+      planned.harnesses.map(({ name }) => name),
+    );
+    throw new Failure('NO_HARNESS', `Found no ${names}. Install one, or add its folder to PATH.`);
+  }
+
+  const shown = `${describe(planned, options)}\n\n`;
+  if (dryRun) return finish(options, planned, false, `${shown}This was a dry run: nothing was changed.`);
+  if (!planned.command && planned.harnesses.every(({ changes }) => changes.length === 0)) {
+    // Applying no changes still brings the record of connected harnesses up to date.
+    return finish(options, await apply(home, { remove }), true, `${shown}There is nothing to change.`);
+  }
+
+  if (!json) process.stdout.write(shown);
+  else if (!yes) process.stderr.write(shown);
+  if (!yes && !process.stdin.isTTY) {
+    const message =
+      'Nothing was changed, as there is no terminal to ask in. Add --yes to make these changes.';
+    throw new Failure('NOT_CONFIRMED', message, EXIT.usage);
+  }
+  if (!yes && !(await confirm())) throw new Failure('NOT_CONFIRMED', 'Nothing was changed.');
+
+  const done = await apply(home, { remove });
+  finish(options, done, true, describeOutcome(done, options));
+}

@@ -1,0 +1,104 @@
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { paths } from '../paths.ts';
+
+/** What runs the `belfry` command in this installation. */
+export interface Runtime {
+  program: string;
+  entry: string;
+  electron: boolean;
+}
+
+const THIS_RUNTIME: Runtime = {
+  program: process.execPath,
+  entry: paths.cli,
+  electron: 'electron' in process.versions,
+};
+const WINDOWS = process.platform === 'win32';
+const HEADING = 'Coding agents run Belfry through this file. Belfry rewrites it after an upgrade or a move.';
+const MOVED =
+  'belfry: Belfry has been moved or removed. Open the Belfry app, or run "belfry setup", to mend this.';
+
+/**
+ * The command that harnesses are given. It is a script at a path that never changes, so an upgrade
+ * neither touches their settings nor makes Codex ask again whether to trust the hooks.
+ */
+export function commandFile(home: string): string {
+  return join(home, 'bin', WINDOWS ? 'belfry.cmd' : 'belfry');
+}
+
+/** The program and arguments that start the MCP server. */
+export function serverCommand(home: string): { command: string; args: string[] } {
+  const file = commandFile(home);
+  return WINDOWS ? { command: 'cmd', args: ['/c', file, 'mcp'] } : { command: file, args: ['mcp'] };
+}
+
+/** The command as a hook's shell must be given it. */
+export function shellCommand(home: string): string {
+  const file = commandFile(home);
+  return WINDOWS ? `"${file.replaceAll('\\', '/')}"` : quote(file);
+}
+
+function quote(word: string): string {
+  return `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** A shell cannot see into a packaged app's archive. */
+function onDisk(entry: string): string {
+  return entry.replace(/(?<=\.asar)[\\/].*/, '');
+}
+
+function shellScript(home: string, { program, entry, electron }: Runtime): string {
+  return `#!/bin/sh
+# ${HEADING}
+export BELFRY_HOME=${quote(home)}
+if [ -x ${quote(program)} ] && [ -e ${quote(onDisk(entry))} ]; then
+  ${electron ? 'ELECTRON_RUN_AS_NODE=1 ' : ''}exec ${quote(program)} ${quote(entry)} "$@"
+fi
+if other=$(command -v belfry) && ! [ "$other" -ef "$0" ]; then
+  exec "$other" "$@"
+fi
+echo ${quote(MOVED)} >&2
+exit 127
+`;
+}
+
+function batchScript(home: string, { program, entry, electron }: Runtime): string {
+  const literal = (text: string): string => text.replaceAll('%', '%%');
+  return `@echo off
+rem ${HEADING}
+setlocal
+chcp 65001 >nul
+set "BELFRY_HOME=${literal(home)}"
+if not exist "${literal(program)}" goto moved
+if not exist "${literal(onDisk(entry))}" goto moved
+${electron ? 'set ELECTRON_RUN_AS_NODE=1\n' : ''}"${literal(program)}" "${literal(entry)}" %*
+exit /b
+:moved
+set "other="
+for %%f in (belfry.cmd) do set "other=%%~$PATH:f"
+if defined other if /i not "%other%"=="%~f0" "%other%" %*
+echo ${MOVED} 1>&2
+exit /b 127
+`.replaceAll('\n', '\r\n');
+}
+
+const script = WINDOWS ? batchScript : shellScript;
+
+export function commandState(home: string): 'present' | 'missing' | 'stale' {
+  const file = commandFile(home);
+  if (!existsSync(file)) return 'missing';
+  return readFileSync(file, 'utf8') === script(home, THIS_RUNTIME) ? 'present' : 'stale';
+}
+
+export function writeCommand(home: string, runtime: Runtime = THIS_RUNTIME): void {
+  const file = commandFile(home);
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  writeFileAtomic.sync(file, script(home, runtime), { mode: 0o700 });
+}
+
+/** Points the command at this installation, if set-up has made one. */
+export function refreshCommand(home: string): void {
+  if (commandState(home) === 'stale') writeCommand(home);
+}

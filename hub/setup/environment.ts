@@ -1,0 +1,62 @@
+import { globSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { execa } from 'execa';
+
+export type Environment = NodeJS.ProcessEnv;
+
+/** Variables that move a harness's settings. */
+const MOVERS = ['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'GEMINI_CLI_HOME', 'XDG_CONFIG_HOME'];
+
+const SYSTEM_FOLDERS = ['/opt/homebrew/bin', '/usr/local/bin', '/home/linuxbrew/.linuxbrew/bin', '/snap/bin'];
+
+/** Where installers and version managers put programs, under the home. */
+const USER_FOLDERS = [
+  '{.local,.opencode,.npm-global,.volta,.bun,.cargo,.nix-profile}/bin',
+  '{bin,.claude/local,.asdf/shims,.local/share/mise/shims,scoop/shims,AppData/Roaming/npm}',
+  '{.local/share,Library,AppData/Local}/pnpm',
+  '.nvm/versions/node/*/bin',
+  '{.local/share,Library/Application Support}/fnm/aliases/default/bin',
+];
+
+const SHELL_PATIENCE = 5000;
+
+export function userHome(env: Environment): string {
+  return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
+}
+
+/** What the user's profile exports. A shell that fails or hangs gives nothing. */
+async function askLoginShell(env: Environment): Promise<Environment> {
+  if (!env.SHELL || process.platform === 'win32') return {};
+  // The leading echo ends whatever the profile printed. Detached, the shell cannot take over a terminal.
+  const { stdout } = await execa(env.SHELL, ['-i', '-l', '-c', 'echo; /usr/bin/env'], {
+    env,
+    extendEnv: false,
+    detached: true,
+    stdin: 'ignore',
+    stderr: 'ignore',
+    timeout: SHELL_PATIENCE,
+    killSignal: 'SIGKILL',
+    reject: false,
+  });
+  const lines = (stdout ?? '').matchAll(/^(\w+)=(.*)$/gm);
+  return Object.fromEntries(Array.from(lines, ([, name, value]) => [name, value])) as Environment;
+}
+
+/**
+ * An environment with what the user's terminal has and a program started from the desktop lacks: the
+ * rest of PATH, and the places of the harnesses' settings. What it already has comes first.
+ * BELFRY_SYSTEM_PATH replaces the folders that are searched outside the home.
+ */
+export async function asInTerminal(env: Environment): Promise<Environment> {
+  const profile = await askLoginShell(env);
+  const home = userHome(env);
+  const usual = globSync(USER_FOLDERS, { cwd: home }).map((folder) => join(home, folder));
+  const system = env.BELFRY_SYSTEM_PATH ?? SYSTEM_FOLDERS.join(delimiter);
+  const { Path, ...rest } = env;
+  return {
+    ...rest,
+    ...Object.fromEntries(MOVERS.map((name) => [name, env[name] || profile[name]])),
+    PATH: [env.PATH ?? Path, profile.PATH, ...usual, system].filter(Boolean).join(delimiter),
+  };
+}

@@ -1,0 +1,77 @@
+import { shellCommand } from './command.ts';
+import { hasFields, setFields, type Registration } from './registrations.ts';
+import { isObject, listOf, valueAt, type Path, type Settings } from './settings/file.ts';
+import type { SettingsFile } from './settings/formats.ts';
+
+export interface Hook {
+  event: string;
+  /** What follows `belfry hook`. */
+  args: string;
+  options?: object;
+}
+
+/** Any Belfry's hook, wherever its command is. A line of the user's that also does more is theirs. */
+const OURS = /^(?:'(?:[^']|'\\'')*\/belfry'|"[^"]*\/belfry\.cmd"|(?:\S*\/)?belfry) hook ([\w -]+)$/;
+
+interface Found {
+  event: string;
+  args: string;
+  group: number;
+  index: number;
+  path: Path;
+}
+
+/** Belfry's hooks in a file. Claude Code and Codex share the format: events hold groups, which hold hooks. */
+export function findHooks(get: Settings['get']): Found[] {
+  const events = get(['hooks']);
+  return Object.entries(isObject(events) ? events : {}).flatMap(([event, groups]) =>
+    listOf(groups).flatMap((members, group) =>
+      listOf(valueAt(members, ['hooks'])).flatMap((hook, index) => {
+        const args = OURS.exec(String(valueAt(hook, ['command'])))?.[1];
+        return args ? { event, args, group, index, path: ['hooks', event, group, 'hooks', index] } : [];
+      }),
+    ),
+  );
+}
+
+function removeHooks(settings: Settings, found: Found[]): void {
+  for (const { path } of found.toReversed()) {
+    const isAlone = listOf(settings.get(path.slice(0, -1))).length === 1;
+    settings.remove(isAlone ? path.slice(0, -2) : path);
+  }
+}
+
+/** New hooks go last and stale ones are mended in place, since Codex trusts each hook by its position. */
+export function hookSet(file: SettingsFile, home: string, hooks: Hook[]): Registration {
+  const wanted = hooks.map(({ event, args, options }) => ({
+    event,
+    fields: { type: 'command', command: `${shellCommand(home)} hook ${args}`, ...options },
+    among: (found: Found[]) => found.find((one) => one.event === event && one.args === args),
+  }));
+
+  return {
+    part: 'hooks',
+    file,
+    state: (settings) => {
+      const found = findHooks(settings.get);
+      if (found.length === 0) return 'missing';
+      const allCurrent = wanted.every(({ among, fields }) => {
+        const hook = among(found);
+        return hook && hasFields(settings, hook.path, fields);
+      });
+      return allCurrent && found.length === wanted.length ? 'present' : 'stale';
+    },
+    add: (settings) => {
+      const found = findHooks(settings.get);
+      for (const { event, among, fields } of wanted) {
+        const hook = among(found);
+        const groups = listOf(settings.get(['hooks', event]));
+        if (hook) setFields(settings, hook.path, fields);
+        else settings.set(['hooks', event, groups.length], { hooks: [fields] });
+      }
+      const extras = found.filter((one) => !wanted.some(({ among }) => among(found) === one));
+      removeHooks(settings, extras);
+    },
+    remove: (settings) => removeHooks(settings, findHooks(settings.get)),
+  };
+}

@@ -1,0 +1,122 @@
+import { rmSync } from 'node:fs';
+import { commandFile, commandState, writeCommand } from './command.ts';
+import type { Environment } from './environment.ts';
+import { reportOn, survey, type Surveyed } from './inspect.ts';
+import { readRecord, writeRecord } from './record.ts';
+import type { HarnessId, Hold, Part, Registration } from './registrations.ts';
+import { actionFor, carryOut, type Action } from './steps.ts';
+
+export interface SetupOptions {
+  remove?: boolean;
+  /** This process's by default. */
+  env?: Environment;
+}
+
+export interface Change {
+  action: Action;
+  file: string;
+  /** A sentence's start, which the file completes. */
+  text: string;
+}
+
+export interface HarnessPlan {
+  id: HarnessId;
+  name: string;
+  installed: boolean;
+  changes: Change[];
+  /** Files that are left alone, and why. */
+  problems: { file: string; reason: string }[];
+  holds: Hold[];
+  /** What the user does after these changes. */
+  next: string | null;
+}
+
+/** What set-up will do, or has done. */
+export interface Plan {
+  /** The change to the script that the harnesses run. */
+  command: Change | null;
+  harnesses: HarnessPlan[];
+}
+
+const VERBS = { add: ['Add', 'to'], update: ['Update', 'in'], remove: ['Remove', 'from'] } as const;
+const PARTS: Record<Part, string> = {
+  mcp: 'Belfry’s MCP server',
+  hooks: 'Belfry’s hooks',
+  approval: 'the pre-approval of Belfry’s MCP tools',
+};
+
+/** Goes through what a harness needs. A file that fails stops nothing else. */
+async function walk(
+  found: Surveyed,
+  removing: boolean,
+  act?: (registration: Registration, action: Action) => Promise<void>,
+): Promise<HarnessPlan> {
+  const { id, name, next } = found.harness;
+  const installed = found.program !== undefined;
+  const changes: Change[] = [];
+  const problems: HarnessPlan['problems'] = [];
+  // Removal also cleans up after a harness that has since been uninstalled.
+  const due = removing ? found.registrations.toReversed() : found.registrations.filter(() => installed);
+
+  for (const registration of due) {
+    const file = registration.file.path;
+    if (problems.some((problem) => problem.file === file)) continue;
+    try {
+      const action = actionFor(registration, removing);
+      if (!action) continue;
+      await act?.(registration, action);
+      const [verb, preposition] = VERBS[action];
+      changes.push({ action, file, text: `${verb} ${PARTS[registration.part]} ${preposition}` });
+    } catch (error) {
+      problems.push({ file, reason: (error as Error).message });
+    }
+  }
+  const holds = installed && !removing ? found.holds : [];
+  const advice = removing ? `Restart any open ${name} windows.` : next;
+  return { id, name, installed, changes, problems, holds, next: changes.length > 0 ? advice : null };
+}
+
+function commandToWrite(home: string, found: Surveyed[]): Change | null {
+  const state = commandState(home);
+  if (state === 'present' || !found.some(({ program }) => program)) return null;
+  const action = state === 'missing' ? 'add' : 'update';
+  return { action, file: commandFile(home), text: 'Write the script that they will run, at' };
+}
+
+/** The script stays while a file that was left alone may still name it. */
+function commandToRemove(home: string, harnesses: HarnessPlan[]): Change | null {
+  if (commandState(home) === 'missing' || harnesses.some(({ problems }) => problems.length > 0)) return null;
+  return { action: 'remove', file: commandFile(home), text: 'Delete the script that they ran, at' };
+}
+
+function isConnected({ program, registrations }: Surveyed): boolean {
+  const parts = registrations.map(reportOn);
+  return program !== undefined && parts.some(({ part, state }) => part === 'mcp' && state === 'present');
+}
+
+/** What `apply` would do. Changes nothing. */
+export async function plan(home: string, { remove = false, env }: SetupOptions = {}): Promise<Plan> {
+  const found = await survey(home, env);
+  const harnesses = await Promise.all(found.map((one) => walk(one, remove)));
+  return { command: remove ? commandToRemove(home, harnesses) : commandToWrite(home, found), harnesses };
+}
+
+/** Connects the installed harnesses to the hub of a data folder, or disconnects them. Returns what it did. */
+export async function apply(home: string, { remove = false, env }: SetupOptions = {}): Promise<Plan> {
+  const found = await survey(home, env);
+  // The script comes first and goes last, so that no harness ever names one that is missing.
+  const written = remove ? null : commandToWrite(home, found);
+  if (written) writeCommand(home);
+
+  const harnesses = await Promise.all(
+    found.map((one) =>
+      walk(one, remove, (registration, action) => carryOut(home, one, registration, action)),
+    ),
+  );
+  const connected = found.filter(isConnected).map(({ harness }) => harness.id);
+  writeRecord(home, { ...readRecord(home), connected });
+
+  const removed = remove ? commandToRemove(home, harnesses) : null;
+  if (removed) rmSync(removed.file);
+  return { command: written ?? removed, harnesses };
+}

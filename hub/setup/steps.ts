@@ -1,0 +1,55 @@
+import { execa } from 'execa';
+import { userHome } from './environment.ts';
+import type { Surveyed } from './inspect.ts';
+import { readRecord, writeRecord } from './record.ts';
+import type { Registration } from './registrations.ts';
+import { checkWritable, writeText } from './settings/file.ts';
+
+export type Action = 'add' | 'update' | 'remove';
+
+const PATIENCE = 30_000;
+
+/** What a registration needs, if anything. The edit is tried in memory, and throws if it can't be made. */
+export function actionFor(registration: Registration, removing: boolean): Action | undefined {
+  const settings = registration.file.open();
+  const state = registration.state(settings);
+  if (state === (removing ? 'missing' : 'present')) return undefined;
+  checkWritable(registration.file.path);
+  registration[removing ? 'remove' : 'add'](settings);
+  if (removing) return 'remove';
+  return state === 'missing' ? 'add' : 'update';
+}
+
+/** Reads, edits and writes with no pause between, to leave a harness no time for a change of its own. */
+function edit(home: string, { file, add, remove }: Registration, action: Action): void {
+  const record = readRecord(home);
+  const settings = file.open((record.empties[file.path] ??= {}));
+  (action === 'remove' ? remove : add)(settings);
+  writeText(file.path, settings.text, file.blank);
+  writeRecord(home, record);
+}
+
+export async function carryOut(
+  home: string,
+  { program, env, harness }: Surveyed,
+  registration: Registration,
+  action: Action,
+): Promise<void> {
+  const args = action === 'update' ? undefined : registration.commands?.[action];
+  if (!program || !args) return edit(home, registration, action);
+
+  const { all, shortMessage } = await execa(program, args, {
+    env,
+    extendEnv: false,
+    cwd: userHome(env),
+    stdin: 'ignore',
+    all: true,
+    timeout: PATIENCE,
+    reject: false,
+  });
+  // The file says whether it worked, whatever the exit code.
+  if (actionFor(registration, action === 'remove')) {
+    const said = all?.trim() || shortMessage || 'it gave no reason';
+    throw new Error(`"${harness.program} ${args.slice(0, 2).join(' ')}" did not change it (${said})`);
+  }
+}
