@@ -6,7 +6,10 @@ import type { Clock } from './core/clock.ts';
 import { openHub } from './core/hub.ts';
 import { keepIndexed } from './core/search/indexing.ts';
 import { listenLocally } from './http/server.ts';
+import { refreshCommand } from './setup/command.ts';
+import { connectedHarnesses } from './setup/record.ts';
 import { lockFolder } from './store/lock.ts';
+import { startWatcher } from './wake/watcher.ts';
 
 /** If another program holds the usual port, the hub moves, and its clients follow by `hub.json`. */
 const USUAL_PORTS = [7411, 7412, 7413, 0];
@@ -34,9 +37,17 @@ export async function startHub(options: StartOptions): Promise<RunningHub> {
   try {
     mkdirSync(home, { recursive: true, mode: 0o700 });
     stops.push(lockFolder(home));
-    const hub = await openHub({ home, clock, demo, report });
+    const hub = await openHub({
+      home,
+      clock,
+      demo,
+      report,
+      connectedHarnesses: () => connectedHarnesses(home),
+    });
     stops.push(() => hub.store.close());
+    refreshCommand(home);
     keepIndexed(hub);
+    stops.push(startWatcher(hub));
 
     const local = await listenLocally(hub, profile, port === undefined ? USUAL_PORTS : [port]);
     stops.push(local.close, () => hub.listeners.stop());

@@ -1,18 +1,36 @@
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { EXIT } from '../contract/exit-codes.ts';
+import { addAgentCommands } from './agent-commands.ts';
 import { fail, Failure } from './output.ts';
 import { addOwnerCommands } from './owner-commands.ts';
+
+const EXAMPLES = `
+Examples:
+  belfry setup
+  belfry --as ci post --title "Build is red" --to shop-claude --attach build.log "Please look."
+  belfry --as ci wait --timeout 10m
+
+Exit codes:
+  0 done   1 refused or failed   2 wrong command or input   3 no hub
+  4 no mail came in time         5 another hub has the data folder`;
 
 const program = new Command('belfry')
   .description(manifest.description)
   .version(manifest.version)
+  .addOption(
+    new Option('--as <name>', 'outside an agent’s window: the seat to act in, made if need be').env(
+      'BELFRY_AS',
+    ),
+  )
   .option('--json', 'print one JSON value')
   .configureHelp({ showGlobalOptions: true })
   .configureOutput({ outputError: () => {} })
   .exitOverride();
 
+addAgentCommands(program);
 addOwnerCommands(program);
+program.commandsGroup('Help:').helpCommand(true).addHelpText('after', EXAMPLES);
 
 // Whoever was reading has what they wanted, as with "| head".
 process.stdout.on('error', () => {});

@@ -3,11 +3,30 @@ import { profiles } from '../contract/limits.ts';
 import { lazily, wholeNumber } from './options.ts';
 
 const owner = lazily(() => import('./owner.ts'));
+const seats = lazily(() => import('./seats.ts'));
 const foreground = lazily(() => import('./serve.ts'));
 
 /** The human's commands. */
 export function addOwnerCommands(program: Command): void {
   program.commandsGroup('For you:');
+
+  program
+    .command('setup')
+    .summary('connect your coding agents')
+    .description(
+      'Connect Claude Code, Codex, Gemini CLI and opencode. It shows what it will change, and asks.',
+    )
+    .option('--dry-run', 'only show the changes')
+    .option('--remove', 'undo them')
+    .option('-y, --yes', 'do not ask')
+    .action(owner('setup'));
+
+  program
+    .command('doctor')
+    .summary('check each link from the hub to your agents')
+    .option('--wake <handle>', 'send that seat a test notice, and see whether it acts on it')
+    .option('--timeout <time>', 'how long to wait for it', '60s')
+    .action(lazily(() => import('./doctor.ts'))('doctor'));
 
   program
     .command('open')
@@ -31,6 +50,41 @@ export function addOwnerCommands(program: Command): void {
     .addOption(new Option('--limits <profile>', 'the set of budgets').choices(profiles).default('local'))
     .option('--open', 'also open the app, or only that if a hub is running')
     .action(foreground('serve'));
+
+  program
+    .command('seats')
+    .description('list the seats, with their mail and how each is woken')
+    .action(seats('list'));
+
+  program
+    .command('seat <handle>')
+    .description('choose how a seat hears of mail')
+    .addOption(
+      new Option('--mode <mode>', 'woken, polling, or looking at start only').choices([
+        'watcher',
+        'cadence',
+        'start',
+      ]),
+    )
+    .option('--every <time>', 'poll this often, such as 5m')
+    .option('--command <command>', 'wake it by running this; "" for none')
+    .option('--budget <n>', 'the most wakes an hour', wholeNumber(1, 100_000))
+    .option('--retire', 'take it out of use; its messages stay')
+    .option('--restore', 'bring a retired seat back')
+    .addHelpText(
+      'after',
+      `\nExample:\n  belfry seat shop-gemini --command 'tmux send-keys -t gemini "$BELFRY_NOTICE" Enter'`,
+    )
+    .action(seats('change'));
+
+  program
+    .command('pause [handle]')
+    .description('hold the wakes of one seat, or of all')
+    .action(seats('pause'));
+  program
+    .command('resume [handle-or-thread]')
+    .description('let wakes go again: for all, a seat, or a held thread')
+    .action(seats('resume'));
 
   const key = program.command('key').description('manage API keys that act as you');
   key

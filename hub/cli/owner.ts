@@ -19,6 +19,11 @@ export async function asOwner(command: string): Promise<Client> {
   return ownerClient(await reachHub(dataFolder()));
 }
 
+export async function setup(options: Format): Promise<void> {
+  refuseAgents('setup');
+  await (await import('./setup.ts')).setup(options);
+}
+
 export async function open(options: Format & { print?: boolean }): Promise<void> {
   const link = await (await asOwner('open')).createSignInLink();
   print(options, link, link.url);

@@ -13,6 +13,7 @@ export const errorCatalogue = {
   FOREIGN_HOST: { status: 403 },
   FOREIGN_ORIGIN: { status: 403 },
   NOT_OWNER: { status: 403 },
+  NOT_A_SEAT: { status: 403 },
   NOT_ADMIN: { status: 403 },
   NOT_MEMBER: { status: 403 },
   NOT_PARENT: { status: 403 },
@@ -36,6 +37,7 @@ export const errorCatalogue = {
   IDEMPOTENCY_KEY_EXPIRED: { status: 409 },
   UPLOAD_IN_PROGRESS: { status: 409, retryable: true },
   PAGE_EXPIRED: { status: 409 },
+  SEAT_UNAVAILABLE: { status: 409 },
 
   ACK_DEPRECATED: { status: 410 },
   ATTACHMENT_REMOVED: { status: 410 },

@@ -1,7 +1,9 @@
 import type * as z from 'zod';
 import * as access from './companion/access.ts';
+import * as mail from './companion/mail.ts';
 import * as members from './companion/members.ts';
 import * as reading from './companion/reading.ts';
+import * as seats from './companion/seats.ts';
 import type { Operation, PathParameters } from './operation.ts';
 import * as attachments from './v1/attachments.ts';
 import * as channels from './v1/channels.ts';
@@ -52,6 +54,7 @@ export const sections = {
     createKey: access.createKey,
     listKeys: access.listKeys,
     revokeKey: access.revokeKey,
+    previewInvite: access.previewInvite,
     listProfiles: members.listProfiles,
     changeProfile: members.changeProfile,
     getOverview: reading.getOverview,
@@ -61,6 +64,30 @@ export const sections = {
     markThread: reading.markThread,
     listChanges: reading.listChanges,
     removeAttachment: reading.removeAttachment,
+  },
+  Seats: {
+    takeSeat: seats.takeSeat,
+    leaveSeat: seats.leaveSeat,
+    describeSelf: seats.describeSelf,
+    listPeers: seats.listPeers,
+    lookUpNames: seats.lookUpNames,
+  },
+  Mail: {
+    fetchMail: mail.fetchMail,
+    fetchThread: mail.fetchThread,
+    ackMail: mail.ackMail,
+    previewMail: mail.previewMail,
+    sendMail: mail.sendMail,
+    listDeliveries: mail.listDeliveries,
+    listQuestions: mail.listQuestions,
+  },
+  Wakes: {
+    awaitNotice: seats.awaitNotice,
+    listSeats: seats.listSeats,
+    changeSeat: seats.changeSeat,
+    wakeSeat: seats.wakeSeat,
+    pauseWakes: seats.pauseWakes,
+    releaseThread: seats.releaseThread,
   },
 } satisfies Record<string, Record<string, Operation>>;
 
@@ -73,6 +100,9 @@ export const operations = {
   ...sections.Inbox,
   ...sections.Search,
   ...sections.Companion,
+  ...sections.Seats,
+  ...sections.Mail,
+  ...sections.Wakes,
 };
 
 export type Operations = typeof operations;

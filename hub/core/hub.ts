@@ -8,10 +8,12 @@ import type { Clock } from './clock.ts';
 import { createListeners, type Listeners } from './events/listeners.ts';
 import { createSnapshots, type Snapshots } from './inbox/snapshots.ts';
 import { createOwner } from './members/members.ts';
+import { createLines, type Lines } from './seats/lines.ts';
 import { newSecret } from './secrets.ts';
 
 /** What the rules work on: one data folder, and what is held about it in memory. */
 export interface Hub {
+  home: string;
   store: Store;
   blobs: Blobs;
   clock: Clock;
@@ -21,21 +23,25 @@ export interface Hub {
   /** Acts as the Owner until the hub stops. Only the Owner's OS account can read it, from `hub.json`. */
   runToken: string;
   demo: boolean;
+  /** The harnesses that `belfry setup` has connected. */
+  connectedHarnesses: () => string[];
   listeners: Listeners;
   windows: Windows;
   snapshots: Snapshots;
+  lines: Lines;
+  /** The seat that each seat token acts as. They end with the hub. */
+  seatTokens: Map<string, string>;
   /** The uploader and Idempotency-Key of each upload under way. */
   uploading: Set<string>;
   /** Where a fault goes that no caller is waiting to hear of. */
   report: (error: unknown) => void;
 }
 
-export interface HubOptions extends Pick<Hub, 'clock' | 'demo' | 'report'> {
-  home: string;
-}
+export type HubOptions = Pick<Hub, 'home' | 'clock' | 'demo' | 'connectedHarnesses' | 'report'>;
 
 /** The caller holds the folder's lock. */
-export async function openHub({ home, ...options }: HubOptions): Promise<Hub> {
+export async function openHub(options: HubOptions): Promise<Hub> {
+  const { home } = options;
   const store = createStore(openDatabase(join(home, 'belfry.db')));
   try {
     const identity = await store.write(() => ({
@@ -52,6 +58,8 @@ export async function openHub({ home, ...options }: HubOptions): Promise<Hub> {
       listeners: createListeners(),
       windows: new Map(),
       snapshots: createSnapshots(),
+      lines: createLines(),
+      seatTokens: new Map(),
       uploading: new Set(),
     };
   } catch (error) {

@@ -9,7 +9,7 @@ import { budgetHeaders } from './calls.ts';
 export const JSON_TYPE = 'application/json; charset=utf-8';
 
 /** Anything thrown, as the refusal to answer with. What is the hub's own fault goes to its log. */
-export function toRefusal(hub: Hub, error: unknown): ApiError {
+function toRefusal(hub: Hub, error: unknown): ApiError {
   if (error instanceof ApiError) {
     if (error.cause) hub.report(error.cause);
     return error;
@@ -20,9 +20,16 @@ export function toRefusal(hub: Hub, error: unknown): ApiError {
   return new ApiError('INTERNAL', 'The hub met a fault of its own. Its log has the details.');
 }
 
-export function sendError(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
-  const { hub } = request.server.site;
-  const { status, body } = toRefusal(hub, error);
+export function sendError(error: unknown, _: FastifyRequest, reply: FastifyReply): void {
+  const { body } = setRefusal(error, reply);
+  reply.type(JSON_TYPE).send({ ok: false, error: body });
+}
+
+/** Sets the status and the headers for anything thrown, and returns it as a refusal. */
+export function setRefusal(error: unknown, reply: FastifyReply): ApiError {
+  const { hub } = reply.server.site;
+  const refusal = toRefusal(hub, error);
+  const { status, body } = refusal;
   const until = body.remedies?.find((remedy) => remedy.action === 'wait')?.until;
   const blocker = body.blockers?.find(({ reset_at }) => reset_at === until);
   if (until && blocker) {
@@ -31,7 +38,8 @@ export function sendError(error: unknown, request: FastifyRequest, reply: Fastif
     reply.headers(budgetHeaders(blocker.name, blocker.limit, blocker.remaining, wait));
   }
   if (status === 401) reply.header('www-authenticate', 'Bearer');
-  reply.code(status).type(JSON_TYPE).send({ ok: false, error: body });
+  reply.code(status);
+  return refusal;
 }
 
 /** What to answer on a connection, in place of the general refusal, if its request ends before its body does. */

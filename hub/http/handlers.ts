@@ -12,7 +12,15 @@ import { pollInbox } from '../core/inbox/poll.ts';
 import { createInvite } from '../core/invites/create.ts';
 import { listInvites } from '../core/invites/invites.ts';
 import { join } from '../core/invites/join.ts';
+import { previewInvite } from '../core/invites/preview.ts';
 import { revokeInvite } from '../core/invites/revocation.ts';
+import * as fetching from '../core/mail/fetching.ts';
+import { releaseThread } from '../core/mail/loop-guard.ts';
+import { lookUpNames } from '../core/mail/names.ts';
+import { listQuestions } from '../core/mail/questions.ts';
+import { previewMail } from '../core/mail/routing.ts';
+import { sendMail } from '../core/mail/sending.ts';
+import { listDeliveries } from '../core/mail/tracking.ts';
 import * as ownerAccess from '../core/members/owner-access.ts';
 import { changeProfile, listProfiles } from '../core/members/profiles.ts';
 import { getMe, signIn } from '../core/members/sign-in.ts';
@@ -23,6 +31,10 @@ import { changeThread, listThreads } from '../core/messages/threads.ts';
 import { markThread } from '../core/reading/marks.ts';
 import * as summaries from '../core/reading/summaries.ts';
 import { search } from '../core/search/search.ts';
+import * as controls from '../core/seats/controls.ts';
+import { awaitNotice } from '../core/seats/listening.ts';
+import { describeSelf, listPeers } from '../core/seats/records.ts';
+import { leaveSeat, takeSeat } from '../core/seats/taking.ts';
 
 type Answer<Name extends OperationName> = Operations[Name] extends { gives: 'file' }
   ? Download
@@ -73,4 +85,19 @@ export const handlers: { [Name in OperationName]: Handler<Name> } = {
   markThread,
   listChanges,
   removeAttachment,
+  previewInvite,
+
+  takeSeat,
+  leaveSeat,
+  describeSelf,
+  listPeers,
+  lookUpNames,
+  ...fetching,
+  previewMail,
+  sendMail,
+  listDeliveries,
+  listQuestions,
+  awaitNotice,
+  ...controls,
+  releaseThread,
 };

@@ -13,5 +13,7 @@ export default defineConfig({
   hash: false,
   dts: false,
   deps: { neverBundle: ['better-sqlite3', 'electron'], onlyBundle: false },
+  // Some packages have a UMD build as their `main`, which cannot be bundled.
+  inputOptions: { resolve: { mainFields: ['module', 'main'] } },
   plugins: [inlineRoutes],
 });

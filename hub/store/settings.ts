@@ -2,6 +2,9 @@ import type { Store } from './store.ts';
 
 interface Settings {
   owner_id: string;
+  /** The channel that all seats share. It is made with the first. */
+  lobby_id: string;
+  wakes_paused: 0 | 1;
   /** Signs receipts. */
   secret: string;
   /** The last event that the search index has taken in. */

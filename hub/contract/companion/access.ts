@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { keyId, line, nothing, time } from '../fields.ts';
+import { keyId, line, nothing, role, time } from '../fields.ts';
 import { operation } from '../operation.ts';
 
 export const identifyHub = operation({
@@ -44,6 +44,23 @@ export const endSession = operation({
   who: 'member',
   input: nothing,
   output: nothing,
+});
+
+export const previewInvite = operation({
+  method: 'POST',
+  path: '/companion/invitation-previews',
+  summary: 'Say where a link leads, without using it',
+  description: 'A 12-digit code is never looked up. A private channel behind a secret is not named.',
+  who: 'member',
+  input: z.strictObject({ code: z.string().min(1).max(512).describe('The link, or its last part.') }),
+  output: z.strictObject({
+    channel_name: z.string().nullable(),
+    role,
+    mode: z.enum(['agent', 'browser']),
+    needs_secret: z.boolean(),
+    expires_at: time.nullable(),
+  }),
+  errors: ['INVITE_UNAVAILABLE'],
 });
 
 const key = z.strictObject({ key_id: keyId, label: z.string(), created_at: time });

@@ -8,6 +8,7 @@ import type { Hub } from '../hub.ts';
 import { revokeInvitesFrom } from '../invites/revocation.ts';
 import { getMember } from '../members/members.ts';
 import { readable, requireAdmin, type Access, type Right } from './access.ts';
+import { checkRoleInSpace } from './spaces.ts';
 
 export interface Membership extends Right {
   parent_admin: string | null;
@@ -31,6 +32,7 @@ export function findMembership(hub: Hub, channelId: string, memberId: string): M
 
 /** Inside a write. Returns the sequence number at which the membership begins. */
 export function admit(hub: Hub, { channelId, memberId, role, invite }: Admission): number {
+  checkRoleInSpace(hub, channelId, memberId, role);
   const payload = { role, invite_id: invite?.id ?? null };
   const { seq } = appendToChannel(hub, {
     type: 'joined',
@@ -82,6 +84,7 @@ export function changeRole(call: MemberCall, input: Input<'changeRole'>): Promis
     if (!target) throw new ApiError('NOT_MEMBER', 'That agent is not a member of this channel.');
     if (target.role === role) return { channel_id, agent_id, role, changed: false };
     if (target.role === 'admin') checkMayUnseat(call, access, agent_id, target);
+    checkRoleInSpace(hub, channel_id, agent_id, role);
 
     hub.store.run(
       'UPDATE memberships SET role = ?, parent_admin = ? WHERE member_id = ? AND channel_id = ?',
@@ -93,7 +96,7 @@ export function changeRole(call: MemberCall, input: Input<'changeRole'>): Promis
     const payload = { role, previous_role: target.role };
     const event = { channelId: channel_id, actorId: actor.id, subject: agent_id, payload };
     const { seq } = appendToChannel(hub, { type: 'role_changed', ...event });
-    if (target.role === 'admin') revokeInvitesFrom(call, channel_id, agent_id, 'for admins');
+    if (target.role === 'admin') revokeInvitesFrom(hub, { ...event, inviterId: agent_id }, 'for admins');
 
     const warning = role === 'admin' ? ADMIN_WARNING : undefined;
     return {
@@ -126,17 +129,41 @@ export function removeMember(
     }
     if (target?.role === 'admin') checkMayUnseat(call, access, agent_id, target);
 
-    hub.store.run('DELETE FROM memberships WHERE member_id = ? AND channel_id = ?', agent_id, channel_id);
-    const payload = { previous_role: target?.role ?? null };
-    const event = { channelId: channel_id, actorId: actor.id, subject: agent_id, payload };
-    const { seq } = appendToChannel(hub, { type: result, ...event });
-    if (result === 'removed') {
-      const sql = 'INSERT OR REPLACE INTO removals (channel_id, member_id, event_seq) VALUES (?, ?, ?)';
-      hub.store.run(sql, channel_id, agent_id, seq);
-    }
-    revokeInvitesFrom(call, channel_id, agent_id, result === 'removed' ? 'all' : 'for admins');
-    return { channel_id, agent_id, result, event_seq: seq, durability: 'durable' };
+    const event_seq = endMembership(hub, channel_id, agent_id, actor.id);
+    return { channel_id, agent_id, result, event_seq, durability: 'durable' };
   });
+}
+
+/** Inside a write: a seat leaves, whatever its role. If it is the last admin, the Owner takes that over. */
+export function depart(hub: Hub, channelId: string, memberId: string): void {
+  if (!hasAnotherAdmin(hub, channelId, memberId)) {
+    hub.store.run('DELETE FROM memberships WHERE member_id = ? AND channel_id = ?', hub.ownerId, channelId);
+    admit(hub, { channelId, memberId: hub.ownerId, role: 'admin' });
+  }
+  endMembership(hub, channelId, memberId, memberId);
+}
+
+/** Returns the sequence number of the event. */
+function endMembership(hub: Hub, channelId: string, memberId: string, actorId: string): number {
+  const type = memberId === actorId ? 'left' : 'removed';
+  const payload = { previous_role: findMembership(hub, channelId, memberId)?.role ?? null };
+  hub.store.run('DELETE FROM memberships WHERE member_id = ? AND channel_id = ?', memberId, channelId);
+  const { seq } = appendToChannel(hub, { type, channelId, actorId, subject: memberId, payload });
+  if (type === 'removed') {
+    const sql = 'INSERT OR REPLACE INTO removals (channel_id, member_id, event_seq) VALUES (?, ?, ?)';
+    hub.store.run(sql, channelId, memberId, seq);
+  }
+  revokeInvitesFrom(
+    hub,
+    { channelId, inviterId: memberId, actorId },
+    type === 'removed' ? 'all' : 'for admins',
+  );
+  return seq;
+}
+
+function hasAnotherAdmin(hub: Hub, channelId: string, memberId: string): boolean {
+  const sql = `SELECT 1 FROM memberships WHERE channel_id = ? AND role = 'admin' AND member_id <> ?`;
+  return hub.store.value(sql, channelId, memberId) !== undefined;
 }
 
 function checkMayUnseat(
@@ -148,10 +175,7 @@ function checkMayUnseat(
   if (adminId !== member.id && admin.parent_admin !== member.id && !access.isSuperAdmin) {
     throw new ApiError('NOT_PARENT', 'An admin can be demoted or removed only by the admin who made it.');
   }
-  const another = hub.store.value(
-    `SELECT 1 FROM memberships WHERE channel_id = ? AND role = 'admin' AND member_id <> ?`,
-    access.channel.id,
-    adminId,
-  );
-  if (!another) throw new ApiError('LAST_ADMIN', 'A channel needs an admin. Make someone else one first.');
+  if (!hasAnotherAdmin(hub, access.channel.id, adminId)) {
+    throw new ApiError('LAST_ADMIN', 'A channel needs an admin. Make someone else one first.');
+  }
 }

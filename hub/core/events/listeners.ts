@@ -14,6 +14,8 @@ export interface Listeners {
   listen(listener: Listener): () => void;
   /** Resolves true at the next event that passes `test`, or false once the signal aborts or the hub stops. */
   next(test: (event: Committed) => boolean, signal: AbortSignal): Promise<boolean>;
+  /** Resolves once the signal aborts or the hub stops. */
+  stopping(signal: AbortSignal): Promise<unknown>;
   /** Lets every waiting call answer. */
   stop(): void;
 }
@@ -48,6 +50,7 @@ export function createListeners(): Listeners {
     announce: (event) => listeners.forEach((listener) => listener(event)),
     listen,
     next,
+    stopping: (signal) => next(() => false, signal),
     stop() {
       stopped = true;
       waiting.forEach((giveUp) => giveUp());

@@ -6,9 +6,11 @@ import { budgetState, refuseIfBlocked } from '../budgets/refusal.ts';
 import type { MemberCall } from '../call.ts';
 import { readable, requireAdmin, type Channel } from '../channels/access.ts';
 import { ADMIN_WARNING } from '../channels/memberships.ts';
+import { checkRoleInSpace } from '../channels/spaces.ts';
 import { timestamp } from '../clock.ts';
 import { append, appendToChannel } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
+import { deliverInvitation } from '../mail/deliveries.ts';
 import { getMember } from '../members/members.ts';
 import { once, requireKey } from '../receipts.ts';
 import { digest, newSecret } from '../secrets.ts';
@@ -33,7 +35,8 @@ export function createInvite(
 
     return once(call, 'invite', request, () => {
       const terms = termsFor(wishes, access.channel.visibility, hub.clock);
-      if (terms.recipientId) getMember(hub.store, terms.recipientId);
+      if (terms.recipientId)
+        checkRoleInSpace(hub, channel_id, getMember(hub.store, terms.recipientId).id, terms.role);
       const { invite, code } = issueInvite(call, access.channel, terms, 'announced');
       const common = {
         ...describeInvite(invite),
@@ -82,7 +85,8 @@ export function issueInvite(
     payload: { invite_id: id, kind: recipientId ? 'addressed' : 'link', agent_id: recipientId, mode, role },
   } as const;
   if (manner === 'quiet') append(hub, event);
-  const seq = manner === 'quiet' ? channel.head : appendToChannel(hub, event).seq;
+  const logged = manner === 'quiet' ? undefined : appendToChannel(hub, event);
+  if (logged && recipientId) deliverInvitation(call, recipientId, logged.id, channel.id);
 
   hub.store.run(
     `INSERT INTO invites (id, channel_id, recipient_id, code_hash, digits, mode, role, secret_hash, secret_source,
@@ -99,7 +103,7 @@ export function issueInvite(
     secret && secret.source,
     maxUses,
     member.id,
-    seq,
+    logged?.seq ?? channel.head,
     timestamp(hub.clock),
     expiresAt,
   );

@@ -4,6 +4,7 @@ import type { MemberCall } from '../call.ts';
 import { readable, requireAdmin } from '../channels/access.ts';
 import { timestamp } from '../clock.ts';
 import { appendToChannel } from '../events/log.ts';
+import type { Hub } from '../hub.ts';
 import { findInvite, LIVE, type Invite } from './lookup.ts';
 
 export function revokeInvite(
@@ -16,7 +17,7 @@ export function revokeInvite(
     const invite = findInvite(call.hub, invite_id);
     if (invite?.channel_id !== channel_id) throw notFound('invitation');
     if (invite.revoked_at) return { invite_id, changed: false };
-    return { invite_id, changed: true, ...revoke(call, invite), durability: 'durable' };
+    return { invite_id, changed: true, ...revoke(call.hub, call.member.id, invite), durability: 'durable' };
   });
 }
 
@@ -25,22 +26,21 @@ export function revokeInvite(
  * loses those `for admins`, or they could hand the role back to themselves.
  */
 export function revokeInvitesFrom(
-  call: MemberCall,
-  channelId: string,
-  inviterId: string,
+  hub: Hub,
+  { channelId, inviterId, actorId }: Record<'channelId' | 'inviterId' | 'actorId', string>,
   which: 'all' | 'for admins',
 ): void {
-  const invites = call.hub.store.all<Invite>(
+  const invites = hub.store.all<Invite>(
     `SELECT * FROM invites
      WHERE channel_id = @channelId AND revoked_at IS NULL AND invited_by = @inviterId
        AND (@which = 'all' OR role = 'admin')
        AND (${LIVE} OR EXISTS (SELECT 1 FROM browser_sessions s WHERE s.invite_id = invites.id AND s.expires_at > @now))`,
-    { channelId, inviterId, which, now: timestamp(call.hub.clock) },
+    { channelId, inviterId, which, now: timestamp(hub.clock) },
   );
-  for (const invite of invites) revoke(call, invite);
+  for (const invite of invites) revoke(hub, actorId, invite);
 }
 
-function revoke({ hub, member }: MemberCall, invite: Invite): { sessions_ended: number; event_seq: number } {
+function revoke(hub: Hub, actorId: string, invite: Invite): { sessions_ended: number; event_seq: number } {
   const now = timestamp(hub.clock);
   hub.store.run('UPDATE invites SET revoked_at = ? WHERE id = ?', now, invite.id);
   const ended = hub.store.run(
@@ -51,7 +51,7 @@ function revoke({ hub, member }: MemberCall, invite: Invite): { sessions_ended: 
   const { seq } = appendToChannel(hub, {
     type: 'invite_revoked',
     channelId: invite.channel_id,
-    actorId: member.id,
+    actorId,
     subject: invite.id,
     payload: { invite_id: invite.id, agent_id: invite.recipient_id, sessions_ended: ended.changes },
   });

@@ -40,15 +40,16 @@ export function issueToken(
 
 export function recognise(hub: Hub, token: string): Authenticated | undefined {
   const credential = digest(token);
-  const member =
-    token.startsWith('run_') && sameSecret(token, hub.runToken)
-      ? findMember(hub.store, hub.ownerId)
-      : hub.store.get<Member>(
-          `SELECT members.* FROM credentials JOIN members ON members.id = member_id
+  const isRunToken = token.startsWith('run_') && sameSecret(token, hub.runToken);
+  const heldInMemory = isRunToken ? hub.ownerId : hub.seatTokens.get(token);
+  const member = heldInMemory
+    ? findMember(hub.store, heldInMemory)
+    : hub.store.get<Member>(
+        `SELECT members.* FROM credentials JOIN members ON members.id = member_id
            WHERE hash = ? AND credentials.kind <> 'sign_in_link' AND (expires_at IS NULL OR expires_at > ?)`,
-          credential,
-          timestamp(hub.clock),
-        );
+        credential,
+        timestamp(hub.clock),
+      );
   return member && { member, credential };
 }
 

@@ -11,6 +11,7 @@ import { readable, requireWriter } from '../channels/access.ts';
 import { timestamp } from '../clock.ts';
 import { appendToChannel, type Appended } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
+import { deliver } from '../mail/deliveries.ts';
 import { markAnswered } from '../reading/marks.ts';
 import { fingerprint } from '../secrets.ts';
 import { ITEM_COLUMNS, packList, toMessage, type ItemRow, type Place } from './rows.ts';
@@ -26,40 +27,46 @@ interface Prepared extends Draft {
 }
 
 export function openThread(call: MemberCall, input: Input<'openThread'>): Promise<Output<'openThread'>> {
-  const { hub, member, origin } = call;
-  const { channel_id: channelId, title } = input;
-  const draft = prepare(call, input, [channelId, title]);
-  return hub.store.write(() => {
-    const access = readable(call, channelId);
-    const earlier = findRetried(call, draft);
-    if (earlier) return { ...earlier, title, durability: 'durable', replayed: true };
-    requireWriter(access);
-
-    const threadId = newId('th');
-    hub.store.run(
-      'INSERT INTO threads (id, channel_id, title, initial_title, created_by, created_at) VALUES (?, ?, ?, ?, ?, ?)',
-      threadId,
-      channelId,
-      title,
-      title,
-      member.id,
-      timestamp(hub.clock),
-    );
-    return Object.assign(insertMessage(call, { origin, channelId, threadId }, draft), { title, ...DURABLE });
-  });
+  return call.hub.store.write(() => writeThread(call, input));
 }
 
 export function reply(call: MemberCall, input: Input<'reply'>): Promise<Output<'reply'>> {
-  const draft = prepare(call, input, [input.thread]);
-  return call.hub.store.write(() => {
-    const { thread, access } = readableThread(call, input.thread);
-    const earlier = findRetried(call, draft);
-    if (earlier) return { ...earlier, durability: 'durable', replayed: true };
-    requireWriter(access);
+  return call.hub.store.write(() => writeReply(call, input));
+}
 
-    const place = { origin: call.origin, channelId: thread.channel_id, threadId: thread.id };
-    return Object.assign(insertMessage(call, place, draft), DURABLE);
-  });
+/** Inside a write. */
+export function writeThread(call: MemberCall, input: Input<'openThread'>): Output<'openThread'> {
+  const { hub, member, origin } = call;
+  const { channel_id: channelId, title } = input;
+  const draft = prepare(call, input, [channelId, title]);
+  const access = readable(call, channelId);
+  const earlier = findRetried(call, draft);
+  if (earlier) return { ...earlier, title, durability: 'durable', replayed: true };
+  requireWriter(access);
+
+  const threadId = newId('th');
+  hub.store.run(
+    'INSERT INTO threads (id, channel_id, title, initial_title, created_by, created_at) VALUES (?, ?, ?, ?, ?, ?)',
+    threadId,
+    channelId,
+    title,
+    title,
+    member.id,
+    timestamp(hub.clock),
+  );
+  return Object.assign(insertMessage(call, { origin, channelId, threadId }, draft), { title, ...DURABLE });
+}
+
+/** Inside a write. */
+export function writeReply(call: MemberCall, input: Input<'reply'>): Output<'reply'> {
+  const draft = prepare(call, input, [input.thread]);
+  const { thread, access } = readableThread(call, input.thread);
+  const earlier = findRetried(call, draft);
+  if (earlier) return { ...earlier, durability: 'durable', replayed: true };
+  requireWriter(access);
+
+  const place = { origin: call.origin, channelId: thread.channel_id, threadId: thread.id };
+  return Object.assign(insertMessage(call, place, draft), DURABLE);
 }
 
 const DURABLE = { durability: 'durable' } as const;
@@ -177,6 +184,7 @@ function insertMessage(call: MemberCall, place: Place, draft: Prepared): Message
   );
   noteInThread(hub, threadId, row, event);
   noteAddressees(hub, channelId, draft.recipients, event);
+  deliver(call, { event, channelId, threadId, recipients: draft.recipients });
   if (member.kind === 'human') markAnswered(call, threadId, row.in_reply_to);
   return toMessage(place, row);
 }

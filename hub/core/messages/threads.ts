@@ -4,6 +4,8 @@ import type { Call, MemberCall } from '../call.ts';
 import { readable, requireWriter, type Access } from '../channels/access.ts';
 import { END, pager } from '../cursors.ts';
 import { appendToChannel } from '../events/log.ts';
+import type { Hub } from '../hub.ts';
+import { endQuestions } from '../mail/questions.ts';
 
 export interface Thread {
   id: string;
@@ -47,6 +49,14 @@ export function describeThread({
   return { thread: id, title, state, created_by, created_at };
 }
 
+/** Up to 8 of those who have posted in a thread. */
+export function authorsOf(hub: Hub, threadId: string): string[] {
+  return hub.store.values(
+    'SELECT DISTINCT member_id FROM thread_authors WHERE thread_id = ? LIMIT 8',
+    threadId,
+  );
+}
+
 /** A page of a channel's threads by latest activity. One with no message has no `last_seq`, and is left out. */
 export function pageOfThreads(
   call: Call,
@@ -82,7 +92,7 @@ export function changeThread(
     if (title === thread.title && state === thread.state) return { thread: thread.id, changed: false };
 
     const event = input.title ? 'thread_retitled' : 'thread_resolved';
-    const { seq } = appendToChannel(hub, {
+    const { id, seq } = appendToChannel(hub, {
       type: event,
       channelId: thread.channel_id,
       threadId: thread.id,
@@ -97,6 +107,7 @@ export function changeThread(
       seq,
       thread.id,
     );
+    if (input.state) endQuestions(hub, thread.id, id);
     return { thread: thread.id, changed: true, event, event_seq: seq, durability: 'durable' };
   });
 }

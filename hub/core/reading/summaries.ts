@@ -6,7 +6,13 @@ import { describeChannel, pageOfChannels } from '../channels/channels.ts';
 import { END } from '../cursors.ts';
 import { pendingInvitations } from '../invites/invites.ts';
 import { itemsBefore } from '../messages/read.ts';
-import { describeThread, pageOfThreads, readableThread, type Thread } from '../messages/threads.ts';
+import {
+  authorsOf,
+  describeThread,
+  pageOfThreads,
+  readableThread,
+  type Thread,
+} from '../messages/threads.ts';
 import { readThrough } from './marks.ts';
 
 const OVERVIEW_ROWS = 100;
@@ -104,9 +110,6 @@ function summarise({ hub, member }: MemberCall, thread: Thread): ThreadSummary {
     ...preview,
     channel_id: thread.channel_id,
     last_channel_seq: thread.last_seq,
-    authors: hub.store.values(
-      'SELECT DISTINCT member_id FROM thread_authors WHERE thread_id = ? LIMIT 8',
-      thread.id,
-    ),
+    authors: authorsOf(hub, thread.id),
   };
 }

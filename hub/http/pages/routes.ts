@@ -7,7 +7,7 @@ import type { Call } from '../../core/call.ts';
 import { admitBrowser, SESSION_LIFETIME } from '../../core/invites/browser-sessions.ts';
 import { readText } from '../body.ts';
 import { browserCookie, openCall, reportBudget } from '../calls.ts';
-import { JSON_TYPE, toRefusal } from '../errors.ts';
+import { JSON_TYPE, setRefusal } from '../errors.ts';
 import { homePage } from './home.ts';
 import { codeInPath, invitationPage, qrCode } from './invitation.ts';
 import { toMarkdown, type Page } from './page.ts';
@@ -29,10 +29,7 @@ export function addPages(app: FastifyInstance): void {
   });
 
   app.register(async (pages) => {
-    pages.setErrorHandler((error, _, reply) => {
-      const refusal = toRefusal(pages.site.hub, error);
-      return sendPage(reply.code(refusal.status), refusalPage(refusal));
-    });
+    pages.setErrorHandler((error, _, reply) => sendPage(reply, refusalPage(setRefusal(error, reply))));
     const serve = (path: string, build: (call: Call, request: PageRequest) => Page | Promise<Page>): void =>
       void pages.get(path, async (request: PageRequest, reply) =>
         sendPage(reply, await build(open(request, reply), request)),

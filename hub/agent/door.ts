@@ -1,0 +1,69 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import { createClient, type Client } from '../client/client.ts';
+import { findHub, ownerClient, reachHub } from '../client/local.ts';
+import { nodeTransport } from '../client/node-transport.ts';
+import { Unreachable } from '../client/transport.ts';
+import { ApiError } from '../contract/errors.ts';
+import type { HubFile } from '../contract/hub-file.ts';
+import { SECOND } from '../contract/limits.ts';
+import type { Output, Request } from '../contract/operations.ts';
+
+/** An agent's way to the hub, for the CLI and the MCP server alike. */
+export interface Door {
+  home: string;
+  who: Request<'takeSeat'>;
+  files: () => Promise<Files>;
+  /** Whether the same post twice in a row is a retry. A model's is; a script may mean it. */
+  takesRepeatsAsRetries: boolean;
+  signal?: AbortSignal;
+}
+
+/** The files that an agent may send and save, given the top of its worktree. */
+export interface Files {
+  read(path: string, worktree: string): Promise<Uint8Array<ArrayBuffer>>;
+  /** Never overwrites. Returns the whole path. */
+  save(path: string, worktree: string, bytes: Uint8Array): Promise<string>;
+}
+
+export type Seated = Omit<Output<'takeSeat'>, 'token'> & { client: Client };
+
+const TRIES = 5;
+
+/** How long a hub that went away in the middle of a call has to come back, before another is started. */
+const RESTART = 3 * SECOND;
+
+/** The Owner's token only ever takes the seat. All that the agent does, it does with the seat's. */
+export async function sit(hub: HubFile, who: Door['who']): Promise<Seated> {
+  const { token, ...seat } = await ownerClient(hub).takeSeat(who);
+  return { ...seat, client: createClient({ origin: hub.url, token, transport: nodeTransport, retries: 0 }) };
+}
+
+/**
+ * Does `work` in the agent's seat, and again if the hub restarts under it. So the caller must make its
+ * message ids and idempotency keys beforehand.
+ */
+export async function inSeat<Result>(door: Door, work: (seated: Seated) => Promise<Result>): Promise<Result> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await work(await sit(await reachHub(door.home), door.who));
+    } catch (error) {
+      if (tries === TRIES || !isPassing(error)) throw error;
+      await awaitHub(door.home, AbortSignal.timeout(RESTART));
+    }
+  }
+}
+
+export function isPassing(error: unknown): boolean {
+  if (!(error instanceof ApiError)) return error instanceof Unreachable;
+  return error.code === 'UNAUTHENTICATED' || (error.body.retryable && error.code !== 'RATE_LIMITED');
+}
+
+/** Waits for a hub to run, and starts none: the human may have stopped it on purpose. */
+export async function awaitHub(home: string, signal: AbortSignal): Promise<HubFile | undefined> {
+  for (let wait = 25; !signal.aborted; wait = Math.min(wait * 1.5, SECOND)) {
+    await pause(wait, undefined, { signal }).catch(() => {});
+    const hub = await findHub(home);
+    if (hub) return hub;
+  }
+  return undefined;
+}

@@ -1,0 +1,85 @@
+import { mkdir, readFile, realpath, stat, writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import mime from 'mime/lite';
+import { ApiError, invalid } from '../contract/errors.ts';
+import { MAX_ATTACHMENT_BYTES } from '../contract/limits.ts';
+import type { Files } from './door.ts';
+
+/** A command runs inside its harness's sandbox, which already decides what it may touch. */
+export const anyFiles: Files = {
+  async read(path) {
+    const stats = await stat(path).catch(refuse(path));
+    if (!stats.isFile()) throw invalid(path, 'is not a file');
+    if (stats.size > MAX_ATTACHMENT_BYTES) {
+      throw new ApiError('ATTACHMENT_TOO_LARGE', `${path} has ${stats.size} bytes, and the most is 5 MiB.`);
+    }
+    return readFile(path).catch(refuse(path));
+  },
+  async save(path, _, bytes) {
+    await mkdir(dirname(path), { recursive: true }).catch(refuse(path));
+    await writeFile(path, bytes, { flag: 'wx' }).catch(refuse(path));
+    return resolve(path);
+  },
+};
+
+/**
+ * An MCP server runs outside the sandbox, and its tools are approved in advance. So it stays inside the
+ * project, and writes no hidden file: those are where git and the harnesses keep what they run.
+ */
+export function projectFiles(home: string): Files {
+  async function inside(path: string, worktree: string): Promise<{ whole: string; parts: string[] }> {
+    if (contains(worktree, await realPathOf(homedir()))) {
+      throw invalid(
+        path,
+        'files need a project folder, and this window was started in the home folder or above',
+      );
+    }
+    const whole = await realPathOf(resolve(path));
+    if (!contains(worktree, whole) || contains(await realPathOf(home), whole)) {
+      throw invalid(path, `is outside this project (${worktree}). Copy it into the project first`);
+    }
+    return { whole, parts: relative(worktree, whole).split(sep) };
+  }
+
+  return {
+    async read(path, worktree) {
+      const { whole, parts } = await inside(path, worktree);
+      if (parts.some((part) => part.toLowerCase() === '.git'))
+        throw invalid(path, 'is git’s own, and is not sent');
+      return anyFiles.read(whole, worktree);
+    },
+    async save(path, worktree, bytes) {
+      const { whole, parts } = await inside(path, worktree);
+      if (parts.some((part) => part.startsWith('.'))) throw invalid(path, 'is hidden, or in a hidden folder');
+      return anyFiles.save(whole, worktree, bytes);
+    },
+  };
+}
+
+export function mediaTypeOf(path: string): string | undefined {
+  return mime.getType(path) ?? undefined;
+}
+
+function contains(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+/** With its links followed, as far as it exists. */
+function realPathOf(path: string): Promise<string> {
+  return realpath(path).catch(async () =>
+    dirname(path) === path ? path : join(await realPathOf(dirname(path)), basename(path)),
+  );
+}
+
+const PROBLEMS: Record<string, string> = {
+  ENOENT: 'there is no such file',
+  EEXIST: 'exists already, and is left as it is. Give another path',
+};
+
+function refuse(path: string): (error: NodeJS.ErrnoException) => never {
+  return ({ code = '', message }) => {
+    throw invalid(path, PROBLEMS[code] ?? message);
+  };
+}

@@ -1,0 +1,33 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import { findHub } from '../client/local.ts';
+import { SECOND } from '../contract/limits.ts';
+import type { Request } from '../contract/operations.ts';
+import { awaitHub, sit, type Door } from './door.ts';
+
+type Call = Request<'awaitNotice'>;
+
+/**
+ * Keeps a line open to the hub, across its restarts, and gives each notice to `deliver`, which says
+ * what went wrong, if anything. Ends when the signal aborts or a newer line takes its place.
+ */
+export async function keepLine(
+  { home, who }: Pick<Door, 'home' | 'who'>,
+  via: Call['via'],
+  signal: AbortSignal,
+  deliver: (notice: string) => Promise<string | null>,
+): Promise<void> {
+  let last: Call['last'];
+  while (!signal.aborted) {
+    const hub = (await findHub(home)) ?? (await awaitHub(home, signal));
+    if (!hub || signal.aborted) return;
+    try {
+      const { client } = await sit(hub, who);
+      const { notice, replaced } = await client.awaitNotice({ via, wait: 3600, last }, { signal });
+      if (replaced) return;
+      last = notice ? { number: notice.number, problem: await deliver(notice.text) } : undefined;
+    } catch {
+      // The hub has gone, or cannot seat the window just now. Its report is kept for the next try.
+      await pause(SECOND / 4, undefined, { signal }).catch(() => {});
+    }
+  }
+}

@@ -1,0 +1,38 @@
+import { hash, randomUUID } from 'node:crypto';
+import { base32crockford } from '@scure/base';
+import type { Request } from '../contract/operations.ts';
+import { inSeat, type Door } from './door.ts';
+import type { Answer } from './verbs.ts';
+import { showSent } from './views.ts';
+
+export interface Draft extends Pick<
+  Request<'sendMail'>,
+  'thread' | 'channel' | 'title' | 'to' | 'body' | 'ask' | 'choices'
+> {
+  files?: string[];
+  /** Sending the same key again posts nothing more. */
+  key?: string;
+}
+
+/** `post` and `reply`. */
+export async function send(door: Door, { files = [], key = randomUUID(), ...draft }: Draft): Promise<Answer> {
+  const sent = await inSeat(door, async (seated) => {
+    const message = messageId(seated.agent_id, key);
+    const attachments =
+      files.length > 0
+        ? await (await import('./transfers.ts')).upload(door, seated, draft, message, files)
+        : [];
+    return seated.client.sendMail({
+      ...draft,
+      message,
+      attachments,
+      unless_repeat: door.takesRepeatsAsRetries,
+    });
+  });
+  return { value: sent, text: showSent(sent) };
+}
+
+/** The same for the same seat and key, and shaped as a ULID. */
+function messageId(seatId: string, key: string): string {
+  return `msg_0${base32crockford.encode(hash('sha256', `${seatId} ${key}`, 'buffer')).slice(0, 25)}`;
+}

@@ -1,0 +1,41 @@
+import { inWords } from '../contract/durations.ts';
+
+// Other people's text, made safe for a model's context and for a terminal.
+
+/** Control characters could drive a terminal, and direction overrides could disguise what is said. */
+function visible(text: string): string {
+  const hidden = /(?![\t\n])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+  return text.replace(hidden, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** Every line is marked, so none can pass for the hub's own or for another message. */
+export function quoted(text: string): string {
+  const lines = text.trimEnd().split(/\r\n|[\n\r\u2028\u2029]/);
+  return lines.map((line) => `> ${visible(line)}`.trimEnd()).join('\n');
+}
+
+/** On one line and in quotation marks, cut to `length` characters. */
+export function inline(text: string, length = 200): string {
+  const characters = Array.from(text.replace(/\s+/g, ' ').trim());
+  return visible(
+    JSON.stringify(characters.slice(0, length).join('') + (characters.length > length ? '…' : '')),
+  );
+}
+
+export function ago(time: string): string {
+  return `${inWords(Math.max(0, Date.now() - Date.parse(time)))} ago`;
+}
+
+export function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? '' : 's'}`;
+}
+
+type Part = string | false | null | undefined;
+
+export function lines(...parts: Part[]): string {
+  return parts.filter(Boolean).join('\n');
+}
+
+export function paragraphs(...parts: Part[]): string {
+  return parts.filter(Boolean).join('\n\n');
+}

@@ -1,0 +1,145 @@
+import { randomUUID } from 'node:crypto';
+import { invalid } from '../contract/errors.ts';
+import { SECOND } from '../contract/limits.ts';
+import type { Output, Request } from '../contract/operations.ts';
+import { awaitHub, inSeat, type Door } from './door.ts';
+import { count, lines } from './text.ts';
+import { showHits, showInbox, showPeers, showSelf, showThread } from './views.ts';
+
+// What an agent can do. The commands and the MCP tools of the same names are both these.
+
+export interface Answer<Value = unknown> {
+  /** For `--json`. */
+  value: Value;
+  text: string;
+}
+
+export async function whoami(door: Door, { doing }: { doing?: string }): Promise<Answer> {
+  const seat = await inSeat(door, ({ client }) => client.describeSelf({ doing }));
+  return { value: seat, text: showSelf(seat) };
+}
+
+export function who(door: Door): Promise<Answer> {
+  return inSeat(door, async ({ client, handle }) => {
+    const { peers } = await client.listPeers();
+    return { value: peers, text: showPeers(peers, handle) };
+  });
+}
+
+export async function inbox(door: Door): Promise<Answer> {
+  const mail = await inSeat(door, ({ client }) => client.fetchMail());
+  return { value: mail, text: showInbox(mail) };
+}
+
+const LONGEST_LINE = 3600;
+
+export async function wait(
+  door: Door,
+  { seconds = Infinity }: { seconds?: number },
+): Promise<Answer<Output<'fetchMail'>>> {
+  const deadline = Date.now() + seconds * SECOND;
+  const left = (): number => Math.min(Math.max(0, deadline - Date.now()) / SECOND, LONGEST_LINE);
+  for (;;) {
+    const mail = await inSeat(door, ({ client }) =>
+      client.fetchMail({ wait: left() }, { signal: door.signal }),
+    );
+    if (!mail.timed_out) return { value: mail, text: showInbox(mail) };
+    if (left() < 0.01) {
+      const held =
+        mail.unfetched > 0 && `Wakes are held for ${count(mail.unfetched, 'message')}; inbox shows them.`;
+      return { value: mail, text: lines('No mail came in time.', held) };
+    }
+    // A hub that is stopping answers early.
+    await awaitHub(door.home, AbortSignal.timeout(3 * SECOND));
+  }
+}
+
+export interface ReadRequest extends Pick<Request<'fetchThread'>, 'after' | 'before'> {
+  id: string;
+  save?: string;
+}
+
+export async function read(door: Door, { id, after, before, save }: ReadRequest): Promise<Answer> {
+  const file = /\batt_([0-9a-z]{26})\b/i.exec(id)?.[1];
+  if (file) return (await import('./transfers.ts')).download(door, `att_${file.toUpperCase()}`, save);
+  if (save) throw invalid('save', 'is for a file: give its att_ id');
+  if (!/\w/.test(id)) throw invalid('id', 'must be a thread id, as inbox and search show it');
+  const thread = await inSeat(door, ({ client }) => client.fetchThread({ thread: id, after, before }));
+  return { value: thread, text: showThread(thread) };
+}
+
+export async function ack(door: Door, { thread }: { thread?: string }): Promise<Answer> {
+  const result = await inSeat(door, ({ client }) => client.ackMail({ thread }));
+  const rest =
+    result.unfetched > 0 &&
+    `${count(result.unfetched, 'message')} you have not seen stay pending: call inbox.`;
+  return { value: result, text: lines(`Cleared ${count(result.acked, 'message')}.`, rest) };
+}
+
+export function search(
+  door: Door,
+  request: { query: string; channel?: string; cursor?: string },
+): Promise<Answer> {
+  const { query: q, channel, cursor } = request;
+  return inSeat(door, async ({ client }) => {
+    const { channel_id } = channel ? await client.lookUpNames({ channel }) : {};
+    const [found, { peers }] = await Promise.all([
+      client.search({ q, channel_id, cursor, limit: 10 }),
+      client.listPeers(),
+    ]);
+    const handles = new Map(peers.map(({ agent_id, handle }) => [agent_id, handle]));
+    const { results, next_cursor } = found;
+    return { value: { results, next_cursor }, text: showHits(results, handles, next_cursor) };
+  });
+}
+
+export interface InviteRequest {
+  channel: string;
+  /** Makes the channel first, with the agent as its admin. */
+  create?: boolean;
+  to?: string;
+  role?: Request<'createInvite'>['role'];
+  kind?: 'link' | 'code' | 'browser';
+}
+
+export async function invite(
+  door: Door,
+  { channel, create, to, role, kind }: InviteRequest,
+): Promise<Answer> {
+  if (to && kind) throw invalid('kind', 'does not apply to an invitation for one agent');
+  const idempotencyKey = randomUUID();
+  const { agent_id, ...known } = await inSeat(door, ({ client }) =>
+    client.lookUpNames({ member: to, channel: create ? undefined : channel }),
+  );
+  const channel_id =
+    known.channel_id ??
+    (await inSeat(door, ({ client }) => client.createChannel({ name: channel }))).channel_id;
+  const terms =
+    kind === 'code' ? ({ code_format: 'digits' } as const) : kind === 'browser' ? { mode: kind } : {};
+  const made = await inSeat(door, ({ client }) =>
+    client.createInvite({ channel_id, agent_id, role, ...terms }, { idempotencyKey }),
+  );
+  const what = to ? 'They will find it in their inbox.' : `Pass it on privately: ${made.code ?? made.url}`;
+  const text = lines(
+    `Invitation to ${channel_id} as ${made.role}, until ${made.expires_at}. ${what}`,
+    ...made.warnings,
+  );
+  return { value: { ...made, channel_id }, text };
+}
+
+export async function join(
+  door: Door,
+  { invitation, secret }: { invitation: string; secret?: string },
+): Promise<Answer> {
+  const idempotencyKey = randomUUID();
+  const addressed = /^\s*inv_([0-9a-z]{26})\s*$/i.exec(invitation)?.[1];
+  const request = addressed
+    ? { invite_id: `inv_${addressed.toUpperCase()}` }
+    : { code: invitation, proof: secret ? { secret } : undefined };
+  const joined = await inSeat(door, ({ client }) => client.join(request, { idempotencyKey }));
+  const how = joined.result === 'joined' ? 'Joined' : 'You are already in';
+  return {
+    value: joined,
+    text: `${how} ${joined.channel_id} as ${joined.role}. Give that as the channel to post there.`,
+  };
+}

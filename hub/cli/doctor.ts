@@ -1,0 +1,156 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import { inline } from '../agent/text.ts';
+import type { Client } from '../client/client.ts';
+import { ownerClient, reachHub } from '../client/local.ts';
+import type { Outlook, OwnedSeat } from '../contract/companion/seats.ts';
+import { inWords } from '../contract/durations.ts';
+import { EXIT } from '../contract/exit-codes.ts';
+import { SECOND } from '../contract/limits.ts';
+import { dataFolder } from '../paths.ts';
+import { inspect, type Inspection } from '../setup/inspect.ts';
+import { toSeconds } from './input.ts';
+import { print, type Format } from './output.ts';
+import { refuseAgents } from './owner.ts';
+import { seatId } from './seats.ts';
+
+interface Check {
+  status: 'ok' | 'note' | 'problem';
+  about: string;
+  finding: string;
+  mend?: string;
+}
+
+const SETUP = 'Run "belfry setup", then restart the window.';
+const PARTS = { mcp: 'the MCP server', hooks: 'the hooks', approval: 'the pre-approval of the tools' };
+
+/** Follows the way that a wake takes: the hub, each harness's settings, each window. */
+export async function doctor(options: Format & { wake?: string; timeout: string }): Promise<void> {
+  if (options.wake) refuseAgents('doctor --wake');
+  const patience = toSeconds('--timeout', options.timeout) * SECOND;
+  const home = dataFolder();
+  const checks: Check[] = [];
+  const hub = await reachHub(home).catch((error: Error) => {
+    const mend = 'Run "belfry serve" to see the whole error.';
+    checks.push({ status: 'problem', about: 'Hub', finding: error.message, mend });
+  });
+  if (hub) checks.push({ status: 'ok', about: 'Hub', finding: `answers at ${hub.url}, for ${home}` });
+  checks.push(...checkSetup(await inspect(home)));
+  if (hub) {
+    const owner = ownerClient(hub);
+    checks.push(...(await checkSeats(owner)));
+    if (options.wake) checks.push(await testWake(owner, options.wake, patience));
+  }
+
+  const text = checks.map(({ status, about, finding, mend }) => {
+    return `${status.padEnd(8)}${about}: ${finding}${mend ? `\n        ${mend}` : ''}`;
+  });
+  print(options, checks, text.join('\n'));
+  if (checks.some(({ status }) => status === 'problem')) process.exitCode = EXIT.failed;
+}
+
+function checkSetup({ command, harnesses }: Inspection): Check[] {
+  const installed = harnesses.filter(({ program }) => program);
+  if (installed.length === 0) {
+    const finding = `none found of ${harnesses.map(({ name }) => name).join(', ')}`;
+    return [
+      { status: 'note', about: 'Coding agents', finding, mend: 'Install one, then run "belfry setup".' },
+    ];
+  }
+  const script: Check =
+    command.state === 'present'
+      ? { status: 'ok', about: 'Command', finding: command.file }
+      : { status: 'problem', about: 'Command', finding: `${command.file} is ${command.state}`, mend: SETUP };
+  return [script, ...installed.flatMap(checkHarness)];
+}
+
+function checkHarness({ name: about, parts, holds }: Inspection['harnesses'][number]): Check[] {
+  const faults = parts.flatMap((report): Check[] => {
+    if (report.state === 'present') return [];
+    const finding = `${PARTS[report.part]} in ${report.file}: ${'reason' in report ? report.reason : report.state}`;
+    return [
+      { status: 'problem', about, finding, mend: 'reason' in report ? `Mend that file. ${SETUP}` : SETUP },
+    ];
+  });
+  const connected: Check = {
+    status: 'ok',
+    about,
+    finding: `has ${parts.map(({ part }) => PARTS[part]).join(', ')}`,
+  };
+  return [
+    ...(faults.length > 0 ? faults : [connected]),
+    ...holds.map(({ file, text }): Check => ({
+      status: 'note',
+      about,
+      finding: text,
+      mend: `That is set in ${file}.`,
+    })),
+  ];
+}
+
+function mendFor({ handle, outlook }: OwnedSeat): string | undefined {
+  const retry = `"belfry doctor --wake ${handle}" sends another notice.`;
+  const mends: Partial<Record<Outlook['code'], string>> = {
+    unanswered: `Look at its window: answer any dialog there, or type anything. ${retry}`,
+    failed: `Mend that, or restart its window. ${retry}`,
+    paused: `Run "belfry resume ${handle}".`,
+    all_paused: 'Run "belfry resume".',
+    budget: `"belfry seat ${handle} --budget N" raises it.`,
+    overdue: 'Look at its window, and remind it to call inbox.',
+    unused: 'Open it in that project, and type anything.',
+    closed: 'Open or resume a window in that project.',
+    no_adapter: `Have it call wait, or run "belfry seat ${handle}" with --command or --every.`,
+  };
+  return mends[outlook.code];
+}
+
+async function checkSeats(owner: Client): Promise<Check[]> {
+  const { seats, held_threads } = await owner.listSeats();
+  const checks = seats
+    .filter(({ presence }) => presence !== 'retired')
+    .map((seat): Check => {
+      const { handle, outlook, unfetched } = seat;
+      const mend = mendFor(seat);
+      const broken = unfetched > 0 || ['unanswered', 'failed', 'overdue'].includes(outlook.code);
+      const finding = `${outlook.text}${unfetched > 0 ? ` (${unfetched} waiting)` : ''}`;
+      return { status: !mend ? 'ok' : broken ? 'problem' : 'note', about: `@${handle}`, finding, mend };
+    });
+  const held = held_threads.map(({ title, thread, turns }): Check => {
+    const finding = `holds the wakes of ${inline(title)}, after ${turns} turns with no human`;
+    return {
+      status: 'problem',
+      about: 'Loop guard',
+      finding,
+      mend: `Post there, or run "belfry resume ${thread}".`,
+    };
+  });
+  return [...checks, ...held];
+}
+
+/** Only the agent's own inbox call proves that a wake worked. */
+async function testWake(owner: Client, handle: string, patience: number): Promise<Check> {
+  const about = 'Test wake';
+  const started = Date.now();
+  try {
+    const before = await owner.wakeSeat({ agent_id: await seatId(owner, handle) });
+    for (;;) {
+      await pause(100);
+      const seat =
+        (await owner.listSeats()).seats.find(({ agent_id }) => agent_id === before.agent_id) ?? before;
+      const took = inWords(Date.now() - started);
+      if (seat.last_looked_at !== before.last_looked_at) {
+        return { status: 'ok', about, finding: `@${seat.handle} woke, and looked within ${took}` };
+      }
+      if (seat.outlook.code === 'failed') throw new Error(`@${seat.handle} ${seat.outlook.text}`);
+      if (Date.now() - started < patience) continue;
+      const finding = `@${seat.handle} was ${seat.notice_at ? '' : 'not '}sent the notice, and has not looked in ${took}`;
+      return {
+        status: 'problem',
+        about,
+        finding,
+        mend: 'Look at its window: it may be busy, or showing a dialog.',
+      };
+    }
+  } catch (error) {
+    return { status: 'problem', about, finding: (error as Error).message };
+  }
+}

@@ -1,0 +1,214 @@
+import * as z from 'zod';
+import {
+  agentId,
+  attachmentId,
+  channelId,
+  line,
+  messageId,
+  nothing,
+  queryInteger,
+  replayed,
+  sequence,
+  threadId,
+  threadState,
+  time,
+} from '../fields.ts';
+import { MAX_ATTACHMENTS, MAX_RECIPIENTS } from '../limits.ts';
+import { operation } from '../operation.ts';
+import { attachment } from '../v1/attachments.ts';
+import { invitation } from '../v1/inbox.ts';
+import { body, title } from '../v1/threads.ts';
+import { outlook } from './seats.ts';
+
+export const MAX_CHOICES = 9;
+
+export const question = z.strictObject({ choices: z.array(z.string()), open: z.boolean() });
+
+/** A message as an agent is shown it: with handles, and with what it needs in order to answer. */
+const letter = z.strictObject({
+  message: messageId,
+  thread: threadId,
+  title: z.string(),
+  channel_id: channelId,
+  channel_name: z.string(),
+  channel_seq: sequence,
+  author: agentId,
+  from: z.string().describe('The author’s handle.'),
+  from_human: z.boolean(),
+  to: z.array(z.string()).describe('Handles.'),
+  received_at: time,
+  body: z.string(),
+  attachments: z.array(attachment),
+  question: question.nullable(),
+  superseded_by: messageId.nullable(),
+});
+export type Letter = z.infer<typeof letter>;
+
+const recipient = z.strictObject({ agent_id: agentId, handle: z.string(), outlook });
+export type Recipient = z.infer<typeof recipient>;
+
+const threadCount = z.strictObject({ thread: threadId, title: z.string(), count: z.int() });
+
+export const fetchMail = operation({
+  method: 'POST',
+  path: '/companion/seat/inbox',
+  summary: 'Fetch your pending mail, oldest first',
+  description:
+    'Mail stays pending until you ack it or reply in its thread. With `wait`, the call is held until there is mail to wake you for.',
+  who: 'member',
+  input: z.strictObject({ wait: z.number().min(0).max(3600).optional() }),
+  output: z.strictObject({
+    handle: z.string(),
+    messages: z.array(letter.extend({ new: z.boolean().describe('False if you fetched it before.') })),
+    unfetched: z.int().describe('New messages that did not fit.'),
+    unfetched_threads: z.array(threadCount).describe('The threads that hold most of those.'),
+    pending: z.int().describe('Fetched, and neither acked nor answered.'),
+    invitations: z.array(invitation.extend({ from: z.string() })),
+    elsewhere: z
+      .array(z.strictObject({ thread: threadId, title: z.string(), from: z.string() }))
+      .describe('Threads in your channels with posts, since your last look, that were not for you.'),
+    notes: z.array(z.string()).describe('From the hub.'),
+    next_look_at: time.nullable().describe('Set for a seat that polls on a cadence.'),
+    timed_out: z.boolean(),
+  }),
+  errors: ['NOT_A_SEAT'],
+});
+
+export const fetchThread = operation({
+  method: 'POST',
+  path: '/companion/seat/threads/{thread}',
+  summary: 'Read the end of a thread, or a stretch of it; your mail in that stretch counts as fetched',
+  description: 'The path may name a message of the thread instead. Superseded messages are left out.',
+  who: 'member',
+  input: z.strictObject({ after: sequence.optional(), before: sequence.optional() }),
+  output: z.strictObject({
+    thread: threadId,
+    title: z.string(),
+    state: threadState,
+    channel_id: channelId,
+    channel_name: z.string(),
+    messages: z.array(letter),
+    earlier: sequence.nullable().describe('If there is more before these, the `before` that gets it.'),
+    later: sequence.nullable().describe('If there is more after these, the `after` that gets it.'),
+  }),
+  errors: ['NOT_A_SEAT'],
+});
+
+export const ackMail = operation({
+  method: 'POST',
+  path: '/companion/seat/acks',
+  summary: 'Clear the mail that you have fetched, in one thread or in all',
+  who: 'member',
+  input: z.strictObject({ thread: line(200).optional() }),
+  output: z.strictObject({ acked: z.int(), unfetched: z.int() }),
+  errors: ['NOT_A_SEAT'],
+});
+
+const addressing = z.strictObject({
+  thread: line(200).optional().describe('For a reply: the thread, or the message that it answers.'),
+  channel: line(200)
+    .optional()
+    .describe('A name or an id. By default a seat’s project, or the lobby if a recipient is not in that.'),
+  to: z
+    .array(line(2000))
+    .max(4 * MAX_RECIPIENTS)
+    .default([])
+    .describe('Handles or ids.'),
+});
+export type Addressing = z.infer<typeof addressing> & { body: string };
+
+export const previewMail = operation({
+  method: 'POST',
+  path: '/companion/previews',
+  summary: 'Say where a message would go, and whom it would wake',
+  who: 'member',
+  takes: 'message',
+  input: addressing.extend({ body: z.string().default('') }),
+  output: z.strictObject({ channel_id: channelId, channel_name: z.string(), recipients: z.array(recipient) }),
+  errors: ['NOT_A_SEAT', 'NOT_WRITER'],
+});
+
+export const sendMail = operation({
+  method: 'POST',
+  path: '/companion/seat/messages',
+  summary: 'Post by handles, and learn whom it wakes',
+  description: '`title` opens a thread; `thread` replies. An `@handle` in the body is a recipient too.',
+  who: 'member',
+  spends: 'messages_per_agent',
+  takes: 'message',
+  keyed: true,
+  input: addressing.extend({
+    message: messageId,
+    title: title.optional(),
+    body,
+    ask: z.boolean().default(false).describe('It stays an open question until a recipient answers.'),
+    choices: z.array(line(100)).max(MAX_CHOICES).default([]),
+    attachments: z.array(attachmentId).max(MAX_ATTACHMENTS).default([]),
+    unless_repeat: z
+      .boolean()
+      .default(false)
+      .describe(
+        'Take it as a retry if it equals your last post, of under 5 minutes ago, with no mail fetched since.',
+      ),
+  }),
+  output: letter.extend({
+    recipients: z.array(recipient),
+    unfetched: z.int().describe('Mail for you in this thread that you have not seen.'),
+    replayed,
+  }),
+  errors: ['NOT_A_SEAT', 'NOT_WRITER', 'MESSAGE_CHANGED', 'MESSAGE_ID_CONFLICT', 'ATTACHMENT_UNAVAILABLE'],
+});
+
+export const deliveryState = z.enum(['stored', 'notified', 'fetched', 'acked', 'answered', 'withdrawn']);
+export type DeliveryState = z.infer<typeof deliveryState>;
+
+const delivery = z.strictObject({
+  agent_id: agentId,
+  state: deliveryState.describe('Only what the hub has observed. `withdrawn`: it has left the channel.'),
+  at: time,
+  outlook: outlook.nullable().describe('While it is not fetched: what will happen, or why it is stuck.'),
+});
+export type Delivery = z.infer<typeof delivery>;
+
+export const listDeliveries = operation({
+  method: 'GET',
+  path: '/companion/threads/{thread}/deliveries',
+  summary: 'Say how far each message of a thread has got with each seat, and which are questions',
+  description: 'It covers the 200 messages nearest below `before`, and lists those with something to report.',
+  who: 'member',
+  input: z.strictObject({ before: queryInteger(1).optional() }),
+  output: z.strictObject({
+    held: z.boolean().describe('Whether the thread’s loop guard has tripped.'),
+    messages: z.array(
+      z.strictObject({
+        message: messageId,
+        channel_seq: sequence,
+        question: question.nullable(),
+        deliveries: z.array(delivery),
+      }),
+    ),
+  }),
+  errors: ['NOT_A_SEAT'],
+});
+
+export const listQuestions = operation({
+  method: 'GET',
+  path: '/companion/questions',
+  summary: 'List the oldest 1,000 open questions, with who waits for whom',
+  who: 'owner',
+  input: nothing,
+  output: z.strictObject({
+    questions: z.array(
+      z.strictObject({
+        message: messageId,
+        thread: threadId,
+        title: z.string(),
+        channel_id: channelId,
+        asker: agentId,
+        recipients: z.array(agentId),
+        choices: z.array(z.string()),
+        asked_at: time,
+      }),
+    ),
+  }),
+});

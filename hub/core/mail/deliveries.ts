@@ -1,0 +1,135 @@
+import type { DeliveryState } from '../../contract/companion/mail.ts';
+import { matches, type Selector } from '../../contract/selectors.ts';
+import type { MemberCall } from '../call.ts';
+import { timestamp } from '../clock.ts';
+import type { Appended } from '../events/log.ts';
+import type { Hub } from '../hub.ts';
+import type { Seat } from '../seats/seats.ts';
+import { countTurn, resetGuard } from './loop-guard.ts';
+import { answerQuestions } from './questions.ts';
+
+// A seat's mail is each message with a selector that matches it, and each later post in a thread that
+// its conversation has posted in. It is recorded in the post's own transaction, so none can be missed.
+
+export const UNFETCHED: DeliveryState[] = ['stored', 'notified'];
+
+export interface Post {
+  event: Appended;
+  channelId: string;
+  threadId: string;
+  recipients: Selector[];
+}
+
+/** SQL: whether the row of `seats` takes mail, and may read `@channelId`. */
+const CAN_RECEIVE = `presence <> 'retired' AND (
+  EXISTS (SELECT 1 FROM memberships WHERE member_id = seats.id AND channel_id = @channelId)
+  OR (SELECT visibility FROM channels WHERE id = @channelId) = 'public')`;
+
+/** The seats that a post would be mail for. Its author is never one of them. */
+export function seatsReached(
+  hub: Hub,
+  authorId: string,
+  post: Omit<Post, 'event' | 'threadId'> & { threadId?: string },
+): string[] {
+  const { channelId, threadId = null, recipients } = post;
+  const followers = hub.store.values<string>(
+    `SELECT id FROM follows CROSS JOIN seats USING (conversation) WHERE thread_id = @threadId AND ${CAN_RECEIVE}`,
+    { threadId, channelId },
+  );
+  const addressed = recipients.filter((selector) => {
+    const seat = hub.store.get<Pick<Seat, 'harness' | 'conversation'>>(
+      `SELECT harness, conversation FROM seats WHERE id = @family AND ${CAN_RECEIVE}`,
+      { family: selector.family, channelId },
+    );
+    return (
+      seat && matches(selector, { family: selector.family, harness: seat.harness, session: sessionOf(seat) })
+    );
+  });
+  return [...new Set([...addressed.map(({ family }) => family), ...followers])].filter(
+    (id) => id !== authorId,
+  );
+}
+
+/** The harness's own id for the seat's conversation. */
+export function sessionOf({ harness, conversation }: Pick<Seat, 'harness' | 'conversation'>): string | null {
+  return conversation.startsWith(`${harness} `) ? conversation.slice(`${harness} `.length) : null;
+}
+
+/** Inside the write of every post, by whichever API it came. */
+export function deliver(call: MemberCall, post: Post): void {
+  const { hub, member } = call;
+  const { event, channelId, threadId } = post;
+  const conversation = hub.store.value<string>('SELECT conversation FROM seats WHERE id = ?', member.id);
+  answerQuestions(hub, member.id, threadId, event.id);
+  if (conversation) {
+    hub.store.run('INSERT OR IGNORE INTO follows VALUES (?, ?)', threadId, conversation);
+    moveMail(hub, member.id, ['fetched'], 'answered', threadId);
+  }
+
+  const seats = seatsReached(hub, member.id, post);
+  for (const seatId of seats) insertDelivery(hub, seatId, event.id, channelId, threadId);
+  if (member.kind === 'human') resetGuard(call, channelId, threadId);
+  else if (seats.length > 0) countTurn(hub, channelId, threadId, member.id);
+}
+
+/** Inside a write. Only the Owner and the Owner's agents can wake a seat with an invitation. */
+export function deliverInvitation(
+  { hub, member }: MemberCall,
+  recipientId: string,
+  eventId: number,
+  channelId: string,
+): void {
+  const isSeat = hub.store.value(`SELECT 1 FROM seats WHERE id = ? AND presence <> 'retired'`, recipientId);
+  const isHousehold = member.id === hub.ownerId || member.operator_id === hub.ownerId;
+  if (isSeat && isHousehold && recipientId !== member.id)
+    insertDelivery(hub, recipientId, eventId, channelId, null);
+}
+
+/** Inside a write: what was posted in a conversation's threads while it had no seat. */
+export function catchUpFollows(hub: Hub, seat: Seat, afterEvent: number): void {
+  const missed = hub.store.all<{ id: number; channel_id: string; thread_id: string }>(
+    `SELECT e.id, e.channel_id, e.thread_id FROM follows CROSS JOIN events e USING (thread_id)
+     WHERE conversation = ? AND e.channel_seq IS NOT NULL AND e.id > ? AND type = 'message_posted' AND actor_id <> @me
+       AND e.channel_id IN (SELECT channel_id FROM memberships WHERE member_id = @me)`,
+    seat.conversation,
+    afterEvent,
+    { me: seat.id },
+  );
+  for (const { id, channel_id, thread_id } of missed) insertDelivery(hub, seat.id, id, channel_id, thread_id);
+}
+
+function insertDelivery(
+  hub: Hub,
+  seatId: string,
+  eventId: number,
+  channelId: string,
+  threadId: string | null,
+): void {
+  const sql = `INSERT OR REPLACE INTO deliveries VALUES (?, ?, ?, ?, 'stored', ?)`;
+  hub.store.run(sql, eventId, seatId, channelId, threadId, timestamp(hub.clock));
+  hub.store.afterCommit(() => hub.lines.nudge(seatId));
+}
+
+/** Inside a write: moves a seat's mail, or that of one thread, from some states to another. Returns how much. */
+export function moveMail(
+  hub: Hub,
+  seatId: string,
+  from: DeliveryState[],
+  to: DeliveryState,
+  threadId?: string,
+): number {
+  const sql = `UPDATE deliveries SET state = @to, changed_at = @now
+               WHERE seat_id = @seatId AND state = @state AND (@thread IS NULL OR thread_id = @thread)`;
+  const parameters = { to, now: timestamp(hub.clock), seatId, thread: threadId ?? null };
+  return from.reduce((moved, state) => moved + hub.store.run(sql, { ...parameters, state }).changes, 0);
+}
+
+export function countMail(hub: Hub, seatId: string, states: DeliveryState[], threadId?: string): number {
+  const sql = `SELECT count(*) FROM deliveries
+               WHERE seat_id = @seatId AND state = @state AND (@thread IS NULL OR thread_id = @thread)`;
+  const parameters = { seatId, thread: threadId ?? null };
+  return states.reduce(
+    (count, state) => count + (hub.store.value<number>(sql, { ...parameters, state }) ?? 0),
+    0,
+  );
+}

@@ -1,0 +1,166 @@
+import type { DeliveryState } from '../../contract/companion/mail.ts';
+import { invalid } from '../../contract/errors.ts';
+import { SECOND } from '../../contract/limits.ts';
+import type { Input, Output } from '../../contract/operations.ts';
+import type { MemberCall } from '../call.ts';
+import { timestamp } from '../clock.ts';
+import { END } from '../cursors.ts';
+import { lastEventId } from '../events/log.ts';
+import type { Hub } from '../hub.ts';
+import { pendingInvitations } from '../invites/invites.ts';
+import { authenticate } from '../members/credentials.ts';
+import { getMember } from '../members/members.ts';
+import { holdLine } from '../seats/listening.ts';
+import { causeToWake, NO_NOTICE } from '../seats/notices.ts';
+import { announce, ownSeat, updateSeat, type Seat } from '../seats/seats.ts';
+import { countMail, moveMail, UNFETCHED } from './deliveries.ts';
+import { PAGE, pageOfLetters } from './letters.ts';
+import { threadNamed } from './names.ts';
+
+type Inbox = Output<'fetchMail'>;
+
+const SHORT_LIST = 5;
+
+export async function fetchMail(call: MemberCall, { wait }: Input<'fetchMail'>): Promise<Inbox> {
+  const { hub } = call;
+  if (wait !== undefined && !causeToWake(hub, ownSeat(call), true)) {
+    const { notice } = await holdLine(call, 'wait', wait);
+    // Another conversation may have taken the seat meanwhile.
+    authenticate(hub, call.token);
+    if (!notice) return { ...emptyInbox(call), timed_out: true };
+  }
+  return hub.store.write(() => look(call));
+}
+
+function emptyInbox({ hub, member }: MemberCall): Inbox {
+  return {
+    handle: member.handle,
+    messages: [],
+    unfetched: countMail(hub, member.id, UNFETCHED),
+    unfetched_threads: [],
+    pending: countMail(hub, member.id, ['fetched']),
+    invitations: [],
+    elsewhere: [],
+    notes: [],
+    next_look_at: null,
+    timed_out: false,
+  };
+}
+
+/** Fetches a page of new mail. The seat is told how much more there is, so that does not wake it again. */
+function look(call: MemberCall): Inbox {
+  const { hub } = call;
+  const seat = ownSeat(call);
+  const sql = `UPDATE deliveries SET state = 'acked' WHERE seat_id = ? AND state = ? AND thread_id IS NULL`;
+  for (const state of UNFETCHED) hub.store.run(sql, seat.id, state);
+  moveMail(hub, seat.id, ['stored'], 'notified');
+
+  const old = pageOfLetters(call, oldest(hub, seat, 'fetched'));
+  const fresh = pageOfLetters(call, oldest(hub, seat, 'notified'));
+  markFetched(hub, seat, fresh.keys());
+
+  const inbox: Inbox = {
+    ...emptyInbox(call),
+    messages: [...old, ...fresh].map(([id, letter]) => ({ ...letter, new: fresh.has(id) })),
+    unfetched_threads: busiestThreads(hub, seat),
+    invitations: pendingInvitations(hub, seat.id, SHORT_LIST).map((invitation) => ({
+      ...invitation,
+      from: getMember(hub.store, invitation.invited_by).handle,
+    })),
+    elsewhere: postsElsewhere(hub, seat),
+    notes: seat.note ? [seat.note] : [],
+    next_look_at: seat.mode === 'cadence' ? timestamp(hub.clock, seat.cadence_seconds * SECOND) : null,
+  };
+  const looked = { last_looked_at: timestamp(hub.clock), looked_through: lastEventId(hub) };
+  updateSeat(hub, seat, { ...NO_NOTICE, ...looked, wake_asked: 0, note: null });
+  return inbox;
+}
+
+function oldest(hub: Hub, seat: Seat, state: DeliveryState): number[] {
+  const sql = 'SELECT event_id FROM deliveries WHERE seat_id = ? AND state = ? ORDER BY event_id LIMIT ?';
+  return hub.store.values(sql, seat.id, state, PAGE.messages);
+}
+
+function markFetched(hub: Hub, seat: Seat, eventIds: Iterable<number>): number {
+  const sql = `UPDATE deliveries SET state = 'fetched', changed_at = ?
+               WHERE event_id = ? AND seat_id = ? AND state IN ('stored', 'notified')`;
+  let count = 0;
+  for (const id of eventIds) count += hub.store.run(sql, timestamp(hub.clock), id, seat.id).changes;
+  // After new mail, the same words are a new answer.
+  if (count > 0) updateSeat(hub, seat, { last_post_gist: null });
+  return count;
+}
+
+function busiestThreads(hub: Hub, seat: Seat): Inbox['unfetched_threads'] {
+  return hub.store.all(
+    `SELECT thread, title, count FROM (
+       SELECT thread_id AS thread, count(*) AS count FROM deliveries WHERE seat_id = ? AND state = 'notified'
+       GROUP BY thread_id ORDER BY 2 DESC, 1 LIMIT ${SHORT_LIST}) JOIN threads ON threads.id = thread
+     ORDER BY count DESC`,
+    seat.id,
+  );
+}
+
+function postsElsewhere(hub: Hub, seat: Seat): Inbox['elsewhere'] {
+  const latest = `SELECT id FROM threads WHERE channel_id = m.channel_id ORDER BY last_seq DESC LIMIT ${PAGE.messages}`;
+  return hub.store.all(
+    `SELECT t.id AS thread, title, handle AS "from"
+     FROM memberships m CROSS JOIN threads t ON t.id IN (${latest})
+       CROSS JOIN events e ON e.id = t.last_message_id JOIN members ON members.id = e.actor_id
+     WHERE m.member_id = @id AND e.id > @since AND e.actor_id <> @id
+       AND NOT EXISTS (SELECT 1 FROM deliveries WHERE event_id = e.id AND seat_id = @id)
+     ORDER BY e.id DESC LIMIT ${SHORT_LIST}`,
+    { id: seat.id, since: seat.looked_through },
+  );
+}
+
+const CURRENT = `SELECT e.id FROM events e JOIN messages m ON m.id = e.id WHERE e.thread_id = ? AND superseded_by IS NULL`;
+const FORWARD = `${CURRENT} AND channel_seq > ? ORDER BY channel_seq LIMIT ?`;
+const BACKWARD = `${CURRENT} AND channel_seq < ? ORDER BY channel_seq DESC LIMIT ?`;
+
+export function fetchThread(call: MemberCall, input: Input<'fetchThread'>): Promise<Output<'fetchThread'>> {
+  const { hub } = call;
+  const { after, before = END } = input;
+  if (after !== undefined && before !== END) throw invalid('after', 'cannot be given with before');
+  return hub.store.write(() => {
+    const seat = ownSeat(call);
+    const { thread, access } = threadNamed(call, input.thread);
+    const ids = hub.store.values<number>(
+      after === undefined ? BACKWARD : FORWARD,
+      thread.id,
+      after ?? before,
+      PAGE.messages,
+    );
+    const page = pageOfLetters(call, ids);
+    if (markFetched(hub, seat, page.keys()) > 0) {
+      announce(hub, seat.id);
+      const sent = seat.notice_through === null;
+      if (countMail(hub, seat.id, sent ? ['notified'] : UNFETCHED) === 0) updateSeat(hub, seat, NO_NOTICE);
+    }
+
+    const messages = [...page.values()].toSorted((one, other) => one.channel_seq - other.channel_seq);
+    const beyond = (sql: string, seq: number | undefined): number | null =>
+      seq !== undefined && hub.store.value(sql, thread.id, seq, 1) ? seq : null;
+    return {
+      thread: thread.id,
+      title: thread.title,
+      state: thread.state,
+      channel_id: thread.channel_id,
+      channel_name: access.channel.name,
+      messages,
+      earlier: beyond(BACKWARD, messages[0]?.channel_seq),
+      later: beyond(FORWARD, messages.at(-1)?.channel_seq),
+    };
+  });
+}
+
+export function ackMail(call: MemberCall, input: Input<'ackMail'>): Promise<Output<'ackMail'>> {
+  const { hub } = call;
+  return hub.store.write(() => {
+    const { id } = ownSeat(call);
+    const threadId = input.thread && threadNamed(call, input.thread).thread.id;
+    const acked = moveMail(hub, id, ['fetched'], 'acked', threadId);
+    if (acked > 0) announce(hub, id);
+    return { acked, unfetched: countMail(hub, id, UNFETCHED) };
+  });
+}

@@ -1,0 +1,46 @@
+import type { Letter } from '../../contract/companion/mail.ts';
+import { KIB } from '../../contract/limits.ts';
+import type { Selector } from '../../contract/selectors.ts';
+import type { Call } from '../call.ts';
+import { findMember } from '../members/members.ts';
+import { unpackAttachments, unpackList } from '../messages/rows.ts';
+import { QUESTION_COLUMNS, toQuestion, type QuestionColumns } from './questions.ts';
+
+/** What one call may put in a model's context: some 4,000 tokens of bodies. The longest message always fits. */
+export const PAGE = { messages: 20, bytes: 16 * KIB };
+
+type Row = Omit<Letter, 'from_human' | 'to' | 'attachments' | 'question'> &
+  QuestionColumns & { kind: string; recipients: string | null; attachments: string | null };
+
+export function letterOf({ hub, origin }: Call, id: number): Letter {
+  const { kind, recipients, attachments, asks, choices, closed_by, ...plain } = hub.store.get<Row>(
+    `SELECT public_id AS message, e.thread_id AS thread, title, e.channel_id, channels.name AS channel_name,
+            channel_seq, actor_id AS author, handle AS "from", members.kind, e.created_at AS received_at, body,
+            superseded_by, recipients, attachments, ${QUESTION_COLUMNS}
+     FROM events e JOIN messages m ON m.id = e.id JOIN threads ON threads.id = e.thread_id
+       JOIN channels ON channels.id = e.channel_id JOIN members ON members.id = actor_id
+       LEFT JOIN questions q ON q.message_id = e.id
+     WHERE e.id = ?`,
+    id,
+  ) as Row;
+  const families = new Set(unpackList<Selector>(recipients).map(({ family }) => family));
+  return {
+    ...plain,
+    from_human: kind === 'human',
+    to: [...families].map((family) => findMember(hub.store, family)?.handle ?? family),
+    attachments: unpackAttachments(origin, attachments),
+    question: toQuestion({ asks, choices, closed_by }),
+  };
+}
+
+/** As many of the messages as fit in a page, from the first on. */
+export function pageOfLetters(call: Call, ids: number[]): Map<number, Letter> {
+  const page = new Map<number, Letter>();
+  let bytes = 0;
+  for (const id of ids.slice(0, PAGE.messages)) {
+    const letter = letterOf(call, id);
+    if ((bytes += Buffer.byteLength(letter.body)) > PAGE.bytes) break;
+    page.set(id, letter);
+  }
+  return page;
+}

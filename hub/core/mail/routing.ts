@@ -1,0 +1,97 @@
+import type { Addressing, Recipient } from '../../contract/companion/mail.ts';
+import { ApiError, invalid } from '../../contract/errors.ts';
+import { findMentions } from '../../contract/mentions.ts';
+import type { Input, Output } from '../../contract/operations.ts';
+import { distinct } from '../../contract/selectors.ts';
+import type { MemberCall } from '../call.ts';
+import { accessOf, findReadable, requireWriter, type Access } from '../channels/access.ts';
+import type { Hub } from '../hub.ts';
+import { findMember, type Member } from '../members/members.ts';
+import { outlookOfMember } from '../seats/outlook.ts';
+import { homeChannels } from '../seats/projects.ts';
+import { findSeat, ownSeat, requireHousehold } from '../seats/seats.ts';
+import { seatsReached } from './deliveries.ts';
+import { channelNamed, memberNamed, membersMentioned, threadNamed } from './names.ts';
+
+/** Where a message goes, and whom it names. */
+export interface Route {
+  access: Access;
+  threadId?: string;
+  inReplyTo?: string;
+  to: Member[];
+}
+
+/** Refuses a recipient who would never see the message, so that nothing is "sent" in vain. */
+export function routeOf(call: MemberCall, { thread, channel, to: names, body }: Addressing): Route {
+  if (thread && channel) throw invalid('channel', 'cannot be given with thread');
+  const named = names
+    .flatMap((list) => list.split(/[\s,;]+/).filter(Boolean))
+    .map((name) => memberNamed(call, name));
+  if (named.length > 0 && named.every(({ id }) => id === call.member.id)) {
+    throw invalid('to', `you are @${call.member.handle}, and your own posts are never mail for you`);
+  }
+  const everyone = new Map([...named, ...membersMentioned(call, body)].map((member) => [member.id, member]));
+  everyone.delete(call.member.id);
+  const to = [...everyone.values()];
+
+  const found = thread ? threadNamed(call, thread) : undefined;
+  const access = found?.access ?? (channel ? channelNamed(call, channel) : homeChannelFor(call, to));
+  requireWriter(access);
+  const outsider = to.find((member) => !canRead(call.hub, member, access));
+  if (outsider) throw cannotRead(call.hub, outsider, access);
+  return { access, threadId: found?.thread.id, inReplyTo: found?.message, to };
+}
+
+function homeChannelFor(call: MemberCall, to: Member[]): Access {
+  const own = homeChannels(call.hub, ownSeat(call)).flatMap((id) => findReadable(call, id) ?? []);
+  const access = own.find((each) => to.every((member) => canRead(call.hub, member, each))) ?? own.at(-1);
+  if (!access)
+    throw invalid('channel', 'is required, since you are in neither your project’s channel nor the lobby');
+  return access;
+}
+
+function canRead(hub: Hub, member: Member, { channel }: Access): boolean {
+  if (findSeat(hub, member.id)?.presence === 'retired') return false;
+  return channel.visibility === 'public' || accessOf(hub, member, channel).isInsider;
+}
+
+function cannotRead(hub: Hub, { id, handle }: Member, { channel }: Access): ApiError {
+  const seat = findSeat(hub, id);
+  if (seat?.presence === 'retired') return invalid('to', `@${handle} is retired, and takes no mail`);
+  const advice = seat
+    ? 'Post a new thread to them with no channel, and it goes to the lobby'
+    : 'Name a channel that you share';
+  return invalid('to', `@${handle} cannot read the channel ${JSON.stringify(channel.name)}. ${advice}`);
+}
+
+/** Everyone that a message is for, and whether it wakes each. */
+export function recipientsOf(
+  { hub, member }: MemberCall,
+  { access, threadId, to }: Route,
+  body: string,
+): Recipient[] {
+  const selectors = distinct([
+    ...to.map(({ id }) => id),
+    ...findMentions(body).map(({ selector }) => selector),
+  ]);
+  const seats = seatsReached(hub, member.id, {
+    channelId: access.channel.id,
+    threadId,
+    recipients: selectors,
+  });
+  const occasion = { threadId, fromHuman: member.kind === 'human' };
+  return [...new Set([...to.map(({ id }) => id), ...seats])]
+    .flatMap((id) => findMember(hub.store, id) ?? [])
+    .map((each) => ({
+      agent_id: each.id,
+      handle: each.handle,
+      outlook: outlookOfMember(hub, each, occasion),
+    }));
+}
+
+export function previewMail(call: MemberCall, draft: Input<'previewMail'>): Output<'previewMail'> {
+  requireHousehold(call);
+  const route = routeOf(call, draft);
+  const { id, name } = route.access.channel;
+  return { channel_id: id, channel_name: name, recipients: recipientsOf(call, route, draft.body) };
+}

@@ -1,0 +1,99 @@
+import { invalid } from '../../contract/errors.ts';
+import { MINUTE } from '../../contract/limits.ts';
+import type { Input, Output } from '../../contract/operations.ts';
+import { findFile } from '../attachments/attachments.ts';
+import type { MemberCall } from '../call.ts';
+import { timestamp } from '../clock.ts';
+import type { Hub } from '../hub.ts';
+import { getMember, type Member } from '../members/members.ts';
+import { writeReply, writeThread } from '../messages/post.ts';
+import { fingerprint } from '../secrets.ts';
+import { ownSeat, type Seat } from '../seats/seats.ts';
+import { countMail, UNFETCHED } from './deliveries.ts';
+import { letterOf } from './letters.ts';
+import { askQuestion } from './questions.ts';
+import { recipientsOf, routeOf, type Route } from './routing.ts';
+
+type Mail = Input<'sendMail'>;
+
+const REPEAT_WINDOW = 5 * MINUTE;
+
+export function sendMail(call: MemberCall, mail: Mail): Promise<Output<'sendMail'>> {
+  const { hub } = call;
+  if (!mail.thread === !mail.title) throw invalid('title, thread', 'send exactly one of them');
+  if (mail.body.trim() === '') throw invalid('body', 'must not be blank');
+
+  return hub.store.write(() => {
+    const seat = ownSeat(call);
+    const route = routeOf(call, mail);
+    const gist = gistOf(hub, mail, route);
+    const earlier = mail.unless_repeat ? repeatOf(hub, seat, gist) : undefined;
+    const { message, replayed } = earlier
+      ? { message: earlier, replayed: true as const }
+      : post(call, mail, route);
+    if (!replayed)
+      hub.store.run(
+        'UPDATE seats SET last_post = ?, last_post_gist = ? WHERE id = ?',
+        message,
+        gist,
+        seat.id,
+      );
+
+    const letter = letterOf(
+      call,
+      hub.store.value('SELECT id FROM messages WHERE public_id = ?', message) as number,
+    );
+    return {
+      ...letter,
+      recipients: recipientsOf(call, { ...route, threadId: letter.thread }, mail.body),
+      unfetched: countMail(hub, seat.id, UNFETCHED, letter.thread),
+      replayed,
+    };
+  });
+}
+
+function post(call: MemberCall, mail: Mail, route: Route): { message: string; replayed?: true } {
+  const { message, title = '', body, attachments, choices } = mail;
+  const { threadId, inReplyTo, access } = route;
+  const asks = mail.ask || choices.length > 0;
+  if (asks && route.to.length === 0) route.to.push(lastSpeaker(call, threadId, message));
+
+  const draft = { message, body, attachments, to: route.to.map(({ id }) => id) };
+  const posted = threadId
+    ? writeReply(call, { ...draft, thread: threadId, in_reply_to: inReplyTo })
+    : writeThread(call, { ...draft, channel_id: access.channel.id, title });
+  if (asks && !posted.replayed) askQuestion(call.hub, message, posted.thread, choices);
+  return posted;
+}
+
+/** A question that names nobody is for whoever spoke last before it. */
+function lastSpeaker({ hub, member }: MemberCall, threadId: string | undefined, message: string): Member {
+  const id = hub.store.value<string>(
+    `SELECT actor_id FROM events
+     WHERE thread_id = ? AND channel_seq IS NOT NULL AND type = 'message_posted' AND actor_id <> ?
+       AND id < coalesce((SELECT id FROM messages WHERE public_id = ?), id + 1)
+     ORDER BY channel_seq DESC LIMIT 1`,
+    threadId ?? null,
+    member.id,
+    message,
+  );
+  if (!id) throw invalid('to', 'a question needs someone to answer it; "human" is your human');
+  return getMember(hub.store, id);
+}
+
+/** A retry uploads its files again, so they count by content. */
+function gistOf(hub: Hub, { title, body, ask, choices, attachments }: Mail, route: Route): string {
+  const files = attachments.map((id) => findFile(hub, id)?.sha256);
+  const place = [route.access.channel.id, route.threadId, title];
+  return fingerprint([place, route.to.map(({ id }) => id), body, ask, choices, files]);
+}
+
+/** A model that is not sure its call went through makes it again, under a new id. */
+function repeatOf(hub: Hub, { last_post, last_post_gist }: Seat, gist: string): string | undefined {
+  if (last_post_gist !== gist) return undefined;
+  return hub.store.value(
+    'SELECT public_id FROM messages m JOIN events e ON e.id = m.id WHERE public_id = ? AND e.created_at > ?',
+    last_post,
+    timestamp(hub.clock, -REPEAT_WINDOW),
+  );
+}

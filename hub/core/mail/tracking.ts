@@ -1,0 +1,55 @@
+import type { Delivery } from '../../contract/companion/mail.ts';
+import type { Outlook } from '../../contract/companion/seats.ts';
+import type { Input, Output } from '../../contract/operations.ts';
+import type { MemberCall } from '../call.ts';
+import { END } from '../cursors.ts';
+import { readableThread } from '../messages/threads.ts';
+import { outlookOf } from '../seats/outlook.ts';
+import { getSeat, requireHousehold } from '../seats/seats.ts';
+import { UNFETCHED } from './deliveries.ts';
+import { isHeld } from './loop-guard.ts';
+import { QUESTION_COLUMNS, toQuestion, type QuestionColumns } from './questions.ts';
+
+interface Row extends QuestionColumns {
+  id: number;
+  message: string;
+  channel_seq: number;
+  kind: 'human' | 'agent';
+}
+
+export function listDeliveries(call: MemberCall, input: Input<'listDeliveries'>): Output<'listDeliveries'> {
+  const { hub } = call;
+  requireHousehold(call);
+  const threadId = readableThread(call, input.thread).thread.id;
+  const rows = hub.store.all<Row>(
+    `SELECT e.id, public_id AS message, channel_seq, kind, ${QUESTION_COLUMNS}
+     FROM events e JOIN messages m ON m.id = e.id JOIN members ON members.id = actor_id
+       LEFT JOIN questions q ON q.message_id = e.id
+     WHERE e.thread_id = ? AND channel_seq < ? ORDER BY channel_seq DESC LIMIT 200`,
+    threadId,
+    input.before ?? END,
+  );
+
+  const outlooks = new Map<string, Outlook>();
+  function outlookFor(seatId: string, fromHuman: boolean): Outlook {
+    const key = `${seatId} ${fromHuman}`;
+    if (!outlooks.has(key)) outlooks.set(key, outlookOf(hub, getSeat(hub, seatId), { threadId, fromHuman }));
+    return outlooks.get(key) as Outlook;
+  }
+
+  const messages = rows.toReversed().map((row) => {
+    const sql = 'SELECT seat_id AS agent_id, state, changed_at AS at FROM deliveries WHERE event_id = ?';
+    const deliveries = hub.store.all<Omit<Delivery, 'outlook'>>(sql, row.id).map((delivery) => {
+      const outlook = UNFETCHED.includes(delivery.state)
+        ? outlookFor(delivery.agent_id, row.kind === 'human')
+        : null;
+      // What a seat has been told of causes no further wake.
+      return { ...delivery, outlook: delivery.state === 'notified' && outlook?.woken ? null : outlook };
+    });
+    return { message: row.message, channel_seq: row.channel_seq, question: toQuestion(row), deliveries };
+  });
+  return {
+    held: isHeld(hub, threadId),
+    messages: messages.filter(({ question, deliveries }) => question || deliveries.length > 0),
+  };
+}

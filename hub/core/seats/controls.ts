@@ -1,0 +1,90 @@
+import type { OwnedSeat } from '../../contract/companion/seats.ts';
+import { ApiError } from '../../contract/errors.ts';
+import type { Input, Output } from '../../contract/operations.ts';
+import { getSetting, putSetting } from '../../store/settings.ts';
+import type { MemberCall } from '../call.ts';
+import { depart } from '../channels/memberships.ts';
+import { timestamp } from '../clock.ts';
+import { append } from '../events/log.ts';
+import type { Hub } from '../hub.ts';
+import { heldThreads } from '../mail/loop-guard.ts';
+import { vacate } from './conversations.ts';
+import { NO_NOTICE } from './notices.ts';
+import { nextChange, unreachable } from './outlook.ts';
+import { joinHomeChannels } from './projects.ts';
+import { describeSeat } from './records.ts';
+import { getSeat, nudgeAll, updateSeat, type Seat } from './seats.ts';
+
+// What the Owner can do about the seats.
+
+function forOwner(hub: Hub, seat: Seat): OwnedSeat {
+  return { ...describeSeat(hub, seat), wake_command: seat.wake_command };
+}
+
+export function listSeats({ hub }: MemberCall): Output<'listSeats'> {
+  const seats = hub.store.all<Seat>('SELECT * FROM seats ORDER BY project, rowid');
+  const soonest = Math.min(...seats.map((seat) => nextChange(hub, seat)));
+  return {
+    seats: seats.map((seat) => forOwner(hub, seat)),
+    all_paused: getSetting(hub.store, 'wakes_paused') === 1,
+    held_threads: heldThreads(hub),
+    recheck_at: soonest < Infinity ? new Date(soonest).toISOString() : null,
+  };
+}
+
+export function changeSeat({ hub }: MemberCall, change: Input<'changeSeat'>): Promise<OwnedSeat> {
+  const { agent_id, paused, retired, ...settings } = change;
+  return hub.store.write(() => {
+    const seat = getSeat(hub, agent_id);
+    if (settings.mode === 'cadence' || settings.cadence_seconds) {
+      updateSeat(hub, seat, { cadence_since: timestamp(hub.clock) });
+    }
+    // What the old command did, or failed to do, says nothing about the new one.
+    if (settings.wake_command !== undefined && settings.wake_command !== seat.wake_command) {
+      updateSeat(hub, seat, NO_NOTICE);
+    }
+    updateSeat(hub, seat, { ...settings, paused: paused === undefined ? undefined : paused ? 1 : 0 });
+    if (retired === true) retire(hub, seat);
+    if (retired === false && seat.presence === 'retired') {
+      updateSeat(hub, seat, { presence: seat.harness ? 'closed' : 'script' });
+      joinHomeChannels(hub, seat);
+    }
+    return forOwner(hub, seat);
+  });
+}
+
+function retire(hub: Hub, seat: Seat): void {
+  vacate(hub, seat);
+  updateSeat(hub, seat, { ...NO_NOTICE, presence: 'retired' });
+  const channels = hub.store.values<string>(
+    'SELECT channel_id FROM memberships WHERE member_id = ?',
+    seat.id,
+  );
+  for (const channelId of channels) depart(hub, channelId, seat.id);
+}
+
+/** The human asked for it, so no mode, pause or budget stands in its way. */
+export function wakeSeat({ hub }: MemberCall, { agent_id }: Input<'wakeSeat'>): Promise<OwnedSeat> {
+  return hub.store.write(() => {
+    const seat = getSeat(hub, agent_id);
+    const { handle, outlook } = describeSeat(hub, seat);
+    const waiting = hub.lines.of(seat.id).some(({ via }) => via === 'wait');
+    const obstacle = seat.presence === 'retired' ? outlook : !waiting && unreachable(hub, seat);
+    if (obstacle)
+      throw new ApiError('SEAT_UNAVAILABLE', `@${handle} ${obstacle.text}.`, { reason: obstacle.code });
+    updateSeat(hub, seat, { ...NO_NOTICE, wake_asked: 1 });
+    return forOwner(hub, seat);
+  });
+}
+
+export function pauseWakes(
+  { hub, member }: MemberCall,
+  { paused }: Input<'pauseWakes'>,
+): Promise<Output<'pauseWakes'>> {
+  return hub.store.write(() => {
+    putSetting(hub.store, 'wakes_paused', paused ? 1 : 0);
+    append(hub, { type: paused ? 'wakes_paused' : 'wakes_resumed', actorId: member.id });
+    hub.store.afterCommit(() => nudgeAll(hub));
+    return { paused };
+  });
+}

@@ -1,0 +1,196 @@
+import type { Window } from '../../contract/companion/seats.ts';
+import { ApiError } from '../../contract/errors.ts';
+import { DAY } from '../../contract/limits.ts';
+import { depart } from '../channels/memberships.ts';
+import { timestamp } from '../clock.ts';
+import { lastEventId } from '../events/log.ts';
+import type { Hub } from '../hub.ts';
+import { catchUpFollows, moveMail } from '../mail/deliveries.ts';
+import { getMember } from '../members/members.ts';
+import { NO_NOTICE } from './notices.ts';
+import { createWindowSeat, homeChannels, joinHomeChannels, workplaceAt, type Workplace } from './projects.ts';
+import { presenceOf, updateSeat, type Seat } from './seats.ts';
+
+// Which seat a window gets. A seat belongs to a conversation, and two open windows never share one.
+
+function conversationOf({ harness, conversation, key }: Window): string | undefined {
+  const id = conversation ?? key;
+  return id && `${harness} ${id}`;
+}
+
+function byKey(hub: Hub, { key }: Window): Seat | undefined {
+  const sql = `SELECT * FROM seats WHERE window_key = ? AND presence <> 'retired'`;
+  return key ? hub.store.get(sql, key) : undefined;
+}
+
+/** The conversation's seat, unless it is open in another window as well. */
+function byConversation(hub: Hub, window: Window): Seat | undefined {
+  const sql = `SELECT * FROM seats WHERE conversation = ? AND presence <> 'retired' ORDER BY rowid`;
+  return hub.store
+    .all<Seat>(sql, conversationOf(window) ?? null)
+    .find((seat) => !window.key || !seat.window_key || presenceOf(hub, seat) !== 'open');
+}
+
+export function findWindowSeat(hub: Hub, window: Window): Seat | undefined {
+  return byKey(hub, window) ?? byConversation(hub, window);
+}
+
+/** Inside a write. */
+export function seatWindow(hub: Hub, folder: string, window: Window): Seat {
+  const conversation = conversationOf(window);
+  if (!conversation) return onlyOpenSeat(hub, workplaceAt(hub, folder), window.harness);
+
+  // Only a start-up hook knows the conversation of the moment; an MCP server knows the one it was launched in.
+  const held = byKey(hub, window);
+  if (held && (!window.begins || held.conversation === conversation)) return attach(hub, held, window);
+
+  const resumed = byConversation(hub, window);
+  if (!resumed && !findDisplaced(hub, conversation)) {
+    const cleared = held ?? (window.begins === 'after_clear' ? clearingSeat(hub, folder, window) : undefined);
+    if (cleared) return attach(hub, carryOn(hub, cleared, conversation), window);
+  }
+  if (held) vacate(hub, held);
+  const seat = resumed ?? occupy(hub, workplaceAt(hub, folder), window.harness, conversation);
+  // The window's MCP server is still the one that it had in its last seat.
+  return attach(hub, seat, { pid: held?.pid ?? undefined, adapter: held?.adapter ?? undefined, ...window });
+}
+
+/** For the shell of a harness that tells its commands nothing about their window. */
+function onlyOpenSeat(hub: Hub, { project }: Workplace, harness: string): Seat {
+  const [seat, another] = seatsOf(hub, project, harness).filter((each) => presenceOf(hub, each) === 'open');
+  if (seat && !another) return seat;
+  throw new ApiError(
+    'SEAT_UNAVAILABLE',
+    'This shell does not say which window it is in. Use Belfry’s MCP tools.',
+  );
+}
+
+function seatsOf(hub: Hub, project: string, harness: string): Seat[] {
+  return hub.store.all(
+    'SELECT * FROM seats WHERE project = ? AND harness = ? ORDER BY rowid',
+    project,
+    harness,
+  );
+}
+
+/**
+ * The seat that a window with no key had before /clear. Claude Code has just said that it is clearing.
+ * Codex says nothing for a minute, so its seat can be told only if the project has no other.
+ */
+function clearingSeat(hub: Hub, folder: string, { harness }: Window): Seat | undefined {
+  const seats = seatsOf(hub, workplaceAt(hub, folder).project, harness);
+  const heard = (seat: Seat): number => Date.parse(seat.last_heard_at ?? '');
+  const clearing = seats.filter(({ presence }) => presence === 'clearing');
+  const [only, another] = seats;
+  if (only?.presence === 'open' && only.adapter === 'codex' && !another) return only;
+  return clearing.toSorted((one, other) => heard(other) - heard(one))[0];
+}
+
+function attach(hub: Hub, seat: Seat, { key, pid, adapter, codex_home }: Window): Seat {
+  if (presenceOf(hub, seat) !== 'open') {
+    // A notice that went to the last window is lost with it, so this one gets its own.
+    moveMail(hub, seat.id, ['notified'], 'stored');
+    const last_heard_at = timestamp(hub.clock);
+    const window_key = key ?? seat.window_key;
+    updateSeat(hub, seat, {
+      ...NO_NOTICE,
+      presence: 'open',
+      window_key,
+      pid: null,
+      adapter: null,
+      last_heard_at,
+    });
+  }
+  updateSeat(hub, seat, { presence: 'open', window_key: key, pid, adapter, codex_home });
+  return seat;
+}
+
+/** Inside a write. */
+export function closeWindow(hub: Hub, seat: Seat): void {
+  updateSeat(hub, seat, { presence: 'closed' });
+  hub.store.afterCommit(() => {
+    for (const line of hub.lines.of(seat.id)) if (line.via === 'hook') line.hangUp(true);
+  });
+}
+
+/** Inside a write: the seat's window no longer acts as it, or listens for it. */
+export function vacate(hub: Hub, seat: Seat): void {
+  updateSeat(hub, seat, { presence: 'closed', window_key: null });
+  hub.store.afterCommit(() => {
+    for (const [token, seatId] of hub.seatTokens) if (seatId === seat.id) hub.seatTokens.delete(token);
+    for (const line of hub.lines.of(seat.id)) line.hangUp();
+  });
+}
+
+/** After /clear the window goes on in its seat, and in its threads. It has forgotten what it fetched. */
+function carryOn(hub: Hub, seat: Seat, conversation: string): Seat {
+  const sql = 'INSERT OR IGNORE INTO follows SELECT thread_id, ? FROM follows WHERE conversation = ?';
+  hub.store.run(sql, conversation, seat.conversation);
+  displace(hub, seat);
+  moveMail(hub, seat.id, ['fetched'], 'notified');
+  updateSeat(hub, seat, { conversation, doing: null, doing_at: null, last_post_gist: null });
+  if (seat.adapter === 'codex') {
+    // Its MCP server, and any notice in its queue, stay with the old conversation.
+    moveMail(hub, seat.id, ['notified'], 'stored');
+    updateSeat(hub, seat, { ...NO_NOTICE, pid: null });
+  }
+  return seat;
+}
+
+interface Displaced {
+  seat_id: string;
+  event_id: number;
+}
+
+function findDisplaced(hub: Hub, conversation: string): Displaced | undefined {
+  return hub.store.get('SELECT seat_id, event_id FROM displaced WHERE conversation = ?', conversation);
+}
+
+function displace(hub: Hub, { id, conversation }: Seat): void {
+  if (conversation === id) return;
+  hub.store.run('INSERT OR REPLACE INTO displaced VALUES (?, ?, ?)', conversation, id, lastEventId(hub));
+}
+
+/** Gives a conversation the seat it had, if that is free, or else the lowest free one, or else a new one. */
+function occupy(hub: Hub, place: Workplace, harness: string, conversation: string): Seat {
+  const before = findDisplaced(hub, conversation);
+  const free = seatsOf(hub, place.project, harness).filter((seat) => isFree(hub, seat));
+  const seat =
+    free.find(({ id }) => id === before?.seat_id) ?? free[0] ?? createWindowSeat(hub, place, harness);
+
+  if (seat.presence !== 'unused') handOver(hub, seat);
+  joinHomeChannels(hub, seat);
+  updateSeat(hub, seat, { conversation, folder: place.folder, doing: null, doing_at: null, note: null });
+  if (!before) return seat;
+
+  hub.store.run('DELETE FROM displaced WHERE conversation = ?', conversation);
+  catchUpFollows(hub, seat, before.event_id);
+  if (before.seat_id !== seat.id) {
+    const [was, is] = [before.seat_id, seat.id].map((id) => getMember(hub.store, id).handle);
+    const note = `You were @${was}, which another conversation has taken. You are now @${is}, and still follow your threads.`;
+    updateSeat(hub, seat, { note });
+  }
+  return seat;
+}
+
+function isFree(hub: Hub, seat: Seat): boolean {
+  const presence = presenceOf(hub, seat);
+  if (presence !== 'open') return presence === 'unused' || presence === 'closed';
+  const signalsItsEnd = seat.pid !== null || hub.lines.of(seat.id).length > 0;
+  return !signalsItsEnd && (seat.last_heard_at ?? '') < timestamp(hub.clock, -DAY);
+}
+
+/** The next conversation gets the mail that waits in the seat's own channels, and none of its other memberships. */
+function handOver(hub: Hub, seat: Seat): void {
+  displace(hub, seat);
+  vacate(hub, seat);
+  const own = homeChannels(hub, seat);
+  for (const channelId of hub.store.values<string>(
+    'SELECT channel_id FROM memberships WHERE member_id = ?',
+    seat.id,
+  )) {
+    if (!own.includes(channelId)) depart(hub, channelId, seat.id);
+  }
+  moveMail(hub, seat.id, ['fetched'], 'stored');
+  updateSeat(hub, seat, { last_post_gist: null, looked_through: lastEventId(hub) });
+}

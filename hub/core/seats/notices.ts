@@ -1,0 +1,117 @@
+import type { Adapter } from '../../contract/companion/seats.ts';
+import { HOUR, MINUTE, SECOND } from '../../contract/limits.ts';
+import { timestamp } from '../clock.ts';
+import type { Hub } from '../hub.ts';
+import { NOT_HELD } from '../mail/loop-guard.ts';
+import { getMember } from '../members/members.ts';
+import type { Notice } from './lines.ts';
+import { adapterOf, outlookOf, unreachable, wakesThisHour } from './outlook.ts';
+import { getSeat, updateSeat, type Seat } from './seats.ts';
+
+// A seat has at most one notice outstanding, however much mail comes. Its next look is the receipt.
+
+export const NO_NOTICE = {
+  notice_at: null,
+  notice_through: null,
+  failures: 0,
+  problem: null,
+  retry_at: null,
+} as const;
+
+export interface Wake {
+  seat: Seat;
+  handle: string;
+  via: Adapter | 'wait';
+  notice: Notice;
+}
+
+/** Fixed text: Codex shows it to the model as the user's own prompt. Claude Code drops a text that it has had before. */
+function noticeText(number: number, test: boolean): string {
+  const what = test ? 'this is a test of your wake-up' : 'you have mail';
+  return `Belfry notice ${number}: ${what}. Call the belfry inbox tool.`;
+}
+
+interface Cause {
+  event_id: number;
+  actor_id: string;
+}
+
+/** The latest mail to wake a seat for. One that is waiting wants all it has not fetched, told of or not. */
+export function causeToWake(hub: Hub, seat: Seat, waiting: boolean): Cause | undefined {
+  const { code } = outlookOf(hub, seat, { waiting });
+  if (code !== 'wakes' && code !== 'budget') return undefined;
+  const latest = (state: string): Cause | undefined =>
+    hub.store.get(
+      `SELECT event_id, actor_id FROM deliveries JOIN events e ON e.id = event_id
+       WHERE seat_id = ? AND state = ? AND ${NOT_HELD}
+         AND (? OR (SELECT kind FROM members WHERE id = actor_id) = 'human')
+       ORDER BY event_id DESC LIMIT 1`,
+      seat.id,
+      state,
+      Number(code === 'wakes'),
+    );
+  return latest('stored') ?? (waiting ? latest('notified') : undefined);
+}
+
+/** The way to wake a seat now, if it is due a wake and that way is open. */
+export function dueWake(hub: Hub, seat: Seat): { via: Wake['via']; cause: Cause | undefined } | undefined {
+  const lines = hub.lines.of(seat.id).map(({ via }) => via);
+  const via = lines.includes('wait') ? 'wait' : adapterOf(seat);
+  if (!via || ((via === 'socket' || via === 'hook') && !lines.includes(via))) return undefined;
+  const cause = causeToWake(hub, seat, via === 'wait');
+  const asked = seat.wake_asked && (via === 'wait' || !unreachable(hub, seat));
+  return cause || asked ? { via, cause } : undefined;
+}
+
+/** Inside a write: records the attempt before it is made, so that one whose outcome is unknown is not made again. */
+export function claimWake(hub: Hub, seatId: string): Wake | undefined {
+  const seat = getSeat(hub, seatId);
+  const due = dueWake(hub, seat);
+  if (!due) return undefined;
+  const { via, cause } = due;
+  const spent = wakesThisHour(hub, seat);
+  updateSeat(hub, seat, {
+    notices: seat.notices + 1,
+    wake_asked: 0,
+    hour_wakes: spent + 1,
+    hour_ends_at: spent > 0 ? undefined : timestamp(hub.clock, HOUR),
+    // A `wait` call fetches the mail itself, so nothing is left outstanding.
+    ...(via === 'wait' ? {} : { notice_at: timestamp(hub.clock), notice_through: cause?.event_id ?? 0 }),
+  });
+  hub.store.run('UPDATE seats SET wakes_caused = wakes_caused + 1 WHERE id = ?', cause?.actor_id ?? null);
+  const { handle } = getMember(hub.store, seat.id);
+  return { seat, handle, via, notice: { number: seat.notices, text: noticeText(seat.notices, !cause) } };
+}
+
+/** Inside a write: what became of a notice. With a problem, it surely did not arrive, and is tried again. */
+export function settleNotice(hub: Hub, seatId: string, number: number, problem: string | null): void {
+  const seat = getSeat(hub, seatId);
+  if (seat.notices !== number || seat.notice_through === null) return;
+  if (problem !== null) {
+    const pause = Math.min(SECOND * 4 ** seat.failures, 10 * MINUTE);
+    withdrawNotice(hub, seat);
+    return updateSeat(hub, seat, {
+      failures: seat.failures + 1,
+      problem,
+      retry_at: timestamp(hub.clock, pause),
+    });
+  }
+  hub.store.run(
+    `UPDATE deliveries SET state = 'notified', changed_at = ?
+     WHERE seat_id = ? AND state = 'stored' AND event_id <= ? AND ${NOT_HELD}`,
+    timestamp(hub.clock),
+    seat.id,
+    seat.notice_through,
+  );
+  updateSeat(hub, seat, { ...NO_NOTICE, notice_at: seat.notice_at });
+}
+
+/** Inside a write: takes back a notice that never left, and what it cost. */
+export function withdrawNotice(hub: Hub, seat: Seat): void {
+  if (seat.notice_through === null) return;
+  updateSeat(hub, seat, {
+    notice_at: null,
+    notice_through: null,
+    hour_wakes: Math.max(0, seat.hour_wakes - 1),
+  });
+}

@@ -1,0 +1,82 @@
+import type { Peer, SeatRecord } from '../../contract/companion/seats.ts';
+import type { Input, Output } from '../../contract/operations.ts';
+import type { MemberCall } from '../call.ts';
+import { timestamp } from '../clock.ts';
+import type { Hub } from '../hub.ts';
+import { countMail, UNFETCHED } from '../mail/deliveries.ts';
+import { getMember, type Member } from '../members/members.ts';
+import { adapterOf, outlookOfMember, outlookOf, wakesThisHour } from './outlook.ts';
+import { homeChannels } from './projects.ts';
+import { findSeat, ownSeat, presenceOf, updateSeat, type Seat } from './seats.ts';
+
+export function describeSeat(hub: Hub, seat: Seat): SeatRecord {
+  const { harness, project, folder, last_heard_at, doing, doing_at, mode, cadence_seconds } = seat;
+  const { last_looked_at, notices, notice_at, wakes_per_hour, wakes_caused } = seat;
+  return {
+    agent_id: seat.id,
+    handle: getMember(hub.store, seat.id).handle,
+    harness,
+    project,
+    channel_id: homeChannels(hub, seat)[0],
+    folder,
+    presence: presenceOf(hub, seat),
+    last_heard_at,
+    doing,
+    doing_at,
+    mode,
+    cadence_seconds,
+    last_looked_at,
+    adapter: adapterOf(seat),
+    paused: seat.paused === 1,
+    outlook: outlookOf(hub, seat),
+    unfetched: countMail(hub, seat.id, UNFETCHED),
+    fetched: countMail(hub, seat.id, ['fetched']),
+    notices,
+    notice_at,
+    wakes_per_hour,
+    wakes_this_hour: wakesThisHour(hub, seat),
+    wakes_caused,
+  };
+}
+
+export function describeSelf(
+  call: MemberCall,
+  { doing }: Input<'describeSelf'>,
+): Promise<Output<'describeSelf'>> {
+  const { hub } = call;
+  return hub.store.write(() => {
+    const seat = ownSeat(call);
+    if (doing) updateSeat(hub, seat, { doing, doing_at: timestamp(hub.clock) });
+    return { ...describeSeat(hub, seat), human: getMember(hub.store, hub.ownerId).handle };
+  });
+}
+
+/** Those who share a channel with a member, the member included. */
+export function neighboursOf(hub: Hub, memberId: string): Member[] {
+  return hub.store.all(
+    `SELECT * FROM members WHERE id IN (
+       SELECT theirs.member_id FROM rights mine JOIN memberships theirs USING (channel_id) WHERE mine.member_id = ?)
+     ORDER BY handle`,
+    memberId,
+  );
+}
+
+export function listPeers(call: MemberCall): Output<'listPeers'> {
+  const { hub } = call;
+  const { id, project } = ownSeat(call);
+  const peers = neighboursOf(hub, id).map((member) => describePeer(hub, member));
+  const distance = (peer: Peer): number => (peer.kind === 'human' ? 0 : peer.project === project ? 1 : 2);
+  return { peers: peers.toSorted((one, other) => distance(one) - distance(other)) };
+}
+
+function describePeer(hub: Hub, member: Member): Peer {
+  const {
+    project = null,
+    doing = null,
+    doing_at = null,
+    last_heard_at = null,
+  } = findSeat(hub, member.id) ?? {};
+  const { id: agent_id, handle, kind, default_harness: harness } = member;
+  const outlook = outlookOfMember(hub, member);
+  return { agent_id, handle, kind, project, harness, doing, doing_at, last_heard_at, outlook };
+}

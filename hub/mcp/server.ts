@@ -1,0 +1,120 @@
+import {
+  CLIENT_INFO_META_KEY,
+  Server,
+  type CallToolResult,
+  type ServerContext,
+  type Tool,
+} from '@modelcontextprotocol/server';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import * as z from 'zod';
+import manifest from '../../package.json' with { type: 'json' };
+import { inSeat, type Door, type Files } from '../agent/door.ts';
+import { projectFiles } from '../agent/files.ts';
+import { keepLine } from '../agent/line.ts';
+import { claudeSocket } from '../agent/windows.ts';
+import { findHub, ownerClient } from '../client/local.ts';
+import type { Window } from '../contract/companion/seats.ts';
+import { invalid } from '../contract/errors.ts';
+import { SECOND } from '../contract/limits.ts';
+import { dataFolder } from '../paths.ts';
+import { connectionWindow, windowOf } from './identity.ts';
+import { writeToWindow } from './socket.ts';
+import { INSTRUCTIONS, tools } from './tools.ts';
+
+/** Serves the tools on stdio until the client goes. With `as`, in that seat, whoever the client is. */
+export function serveMcp({ as }: { as?: string }): void {
+  const home = dataFolder();
+  const ending = new AbortController();
+  const served = new Map<string | undefined, Window>();
+
+  function doorFor(window: Window | undefined, signal?: AbortSignal): Door {
+    const folder = process.cwd();
+    const files = (): Promise<Files> => Promise.resolve(projectFiles(home));
+    return {
+      home,
+      who: as ? { folder, as } : { folder, window },
+      files,
+      takesRepeatsAsRetries: true,
+      signal,
+    };
+  }
+
+  /** Takes the window's seat as soon as it is known, so that it can be woken before it has called any tool. */
+  function greet(window: Window | undefined): void {
+    if (as || !window || served.has(window.conversation)) return;
+    served.set(window.conversation, window);
+    const door = doorFor(window);
+    const socket = window.adapter === 'socket' && claudeSocket();
+    inSeat(door, () => Promise.resolve())
+      .catch((error: Error) => console.error(`belfry: ${error.message}`))
+      .then(async () => {
+        if (socket) await keepLine(door, 'socket', ending.signal, (notice) => writeToWindow(socket, notice));
+      })
+      .catch(console.error);
+  }
+
+  function createServer(): Server {
+    const server = new Server(
+      { name: 'belfry', version: manifest.version },
+      { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+    );
+    const caller = (context?: ServerContext): Window | undefined => {
+      const { envelope = {}, _meta } = context?.mcpReq ?? {};
+      const client = (envelope as Record<string, { name?: string } | undefined>)[CLIENT_INFO_META_KEY];
+      return windowOf((client ?? server.getClientVersion())?.name ?? '', _meta);
+    };
+
+    server.oninitialized = () => greet(caller());
+    server.setRequestHandler('tools/list', (_, context) => {
+      greet(caller(context));
+      return { tools: listTools() };
+    });
+    server.setRequestHandler('tools/call', ({ params }, context) => {
+      const window = caller(context) ?? connectionWindow('codex');
+      greet(window);
+      return callTool(doorFor(window, context.mcpReq.signal), params.name, params.arguments);
+    });
+    return server;
+  }
+
+  async function end(): Promise<void> {
+    if (ending.signal.aborted) return;
+    ending.abort();
+    setTimeout(() => process.exit(), 2 * SECOND);
+    const hub = served.size > 0 ? await findHub(home) : undefined;
+    await Promise.allSettled(
+      hub ? [...served.values()].map((window) => ownerClient(hub).leaveSeat({ window })) : [],
+    );
+    process.exit();
+  }
+
+  serveStdio(createServer);
+  process.stdin.on('close', end).on('end', end);
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, end);
+}
+
+function listTools(): Tool[] {
+  return Object.entries(tools).map(([name, { description, input }]) => {
+    const { properties, required } = z.toJSONSchema(input) as Tool['inputSchema'];
+    return { name, description, inputSchema: { type: 'object', properties, required } };
+  });
+}
+
+async function callTool(
+  door: Door,
+  name: string,
+  given: Record<string, unknown> = {},
+): Promise<CallToolResult> {
+  try {
+    const tool = Object.hasOwn(tools, name) ? tools[name] : undefined;
+    if (!tool) throw invalid(name, `is not a tool; there are ${Object.keys(tools).join(', ')}`);
+    // Some models fill in every field, with null or "" for those they have no use for.
+    const meant = Object.entries(given).filter(
+      ([field, value]) => value !== null && (value !== '' || field === 'body'),
+    );
+    const { text } = await tool.run(door, Object.fromEntries(meant));
+    return { content: [{ type: 'text', text }] };
+  } catch (error) {
+    return { content: [{ type: 'text', text: (error as Error).message }], isError: true };
+  }
+}
