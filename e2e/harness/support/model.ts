@@ -1,0 +1,81 @@
+import { EventEmitter, on, once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { z } from 'zod';
+import { messagesApi, responsesApi, type Dialect, type ToolCall, type Turn } from './model-apis.ts';
+
+export interface Request extends Turn {
+  /** The window that asked, by a header that each Claude Code window is told to send. Codex windows share one. */
+  window: string;
+  /** When it arrived, by `performance.now()`. */
+  at: number;
+  /** What the model said, if it ended its turn here. No two turns end alike. */
+  said?: string;
+}
+
+/** The tool that the model calls in answer to a request; with none, it ends its turn. */
+export type Script = (request: Request) => ToolCall | undefined;
+
+export interface MockModel {
+  url: string;
+  /** The requests of the windows' conversations, oldest first. */
+  requests: Request[];
+  script: Script;
+  /** The first request from now on that matches, or a failure that lists the last ones. */
+  next: (matches: (request: Request) => boolean) => Promise<Request>;
+}
+
+export const PATIENCE = 60_000;
+
+const DIALECTS: Record<string, Dialect> = { '/v1/messages': messagesApi, '/v1/responses': responsesApi };
+
+/** A stand-in for both makers' model servers, which answers as its script says. */
+export async function startMockModel(): Promise<MockModel> {
+  const arrivals = new EventEmitter<{ request: [Request] }>();
+  let replies = 0;
+
+  async function answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    const at = performance.now();
+    const dialect = DIALECTS[new URL(incoming.url ?? '', model.url).pathname];
+    if (!dialect || incoming.method !== 'POST') return void response.writeHead(404).end('{}');
+
+    const window = String(incoming.headers['x-window'] ?? 'codex');
+    const request: Request = { ...dialect.read(await json(incoming)), window, at };
+    const id = String(++replies);
+    // A request that offers no tools is the CLI's own errand, such as naming the conversation.
+    const isErrand = request.tools.length === 0;
+    const move = (isErrand ? undefined : model.script(request)) ?? { say: `Finished ${id} now` };
+    if ('say' in move) request.said = move.say;
+    if (!isErrand) {
+      model.requests.push(request);
+      arrivals.emit('request', request);
+    }
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    for (const event of dialect.write(move, id)) {
+      response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
+    }
+    response.end();
+  }
+
+  const server = createServer((incoming, response) => void answer(incoming, response));
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+  const { port } = z.object({ port: z.number() }).parse(server.address());
+
+  const model: MockModel = {
+    url: `http://127.0.0.1:${port}`,
+    requests: [],
+    script: () => undefined,
+    next: async (matches) => {
+      try {
+        for await (const [request] of on(arrivals, 'request', { signal: AbortSignal.timeout(PATIENCE) })) {
+          if (matches(request as Request)) return request as Request;
+        }
+      } catch {
+        // Out of patience.
+      }
+      const last = model.requests.slice(-8).map(({ window, news }) => `${window}: ${news.slice(-400)}`);
+      throw new Error(`The model was never asked that. Its last requests were:\n\n${last.join('\n\n')}`);
+    },
+  };
+  return model;
+}
