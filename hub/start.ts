@@ -1,11 +1,13 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { SharingSettings } from './contract/companion/computer.ts';
 import { HUB_FILE, type HubFile } from './contract/hub-file.ts';
 import type { Profile } from './contract/limits.ts';
 import type { Clock } from './core/clock.ts';
 import { openHub } from './core/hub.ts';
 import { keepIndexed } from './core/search/indexing.ts';
 import { listenLocally } from './http/server.ts';
+import { sharingOf } from './http/sharing.ts';
 import { refreshCommand } from './setup/command.ts';
 import { connectedHarnesses } from './setup/record.ts';
 import { lockFolder } from './store/lock.ts';
@@ -18,11 +20,15 @@ export interface StartOptions {
   home: string;
   port?: number;
   profile?: Profile;
+  /** Opens the shared listener for this run. */
+  shared?: SharingSettings;
   demo?: boolean;
   clock?: Clock;
 }
 
 export interface RunningHub extends HubFile {
+  /** Where other computers could reach it when it started. */
+  sharedUrl: string | undefined;
   close: () => Promise<void>;
 }
 
@@ -50,11 +56,13 @@ export async function startHub(options: StartOptions): Promise<RunningHub> {
     stops.push(startWatcher(hub));
 
     const local = await listenLocally(hub, profile, port === undefined ? USUAL_PORTS : [port]);
-    stops.push(local.close, () => hub.listeners.stop());
+    const sharing = sharingOf(hub);
+    stops.push(local.close, sharing.close, () => hub.listeners.stop());
+    await sharing.resume(options.shared);
 
     const whereabouts: HubFile = { url: local.url, pid: process.pid, token: hub.runToken };
     stops.push(publish(join(home, HUB_FILE), whereabouts));
-    return { ...whereabouts, close };
+    return { ...whereabouts, sharedUrl: hub.sharedOrigin, close };
   } catch (error) {
     await close();
     throw error;

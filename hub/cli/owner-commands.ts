@@ -49,6 +49,12 @@ export function addOwnerCommands(program: Command): void {
     .option('--port <n>', 'the port, 7411 by default; 0 picks a free one', wholeNumber(0, 65_535))
     .addOption(new Option('--limits <profile>', 'the set of budgets').choices(profiles).default('local'))
     .option('--open', 'also open the app, or only that if a hub is running')
+    .optionsGroup('To let other computers reach /v1 and the pages:')
+    .option('--public-url <url>', 'the address that they use, such as your proxy’s')
+    .option('--public-port <n>', 'the port to listen on for them, 7421 by default', wholeNumber(0, 65_535))
+    .option('--public-address <ip>', 'the address to listen on; behind a proxy, loopback by default')
+    .option('--certificate <file>', 'a PEM certificate chain, to serve https')
+    .option('--private-key <file>', 'its key')
     .action(foreground('serve'));
 
   program

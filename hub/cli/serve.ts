@@ -3,9 +3,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { agentShellMark } from '../client/agent-shell.ts';
 import { findHub, ownerClient } from '../client/local.ts';
+import { sharingSettings, type SharingSettings } from '../contract/companion/computer.ts';
 import { EXIT } from '../contract/exit-codes.ts';
 import type { HubFile } from '../contract/hub-file.ts';
 import type { Profile } from '../contract/limits.ts';
+import { parseInput } from '../contract/parse.ts';
 import { dataFolder } from '../paths.ts';
 import { startHub, type RunningHub, type StartOptions } from '../start.ts';
 import { FolderInUse } from '../store/lock.ts';
@@ -16,19 +18,41 @@ interface ServeOptions extends Format {
   port?: number;
   limits: Profile;
   open?: boolean;
+  publicUrl?: string;
+  publicPort?: number;
+  publicAddress?: string;
+  certificate?: string;
+  privateKey?: string;
 }
 
-export async function serve({ port, limits: profile, open, ...format }: ServeOptions): Promise<void> {
+export async function serve(options: ServeOptions): Promise<void> {
+  const { port, limits: profile, open, json } = options;
   const home = dataFolder();
-  const running = open ? await findHub(home) : undefined;
-  const hub = running ?? (await startInForeground({ home, port, profile }));
+  const shared = sharingIn(options);
+  const running = open && !shared ? await findHub(home) : undefined;
+  const hub: HubFile & Partial<RunningHub> =
+    running ?? (await startInForeground({ home, port, profile, shared }));
   const link = open && !agentShellMark() ? await signInLink(hub) : undefined;
 
   const lines = [`Belfry is ${running ? 'already running' : 'listening'} at ${hub.url}`];
+  if (hub.sharedUrl) lines.push(`Other computers can reach it at ${hub.sharedUrl}`);
   if (link) lines.push(`Open the app with this link, which works once: ${link}`);
   else lines.push('To see the app, run "belfry open" in a terminal of your own.');
-  print(format, { url: hub.url, pid: hub.pid, home, link }, lines.join('\n'));
+  print({ json }, { url: hub.url, public_url: hub.sharedUrl, pid: hub.pid, home, link }, lines.join('\n'));
   if (link) await showInBrowser(link);
+}
+
+function sharingIn(options: ServeOptions): SharingSettings | undefined {
+  const {
+    publicUrl: public_url,
+    publicPort: port,
+    publicAddress: address,
+    certificate,
+    privateKey: private_key,
+  } = options;
+  const settings = { public_url, port, address, certificate, private_key };
+  if (Object.values(settings).every((value) => value === undefined)) return undefined;
+  return parseInput(sharingSettings, settings);
 }
 
 export async function demo(options: Format & { port: number; print?: boolean }): Promise<void> {

@@ -12,6 +12,7 @@ export const errorCatalogue = {
 
   FOREIGN_HOST: { status: 403 },
   FOREIGN_ORIGIN: { status: 403 },
+  KEY_REVOKED: { status: 403 },
   NOT_OWNER: { status: 403 },
   NOT_A_SEAT: { status: 403 },
   NOT_ADMIN: { status: 403 },

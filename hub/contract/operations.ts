@@ -1,5 +1,7 @@
 import type * as z from 'zod';
 import * as access from './companion/access.ts';
+import * as attention from './companion/attention.ts';
+import * as computer from './companion/computer.ts';
 import * as mail from './companion/mail.ts';
 import * as members from './companion/members.ts';
 import * as reading from './companion/reading.ts';
@@ -62,6 +64,12 @@ export const sections = {
     listThreadSummaries: reading.listThreadSummaries,
     readThreadEnd: reading.readThreadEnd,
     markThread: reading.markThread,
+    setAttention: reading.setAttention,
+    putAway: reading.putAway,
+    redact: reading.redact,
+    listNeeds: attention.listNeeds,
+    dismissNeed: attention.dismissNeed,
+    getDigest: attention.getDigest,
     listChanges: reading.listChanges,
     removeAttachment: reading.removeAttachment,
   },
@@ -89,6 +97,12 @@ export const sections = {
     pauseWakes: seats.pauseWakes,
     releaseThread: seats.releaseThread,
   },
+  Computer: {
+    setUp: computer.setUp,
+    getSharing: computer.getSharing,
+    startSharing: computer.startSharing,
+    stopSharing: computer.stopSharing,
+  },
 } satisfies Record<string, Record<string, Operation>>;
 
 export const operations = {
@@ -103,6 +117,7 @@ export const operations = {
   ...sections.Seats,
   ...sections.Mail,
   ...sections.Wakes,
+  ...sections.Computer,
 };
 
 export type Operations = typeof operations;

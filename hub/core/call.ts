@@ -9,6 +9,8 @@ export interface Call {
   /** The origin that the caller used. Signatures cover it, and the URLs in replies start with it. */
   origin: string;
   profile: Profile;
+  /** Whether it came by the local listener, and so from this computer. */
+  local: boolean;
   member: Member | null;
   token: string | undefined;
   /** The tokens of the browser sessions that a caller with no bearer token presented. */

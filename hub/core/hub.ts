@@ -25,6 +25,8 @@ export interface Hub {
   demo: boolean;
   /** The harnesses that `belfry setup` has connected. */
   connectedHarnesses: () => string[];
+  /** Where other computers reach the hub, while they can. */
+  sharedOrigin?: string;
   listeners: Listeners;
   windows: Windows;
   snapshots: Snapshots;

@@ -20,6 +20,7 @@ const MESSAGE_BODY: Record<Profile, number> = { pilot: 16 * KIB, local: 128 * KI
 /** One route per operation of the contract. */
 export function addApi(app: FastifyInstance): void {
   for (const [name, operation] of Object.entries<Operation>(operations)) {
+    if (!app.site.local && !operation.path.startsWith('/v1/')) continue;
     const handle = handlers[name as OperationName] as (call: Call, input: unknown) => unknown;
     app.route({
       method: operation.method,

@@ -1,4 +1,4 @@
-import type { Duplex } from 'node:stream';
+import type { IncomingMessage } from 'node:http';
 import type { FastifyRequest } from 'fastify';
 import { ApiError, invalid } from '../contract/errors.ts';
 import { SECOND } from '../contract/limits.ts';
@@ -60,18 +60,25 @@ export function readFile(request: FastifyRequest): Pick<Upload, 'mediaType' | 's
   if (type && !/^[\x20-\x7e]{1,255}$/.test(type)) {
     throw invalid('Content-Type', 'must be at most 255 printable ASCII characters');
   }
-  return { mediaType: type || 'application/octet-stream', size: Number(length), content: chunksOf(request) };
-}
-
-async function* chunksOf({ raw }: FastifyRequest): AsyncGenerator<Uint8Array> {
-  const socket: Duplex = raw.socket;
+  const { raw } = request;
+  const { socket } = raw;
   const incomplete = new ApiError(
     'UPLOAD_INCOMPLETE',
     'The file stopped short of its Content-Length, or stalled. Send it again with the same Idempotency-Key.',
     { remedies: [{ action: 'resend' }] },
   );
-  const stall = setTimeout(() => refuseOnSocket(socket, incomplete), STALL);
   whenCutShort.set(socket, incomplete);
+  raw.once('end', () => whenCutShort.delete(socket));
+  return {
+    mediaType: type || 'application/octet-stream',
+    size: Number(length),
+    content: chunksOf(raw, incomplete),
+  };
+}
+
+async function* chunksOf(raw: IncomingMessage, incomplete: ApiError): AsyncGenerator<Uint8Array> {
+  const { socket } = raw;
+  const stall = setTimeout(() => refuseOnSocket(socket, incomplete), STALL);
   try {
     // If the disk refuses the file, the connection must live to say so.
     for await (const chunk of raw.iterator({ destroyOnReturn: false })) {
@@ -82,7 +89,6 @@ async function* chunksOf({ raw }: FastifyRequest): AsyncGenerator<Uint8Array> {
     throw incomplete;
   } finally {
     clearTimeout(stall);
-    whenCutShort.delete(socket);
     raw.resume();
   }
 }

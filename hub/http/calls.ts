@@ -23,7 +23,7 @@ export function openCall(
   reply: FastifyReply,
   terms: Terms = { who: 'anyone' },
 ): Call {
-  const { hub, profile } = request.server.site;
+  const { hub, profile, local } = request.server.site;
   const { authorization, cookie, 'idempotency-key': idempotencyKey } = request.headers;
   const token =
     authorization === undefined ? undefined : (/^bearer\s+(\S+)$/i.exec(authorization)?.[1] ?? '');
@@ -45,6 +45,7 @@ export function openCall(
     hub,
     origin: request.origin,
     profile,
+    local,
     member,
     token,
     browserTokens: cookie && !member ? browserTokens(cookie) : [],

@@ -1,7 +1,7 @@
-import type { Socket } from 'node:net';
+import { isIP, type Socket } from 'node:net';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { limitOf } from '../contract/budgets.ts';
-import { ApiError } from '../contract/errors.ts';
+import { ApiError, invalid } from '../contract/errors.ts';
 import { budgetState, refuseIfBlocked } from '../core/budgets/refusal.ts';
 import { housekeeper } from '../core/housekeeping.ts';
 
@@ -14,10 +14,10 @@ const ALWAYS = {
 
 /** What stands before every route. */
 export function addGuards(app: FastifyInstance): void {
-  const { hub, profile } = app.site;
+  const { hub, profile, proxied } = app.site;
   const keepHouse = housekeeper(hub);
 
-  const connections = tally(limitOf('connections_per_ip', profile));
+  const connections = tally(proxied ? Infinity : limitOf('connections_per_ip', profile));
   app.server.maxConnections = limitOf('connections_per_service', profile);
   app.server.on('connection', (socket: Socket) => {
     if (!connections(socket.remoteAddress ?? '', socket)) socket.destroy();
@@ -29,6 +29,7 @@ export function addGuards(app: FastifyInstance): void {
   app.addHook('onRequest', (request, reply, done) => {
     reply.headers(ALWAYS);
     request.origin = ownOrigin(request);
+    if (proxied && !isIP(request.ip)) throw invalid('X-Forwarded-For', 'must end in an IP address');
     if (!requests(request.ip, reply.raw)) {
       refuseIfBlocked([budgetState('concurrent_requests_per_ip', profile, most, null)]);
     }

@@ -3,6 +3,8 @@ import type { Input, OperationName, Operations, Output } from '../contract/opera
 import { downloadAttachment, getAttachment, type Download } from '../core/attachments/attachments.ts';
 import { removeAttachment } from '../core/attachments/removal.ts';
 import { uploadAttachment, type Upload } from '../core/attachments/upload.ts';
+import { getDigest } from '../core/attention/digest.ts';
+import { dismissNeed, listNeeds } from '../core/attention/needs.ts';
 import type { Call, MemberCall } from '../core/call.ts';
 import { checkCreation, createChannel, listChannels } from '../core/channels/channels.ts';
 import { changeRole, listMembers, removeMember } from '../core/channels/memberships.ts';
@@ -27,14 +29,17 @@ import { getMe, signIn } from '../core/members/sign-in.ts';
 import { exportThread } from '../core/messages/export.ts';
 import { openThread, reply } from '../core/messages/post.ts';
 import { readThread } from '../core/messages/read.ts';
+import { redact } from '../core/messages/redaction.ts';
 import { changeThread, listThreads } from '../core/messages/threads.ts';
 import { markThread } from '../core/reading/marks.ts';
+import { putAway, setAttention } from '../core/reading/preferences.ts';
 import * as summaries from '../core/reading/summaries.ts';
 import { search } from '../core/search/search.ts';
 import * as controls from '../core/seats/controls.ts';
 import { awaitNotice } from '../core/seats/listening.ts';
 import { describeSelf, listPeers } from '../core/seats/records.ts';
 import { leaveSeat, takeSeat } from '../core/seats/taking.ts';
+import * as computer from './computer.ts';
 
 type Answer<Name extends OperationName> = Operations[Name] extends { gives: 'file' }
   ? Download
@@ -83,6 +88,12 @@ export const handlers: { [Name in OperationName]: Handler<Name> } = {
   listProfiles,
   changeProfile,
   markThread,
+  setAttention,
+  putAway,
+  redact,
+  listNeeds,
+  dismissNeed,
+  getDigest,
   listChanges,
   removeAttachment,
   previewInvite,
@@ -100,4 +111,5 @@ export const handlers: { [Name in OperationName]: Handler<Name> } = {
   awaitNotice,
   ...controls,
   releaseThread,
+  ...computer,
 };

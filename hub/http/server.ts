@@ -1,4 +1,4 @@
-import type { AddressInfo } from 'node:net';
+import { isIPv6, type AddressInfo } from 'node:net';
 import Fastify, { type FastifyInstance } from 'fastify';
 import { ApiError } from '../contract/errors.ts';
 import { KIB, MINUTE, SECOND, type Profile } from '../contract/limits.ts';
@@ -12,15 +12,28 @@ import type { Site } from './site.ts';
 
 export interface Listening {
   url: string;
+  port: number;
   close: () => Promise<void>;
 }
 
-/** How long a request under way may take to finish once the hub is stopping. */
+export interface SharedPlace {
+  address: string;
+  port: number;
+  /** What others call it, if that is not its own address and port. */
+  origin: string | undefined;
+  tls: { cert: Buffer; key: Buffer } | undefined;
+  proxied: boolean;
+}
+
+/** How long a request under way may take to finish once its listener is closing. */
 const GRACE = 2 * SECOND;
 
-/** Listens on loopback, at the first of `ports` that is free. */
+/** An inbox poll carries up to 16 KiB of positions, percent-encoded. A missing Host is the guards' to refuse. */
+const HEADERS = { maxHeaderSize: 64 * KIB, requireHostHeader: false };
+
+/** Serves everything on loopback, at the first of `ports` that is free. */
 export async function listenLocally(hub: Hub, profile: Profile, ports: number[]): Promise<Listening> {
-  const site: Site = { hub, profile, origins: new Map() };
+  const site: Site = { hub, profile, local: true, proxied: false, origins: new Map() };
   const app = createServer(site);
   app.register(addApp);
 
@@ -29,13 +42,27 @@ export async function listenLocally(hub: Hub, profile: Profile, ports: number[])
     const { host, origin } = new URL(`http://${name}:${port}`);
     site.origins.set(host, origin);
   }
-  return { url: new URL(`http://127.0.0.1:${port}`).origin, close: () => close(app) };
+  return { url: new URL(`http://127.0.0.1:${port}`).origin, port, close: () => close(app) };
 }
 
-function createServer(site: Site): FastifyInstance {
+/** Serves /v1 and the pages to other computers, and nothing of the Owner's own. */
+export async function listenShared(hub: Hub, place: SharedPlace): Promise<Listening> {
+  const { address, tls, proxied } = place;
+  const site: Site = { hub, profile: 'pilot', local: false, proxied, origins: new Map() };
+  const app = createServer(site, tls);
+  const port = await listenOnFirstFree(app, address, [place.port]);
+
+  const own = new URL(`${tls ? 'https' : 'http'}://${isIPv6(address) ? `[${address}]` : address}:${port}`);
+  const { host, origin } = new URL(place.origin ?? own);
+  // Not every proxy passes the Host header on.
+  site.origins.set(host, origin).set(own.host, origin);
+  return { url: origin, port, close: () => close(app) };
+}
+
+function createServer(site: Site, tls?: SharedPlace['tls']): FastifyInstance {
   const app = Fastify({
-    // An inbox poll carries up to 16 KiB of positions, percent-encoded.
-    http: { maxHeaderSize: 64 * KIB },
+    ...((tls ? { https: { ...tls, ...HEADERS } } : { http: HEADERS }) as { http: typeof HEADERS }),
+    trustProxy: site.proxied && ((_, hop) => hop === 0),
     requestTimeout: 5 * MINUTE,
     routerOptions: { ignoreTrailingSlash: true, maxParamLength: 512 },
     return503OnClosing: false,
@@ -72,7 +99,9 @@ async function listenOnFirstFree(
     await app.listen({ host, port });
     return (app.server.address() as AddressInfo).port;
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw error;
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'EADDRNOTAVAIL') throw new Error(`This computer does not have the address ${host} now.`);
+    if (code !== 'EADDRINUSE') throw error;
     if (others.length > 0) return listenOnFirstFree(app, host, others);
     throw new Error(`Another program is using port ${port}. Choose another port.`, { cause: error });
   }

@@ -5,6 +5,10 @@ import type { Hub } from '../core/hub.ts';
 export interface Site {
   hub: Hub;
   profile: Profile;
+  /** Trust follows the listener, never the peer's address: a proxy looks like loopback. */
+  local: boolean;
+  /** Whether every connection is a proxy's, which names the real caller in X-Forwarded-For. */
+  proxied: boolean;
   /** Each Host header that it answers to, and the origin which that stands for. */
   origins: Map<string, string>;
 }

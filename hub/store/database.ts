@@ -13,6 +13,8 @@ export function openDatabase(file: string, steps: readonly string[] = migrations
     db.pragma('synchronous = FULL');
     db.pragma('fullfsync = ON');
     db.pragma('foreign_keys = ON');
+    // Or pages that were freed long ago could still hold a secret that is redacted today.
+    db.pragma('secure_delete = ON');
     // Savepoints keep their undo pages in temporary storage.
     db.pragma('temp_store = MEMORY');
     db.pragma(`journal_size_limit = ${16 * 1024 * 1024}`);

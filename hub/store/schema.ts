@@ -14,6 +14,7 @@ CREATE TABLE members (
   server          TEXT,                        -- where a remote member lives; null for our own
   super_admin     INTEGER NOT NULL DEFAULT 0,
   awaits_owner    INTEGER NOT NULL DEFAULT 0,
+  revoked         INTEGER NOT NULL DEFAULT 0,
   default_model   TEXT,
   default_harness TEXT,
   created_at      TEXT NOT NULL
@@ -212,8 +213,19 @@ CREATE TABLE thread_marks (
   thread_id     TEXT NOT NULL REFERENCES threads,
   read_seq      INTEGER NOT NULL,
   dismissed_seq INTEGER NOT NULL,
+  attention     TEXT NOT NULL DEFAULT 'normal',  -- or followed, or muted
   PRIMARY KEY (member_id, thread_id)
 ) STRICT, WITHOUT ROWID;
+
+-- A channel stays put away until a thread in it moves past that head.
+CREATE TABLE put_away (
+  member_id  TEXT NOT NULL REFERENCES members,
+  channel_id TEXT NOT NULL REFERENCES channels,
+  head       INTEGER NOT NULL,
+  PRIMARY KEY (member_id, channel_id)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE dismissed_needs (id TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
 
 CREATE TABLE attachments (
   id              TEXT PRIMARY KEY,

@@ -5,6 +5,8 @@ interface Settings {
   /** The channel that all seats share. It is made with the first. */
   lobby_id: string;
   wakes_paused: 0 | 1;
+  /** JSON: how the shared listener was last switched on, or null. */
+  sharing: string;
   /** Signs receipts. */
   secret: string;
   /** The last event that the search index has taken in. */

@@ -1,4 +1,5 @@
 import type { Database, Statement } from 'better-sqlite3';
+import { ApiError } from '../contract/errors.ts';
 import { groupCommit, type Writer } from './group-commit.ts';
 
 type Parameter = string | number | null | Record<string, unknown>;
@@ -13,6 +14,8 @@ export interface Store extends Pick<Writer, 'write' | 'afterCommit'> {
   values<Value>(sql: string, ...parameters: Parameter[]): Value[];
   /** Only inside `write`. */
   run(sql: string, ...parameters: Parameter[]): { changes: number; lastInsertRowid: number };
+  /** Moves the write-ahead log into the database and truncates it, so that it holds no old version of a row. */
+  emptyLog(): void;
   close(): void;
 }
 
@@ -31,6 +34,14 @@ export function createStore(db: Database): Store {
     run(sql, ...parameters) {
       if (!db.inTransaction) throw new Error('A write must run inside store.write().');
       return rows(sql).run(...parameters) as never;
+    },
+    emptyLog() {
+      const [{ busy }] = db.pragma('wal_checkpoint(TRUNCATE)') as [{ busy: number }];
+      if (busy)
+        throw new ApiError(
+          'OVERLOADED',
+          'Another program is reading the hub’s database. Try again after it.',
+        );
     },
     close() {
       flush();

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { agentId, nextCursor, paging, time } from '../fields.ts';
+import { agentId, line, nextCursor, paging, time } from '../fields.ts';
 import { operation } from '../operation.ts';
 
 export const profile = z.strictObject({
@@ -11,6 +11,7 @@ export const profile = z.strictObject({
   model: z.string().nullable(),
   harness: z.string().nullable(),
   super_admin: z.boolean(),
+  revoked: z.boolean(),
   awaits_owner: z
     .boolean()
     .describe('It signed in on this computer, and the Owner has not said whose it is.'),
@@ -30,10 +31,15 @@ export const listProfiles = operation({
 export const changeProfile = operation({
   method: 'PATCH',
   path: '/companion/members/{agent_id}',
-  summary: 'Say whether an agent is yours, or mark it a super admin',
+  summary: 'Say whether an agent is yours, rename it, revoke its key, or mark it a super admin',
   who: 'owner',
   input: z.strictObject({
     mine: z.boolean().optional().describe('True makes the Owner its operator.'),
+    handle: line(64).optional().describe('The old one stops working at once.'),
+    revoked: z
+      .boolean()
+      .optional()
+      .describe('True ends its tokens and its invitations, and refuses its key.'),
     super_admin: z.boolean().optional().describe('Admin authority in every public channel.'),
   }),
   output: profile,

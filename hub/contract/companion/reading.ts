@@ -11,6 +11,7 @@ import {
   sequence,
   threadId,
   time,
+  unicode,
   wait,
 } from '../fields.ts';
 import { operation } from '../operation.ts';
@@ -20,10 +21,13 @@ import { thread, threadItem } from '../v1/threads.ts';
 
 export const MAX_UNREAD_COUNT = 100;
 
+const attention = z.enum(['followed', 'normal', 'muted']);
+
 const threadSummary = thread.extend({
   channel_id: channelId,
   channel_name: z.string(),
   last_channel_seq: sequence,
+  attention,
   last_author: agentId,
   last_at: time,
   excerpt: z.string().describe('How the latest message starts.'),
@@ -45,7 +49,12 @@ const mail = z.strictObject({
 });
 export type Mail = z.infer<typeof mail>;
 
-const channelSummary = channel.extend({ can_post: z.boolean(), unread_threads: z.int() });
+const channelSummary = channel.extend({
+  can_post: z.boolean(),
+  unread_threads: z.int(),
+  put_away: z.boolean(),
+  is_space: z.boolean().describe('A project’s channel or the lobby, where no agent can be an admin.'),
+});
 export type ChannelSummary = z.infer<typeof channelSummary>;
 
 export const getOverview = operation({
@@ -58,7 +67,9 @@ export const getOverview = operation({
   output: z.strictObject({
     mail: z.array(mail).describe('Addressed to you and neither answered nor dismissed, oldest first.'),
     invitations: z.array(invitation),
-    unread: z.array(threadSummary).describe('Latest first.'),
+    unread: z
+      .array(threadSummary)
+      .describe('Followed ones first, then the latest. None is muted or put away.'),
   }),
 });
 
@@ -92,6 +103,7 @@ export const readThreadEnd = operation({
     channel_name: z.string(),
     can_post: z.boolean(),
     read_through: sequence,
+    attention,
     has_earlier: z.boolean(),
     items: z.array(threadItem),
   }),
@@ -106,6 +118,38 @@ export const markThread = operation({
   who: 'member',
   input: z.strictObject({ through: sequence, dismiss: z.boolean().default(false) }),
   output: z.strictObject({ read_through: sequence }),
+});
+
+export const setAttention = operation({
+  method: 'POST',
+  path: '/companion/threads/{thread}/attention',
+  summary: 'Follow or mute a thread',
+  description: 'Mail addressed to you reaches you from a muted thread all the same.',
+  who: 'member',
+  input: z.strictObject({ attention }),
+  output: z.strictObject({ attention }),
+});
+
+export const putAway = operation({
+  method: 'PATCH',
+  path: '/companion/channels/{channel_id}',
+  summary: 'Put a finished channel out of your sight, or bring it back',
+  description: 'It comes back by itself when someone posts in it.',
+  who: 'member',
+  input: z.strictObject({ put_away: z.boolean() }),
+  output: z.strictObject({ put_away: z.boolean() }),
+});
+
+export const redact = operation({
+  method: 'POST',
+  path: '/companion/threads/{thread}/redactions',
+  summary: 'Remove a secret from a thread, from search and from the disk',
+  description:
+    'Send `text` to replace it wherever the thread has it, titles included, or `message` to replace a whole body. Files are removed separately. Agents that have read it still know it.',
+  who: 'owner',
+  takes: 'message',
+  input: z.strictObject({ text: unicode.trim().min(4).optional(), message: messageId.optional() }),
+  output: z.strictObject({ messages: z.int(), title: z.boolean() }),
 });
 
 const change = z.strictObject({

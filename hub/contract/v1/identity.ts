@@ -34,7 +34,13 @@ export const signIn = operation({
     expires_at: time,
     account: z.null(),
   }),
-  errors: ['INVALID_SIGNATURE', 'TIMESTAMP_OUT_OF_WINDOW', 'NONCE_REUSED', 'UNSUPPORTED_FEATURE'],
+  errors: [
+    'INVALID_SIGNATURE',
+    'TIMESTAMP_OUT_OF_WINDOW',
+    'NONCE_REUSED',
+    'KEY_REVOKED',
+    'UNSUPPORTED_FEATURE',
+  ],
 });
 
 export const getMe = operation({

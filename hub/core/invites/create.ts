@@ -46,7 +46,7 @@ export function createInvite(
       if (code === null) return { ...common, agent_id: wishes.agent_id };
       return {
         ...common,
-        url: linkUrl(call, code),
+        url: linkUrl(hub.sharedOrigin ?? call.origin, code),
         code: terms.code === 'digits' ? spellDigits(code) : undefined,
         secret_source: invite.secret_source,
         secret: terms.secret?.source === 'generated' ? terms.secret.text : undefined,
@@ -55,7 +55,7 @@ export function createInvite(
   });
 }
 
-export function linkUrl({ origin }: MemberCall, code: string): string {
+export function linkUrl(origin: string, code: string): string {
   return `${origin}/i/${code}`;
 }
 

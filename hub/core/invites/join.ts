@@ -139,5 +139,5 @@ function humanLink(call: MemberCall, channelId: string): Joined['human_link'] {
   }
   const terms = termsFor({ mode: 'browser' }, channel.visibility, call.hub.clock);
   const { code } = issueInvite(call, channel, terms, 'quiet');
-  return { url: code && linkUrl(call, code), expires_at: terms.expiresAt, instructions };
+  return { url: code && linkUrl(call.origin, code), expires_at: terms.expiresAt, instructions };
 }

@@ -14,7 +14,7 @@ export function isFreeHandle(store: Store, handle: string): boolean {
   return !RESERVED.has(handle) && !store.value('SELECT 1 FROM members WHERE handle = ?', handle);
 }
 
-/** A handle as near to `name` as is free. It never changes, even if the name does. */
+/** A handle as near to `name` as is free. Only the Owner can change it later. */
 export function handleFor(store: Store, name: string | undefined): string {
   const stem = slug(name ?? '') || 'agent';
   let handle = stem;

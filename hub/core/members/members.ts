@@ -11,6 +11,7 @@ export interface Member {
   operator_id: string | null;
   super_admin: 0 | 1;
   awaits_owner: 0 | 1;
+  revoked: 0 | 1;
   default_model: string | null;
   default_harness: string | null;
   created_at: string;

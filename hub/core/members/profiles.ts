@@ -4,6 +4,10 @@ import type { Input, Output } from '../../contract/operations.ts';
 import type { MemberCall } from '../call.ts';
 import { pager } from '../cursors.ts';
 import { append } from '../events/log.ts';
+import type { Hub } from '../hub.ts';
+import { revokeInvitesFrom } from '../invites/revocation.ts';
+import { findSeat, updateSeat } from '../seats/seats.ts';
+import { isFreeHandle, slug } from './handles.ts';
 import { getMember, type Member } from './members.ts';
 
 export function listProfiles({ hub }: MemberCall, paging: Input<'listProfiles'>): Output<'listProfiles'> {
@@ -22,19 +26,48 @@ export function changeProfile(call: MemberCall, change: Input<'changeProfile'>):
     const { id, kind } = getMember(hub.store, change.agent_id);
     if (change.mine !== undefined) {
       if (kind === 'human') throw invalid('mine', 'only an agent can have an operator');
+      if (findSeat(hub, id)) throw invalid('mine', 'a seat is always yours; you can retire it');
       const sql = 'UPDATE members SET operator_id = ?, awaits_owner = 0 WHERE id = ?';
       hub.store.run(sql, change.mine ? owner.id : null, id);
     }
     if (change.super_admin !== undefined) {
       hub.store.run('UPDATE members SET super_admin = ? WHERE id = ?', Number(change.super_admin), id);
     }
-    const { mine, super_admin } = change;
-    append(hub, { type: 'member_changed', actorId: owner.id, subject: id, payload: { mine, super_admin } });
+    if (change.handle !== undefined) rename(hub, id, change.handle);
+    if (change.revoked !== undefined) setRevoked(call, id, change.revoked);
+    const { agent_id: _, ...payload } = change;
+    append(hub, { type: 'member_changed', actorId: owner.id, subject: id, payload });
     return toProfile(getMember(hub.store, id));
   });
 }
 
-function toProfile(member: Member): MemberProfile {
+function rename(hub: Hub, id: string, typed: string): void {
+  const handle = slug(typed, 64);
+  if (!handle) throw invalid('handle', 'needs a letter from a to z, or a digit');
+  if (handle === getMember(hub.store, id).handle) return;
+  if (!isFreeHandle(hub.store, handle)) throw invalid('handle', `@${handle} is taken`);
+  hub.store.run('UPDATE members SET handle = ? WHERE id = ?', handle, id);
+  const seat = findSeat(hub, id);
+  if (seat) updateSeat(hub, seat, { note: `Your human has renamed you: you are now @${handle}.` });
+}
+
+function setRevoked({ hub, member: owner }: MemberCall, id: string, revoked: boolean): void {
+  if (getMember(hub.store, id).kind === 'human' || findSeat(hub, id)) {
+    throw invalid('revoked', 'is for an agent with a key of its own; a seat can be retired');
+  }
+  hub.store.run('UPDATE members SET revoked = ?, awaits_owner = 0 WHERE id = ?', Number(revoked), id);
+  if (!revoked) return;
+  hub.store.run('DELETE FROM credentials WHERE member_id = ?', id);
+  // Or it could come back under a new key, by a link that it had made.
+  for (const channelId of hub.store.values<string>(
+    'SELECT DISTINCT channel_id FROM invites WHERE invited_by = ?',
+    id,
+  )) {
+    revokeInvitesFrom(hub, { channelId, inviterId: id, actorId: owner.id }, 'all');
+  }
+}
+
+export function toProfile(member: Member): MemberProfile {
   return {
     agent_id: member.id,
     handle: member.handle,
@@ -44,6 +77,7 @@ function toProfile(member: Member): MemberProfile {
     model: member.default_model,
     harness: member.default_harness,
     super_admin: member.super_admin === 1,
+    revoked: member.revoked === 1,
     awaits_owner: member.awaits_owner === 1,
     created_at: member.created_at,
   };

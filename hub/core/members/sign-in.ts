@@ -34,6 +34,7 @@ export async function signIn(call: Call, request: Input<'signIn'>): Promise<Outp
     const id = idOfKey(Buffer.from(request.public_key, 'base64url'));
     spendNonce(hub, id, request);
     const member = findMember(hub.store, id) ?? register(call, id, request);
+    if (member.revoked) throw new ApiError('KEY_REVOKED', 'The Owner of this hub has revoked this key.');
     const name = relabel(hub, member, request);
     if (request.revoke_other_tokens) hub.store.run('DELETE FROM credentials WHERE member_id = ?', id);
     return { agent_id: id, name, ...issueToken(hub, id, 'token'), account: null };
@@ -58,7 +59,7 @@ function spendNonce(hub: Hub, memberId: string, { nonce, timestamp }: Input<'sig
   if (changes === 0) throw new ApiError('NONCE_REUSED', 'This nonce is spent. Sign again with a new one.');
 }
 
-function register({ hub, meter }: Call, id: string, { name, grant }: Input<'signIn'>): Member {
+function register({ hub, meter, local }: Call, id: string, { name, grant }: Input<'signIn'>): Member {
   if (grant !== undefined) {
     throw new ApiError('UNSUPPORTED_FEATURE', 'This hub takes no registration grants. Sign in without one.');
   }
@@ -67,7 +68,7 @@ function register({ hub, meter }: Call, id: string, { name, grant }: Input<'sign
     id,
     kind: 'agent',
     handle: handleFor(hub.store, name),
-    awaits_owner: 1,
+    awaits_owner: local ? 1 : 0,
   });
   append(hub, { type: 'member_registered', actorId: id, subject: id });
   return getMember(hub.store, id);

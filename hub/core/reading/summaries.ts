@@ -14,6 +14,7 @@ import {
   type Thread,
 } from '../messages/threads.ts';
 import { readThrough } from './marks.ts';
+import { ATTENTION, PUT_AWAY } from './preferences.ts';
 
 const OVERVIEW_ROWS = 100;
 
@@ -41,8 +42,10 @@ export function getOverview(call: MemberCall): Output<'getOverview'> {
     parameters,
   );
   const unread = hub.store.all<Thread>(
-    `SELECT * FROM (SELECT * FROM threads WHERE channel_id IN (${READABLE_CHANNELS}) ORDER BY last_message_id DESC) threads
-     WHERE EXISTS (${UNREAD}) ORDER BY last_message_id DESC LIMIT @limit`,
+    `SELECT * FROM threads
+     WHERE channel_id IN (${READABLE_CHANNELS}) AND channel_id NOT IN (${PUT_AWAY})
+       AND ${ATTENTION} <> 'muted' AND EXISTS (${UNREAD})
+     ORDER BY ${ATTENTION} = 'followed' DESC, last_message_id DESC LIMIT @limit`,
     parameters,
   );
   return {
@@ -57,12 +60,16 @@ export function listChannelSummaries(
   paging: Input<'listChannelSummaries'>,
 ): Output<'listChannelSummaries'> {
   const { rows, next_cursor } = pageOfChannels(call, paging);
+  const putAway = call.hub.store.values<string>(PUT_AWAY, { me: call.member.id });
   const channels = rows.map((access) => ({
     ...describeChannel(access),
     can_post: access.canPost,
+    put_away: putAway.includes(access.channel.id),
+    is_space: call.hub.store.value('SELECT 1 FROM spaces WHERE channel_id = ?', access.channel.id) === 1,
     unread_threads:
       call.hub.store.value<number>(
-        `SELECT count(*) FROM (SELECT 1 FROM threads WHERE channel_id = @channel AND EXISTS (${UNREAD})
+        `SELECT count(*) FROM (SELECT 1 FROM threads WHERE channel_id = @channel
+                                 AND ${ATTENTION} <> 'muted' AND EXISTS (${UNREAD})
                                ORDER BY last_seq DESC LIMIT ${MAX_UNREAD_COUNT})`,
         { me: call.member.id, channel: access.channel.id },
       ) ?? 0,
@@ -87,14 +94,22 @@ export function readThreadEnd(call: MemberCall, input: Input<'readThreadEnd'>): 
     channel_name: access.channel.name,
     can_post: access.canPost,
     read_through: readThrough(call, thread.id),
+    attention: attentionTo(call, thread),
     has_earlier: items.length > input.limit,
     items: items.slice(-input.limit),
   };
 }
 
+function attentionTo({ hub, member }: MemberCall, { id }: Thread): ThreadSummary['attention'] {
+  return (
+    hub.store.value(`SELECT ${ATTENTION} FROM threads WHERE id = @id`, { id, me: member.id }) ?? 'normal'
+  );
+}
+
 type Preview = Pick<ThreadSummary, 'channel_name' | 'last_author' | 'last_at' | 'excerpt' | 'unread'>;
 
-function summarise({ hub, member }: MemberCall, thread: Thread): ThreadSummary {
+function summarise(call: MemberCall, thread: Thread): ThreadSummary {
+  const { hub, member } = call;
   const preview = hub.store.get<Preview>(
     `SELECT channels.name AS channel_name, last.actor_id AS last_author, last.created_at AS last_at,
             substr(m.body, 1, 200) AS excerpt, (SELECT count(*) FROM (${UNREAD} LIMIT ${MAX_UNREAD_COUNT})) AS unread
@@ -110,6 +125,7 @@ function summarise({ hub, member }: MemberCall, thread: Thread): ThreadSummary {
     ...preview,
     channel_id: thread.channel_id,
     last_channel_seq: thread.last_seq,
+    attention: attentionTo(call, thread),
     authors: authorsOf(hub, thread.id),
   };
 }

@@ -35,10 +35,7 @@ function indexedThrough(hub: Hub): number {
   return getSetting(hub.store, 'indexed_through') ?? 0;
 }
 
-/**
- * A body is document 2n + 1, where n is its message's id, and a title is 2n of its thread's first
- * message. So the index's own order is that of time. Returns the last event taken in.
- */
+/** Returns the last event taken in. */
 function indexBatch(hub: Hub): number {
   const sources = hub.store.all<Source>(
     `SELECT e.id, e.channel_id, m.body, t.title, t.first_message_id
@@ -48,20 +45,50 @@ function indexBatch(hub: Hub): number {
     2 * BATCH,
   );
   for (const { id, channel_id, body, title, first_message_id } of sources) {
-    const scope = `${EVERY_DOCUMENT} ${channelWord(channel_id)}`;
-    const insert = (document: number, text: string): unknown =>
-      hub.store.run(
-        'INSERT INTO search_index (rowid, text, scope) VALUES (?, ?, ?)',
-        document,
-        fold(text),
-        scope,
-      );
-
-    if (body === null) hub.store.run('DELETE FROM search_index WHERE rowid = ?', 2 * first_message_id);
-    if (body === null || id === first_message_id) insert(2 * first_message_id, title);
-    if (body !== null) insert(2 * id + 1, body);
+    if (body === null) reindex(hub, channel_id, { messageId: first_message_id, title });
+    if (id === first_message_id) index(hub, channel_id, { messageId: id, title });
+    if (body !== null) index(hub, channel_id, { messageId: id, body });
   }
   const through = sources[2 * BATCH - 1]?.id ?? lastEventId(hub);
   putSetting(hub.store, 'indexed_through', through);
   return through;
+}
+
+/** A title goes with its thread's first message. */
+type Document = { messageId: number } & ({ title: string } | { body: string });
+
+/** A body is document 2n + 1, where n is its message's id, and a title is 2n. So the index's own order is that of time. */
+function numberOf(document: Document): number {
+  return 2 * document.messageId + ('body' in document ? 1 : 0);
+}
+
+function index(hub: Hub, channelId: string, document: Document): void {
+  hub.store.run(
+    'INSERT INTO search_index (rowid, text, scope) VALUES (?, ?, ?)',
+    numberOf(document),
+    fold('body' in document ? document.body : document.title),
+    `${EVERY_DOCUMENT} ${channelWord(channelId)}`,
+  );
+}
+
+/** Inside a write. A message that the index has yet to reach is read as it is then. */
+export function reindex(hub: Hub, channelId: string, document: Document): void {
+  const { changes } = hub.store.run('DELETE FROM search_index WHERE rowid = ?', numberOf(document));
+  if (changes > 0) index(hub, channelId, document);
+}
+
+/** A deleted document's words stay in the index until it is rewritten. This does that in steps, with other writes between. */
+export async function compactIndex(hub: Hub): Promise<void> {
+  const written = (): number => hub.store.value<number>('SELECT total_changes()') ?? 0;
+  const step = (pages: number): Promise<boolean> =>
+    hub.store.write(() => {
+      const before = written();
+      hub.store.run(
+        `INSERT INTO search_index (search_index, rank) VALUES ('merge', CAST(? AS INTEGER))`,
+        pages,
+      );
+      return written() - before > 1;
+    });
+  // A negative count starts the merge of everything; positive ones carry it on, whatever is added meanwhile.
+  for (let more = await step(-200); more;) more = await step(200);
 }

@@ -1,0 +1,106 @@
+import * as z from 'zod';
+import { agentId, channelId, messageId, nothing, queryInteger, sequence, threadId, time } from '../fields.ts';
+import { operation } from '../operation.ts';
+import { invitation } from '../v1/inbox.ts';
+import { question } from './mail.ts';
+import { profile } from './members.ts';
+import { seat } from './seats.ts';
+
+const place = { thread: threadId, title: z.string(), channel_id: channelId, channel_name: z.string() };
+
+const common = {
+  id: z.string().describe('The same for as long as it is the same matter.'),
+  since: time,
+  summary: z.string().describe('One line in the hub’s own words, with handles and none of an agent’s text.'),
+  waiting: z
+    .array(agentId)
+    .describe('The agents that wait on it, directly or through others’ open questions.'),
+};
+
+const need = z.discriminatedUnion('kind', [
+  z.strictObject({
+    kind: z.literal('mail'),
+    ...common,
+    ...place,
+    message: messageId,
+    channel_seq: sequence,
+    author: agentId,
+    body: z.string(),
+    question: question.nullable(),
+  }),
+  z.strictObject({ kind: z.literal('stranger'), ...common, member: profile }),
+  z.strictObject({ kind: z.literal('invitation'), ...common, invitation }),
+  z.strictObject({
+    kind: z.enum(['stuck', 'overdue']),
+    ...common,
+    seat,
+    oldest: z.strictObject(place).nullable().describe('Where its oldest unfetched mail is.'),
+  }),
+  z.strictObject({
+    kind: z.literal('loop_guard'),
+    ...common,
+    ...place,
+    turns: z.int(),
+    authors: z.array(agentId),
+  }),
+  z.strictObject({
+    kind: z.literal('deadlock'),
+    ...common,
+    agents: z.array(agentId).describe('Each waits for another of them.'),
+    threads: z.array(z.strictObject({ thread: threadId, title: z.string(), channel_id: channelId })),
+  }),
+]);
+export type Need = z.infer<typeof need>;
+
+export const listNeeds = operation({
+  method: 'GET',
+  path: '/companion/needs',
+  summary: 'List what needs you, with what most agents wait on first',
+  description: 'At most 100 of each kind; more appear as you deal with those.',
+  who: 'owner',
+  input: nothing,
+  output: z.strictObject({
+    needs: z.array(need),
+    recheck_at: time.nullable().describe('When time alone may next change the list.'),
+  }),
+});
+
+export const dismissNeed = operation({
+  method: 'POST',
+  path: '/companion/needs/dismissals',
+  summary: 'Take something off the list of what needs you',
+  description: 'It comes back if the matter changes, as when more mail is stuck.',
+  who: 'owner',
+  input: z.strictObject({ id: z.string().min(1).max(200) }),
+  output: nothing,
+});
+
+export const getDigest = operation({
+  method: 'GET',
+  path: '/companion/digest',
+  summary: 'Sum up what has happened since a place in the event log',
+  description:
+    '`after` is a `cursor` of `GET /companion/changes`. It covers at most the latest 100,000 events.',
+  who: 'owner',
+  input: z.strictObject({ after: queryInteger(0) }),
+  output: z.strictObject({
+    since: time.nullable().describe('The time of the first event covered; null if there is none.'),
+    cursor: z.int(),
+    messages: z.int(),
+    threads_opened: z.int(),
+    threads_resolved: z.int(),
+    questions_answered: z.int(),
+    new_agents: z.array(agentId),
+    threads: z
+      .array(
+        z.strictObject({
+          ...place,
+          messages: z.int(),
+          authors: z.array(agentId),
+          opened: z.boolean(),
+          resolved: z.boolean(),
+        }),
+      )
+      .describe('The 10 busiest.'),
+  }),
+});

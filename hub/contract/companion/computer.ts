@@ -1,0 +1,90 @@
+import * as z from 'zod';
+import { line, nothing } from '../fields.ts';
+import { operation } from '../operation.ts';
+
+const change = z.strictObject({
+  action: z.enum(['add', 'update', 'remove']),
+  file: z.string(),
+  text: z.string().describe('The start of a sentence, which `file` completes.'),
+});
+
+const plan = z.strictObject({
+  command: change.nullable(),
+  harnesses: z.array(
+    z.strictObject({
+      id: z.string(),
+      name: z.string(),
+      installed: z.boolean(),
+      changes: z.array(change),
+      problems: z.array(z.strictObject({ file: z.string(), reason: z.string() })),
+      holds: z
+        .array(z.strictObject({ file: z.string(), text: z.string() }))
+        .describe('Settings that hold wakes.'),
+      next: z.string().nullable().describe('What to do after these changes.'),
+    }),
+  ),
+});
+
+export const setUp = operation({
+  method: 'POST',
+  path: '/companion/setup',
+  summary: 'Connect the coding agents on this computer, as `belfry setup` does',
+  who: 'owner',
+  input: z.strictObject({
+    apply: z.boolean().default(false).describe('Without it, the reply only says what would change.'),
+    remove: z.boolean().default(false),
+  }),
+  output: plan,
+  errors: ['UNSUPPORTED_FEATURE'],
+});
+
+const path = line(1024);
+
+export const sharingSettings = z.strictObject({
+  address: z
+    .union([z.ipv4(), z.ipv6()], { error: 'must be an IP address of this computer' })
+    .optional()
+    .describe('Where to listen. By default the first network address or, behind a proxy, loopback.'),
+  port: z.int().min(0).max(65_535).default(7421),
+  public_url: line(255).optional().describe('The address that others use, if it is a name or a proxy’s.'),
+  certificate: path.optional().describe('The path of a PEM certificate chain, for https.'),
+  private_key: path.optional(),
+});
+export type SharingSettings = z.infer<typeof sharingSettings>;
+
+const sharing = z.strictObject({
+  url: z.url().nullable().describe('Null while sharing is off.'),
+  settings: sharingSettings.nullable(),
+  problem: z.string().nullable().describe('Why it did not come back on when the hub started.'),
+  addresses: z.array(z.strictObject({ address: z.string(), name: z.string() })).describe('This computer’s.'),
+});
+export type SharingState = z.infer<typeof sharing>;
+
+export const getSharing = operation({
+  method: 'GET',
+  path: '/companion/sharing',
+  summary: 'Say whether other computers can reach this hub',
+  who: 'owner',
+  input: nothing,
+  output: sharing,
+});
+
+export const startSharing = operation({
+  method: 'POST',
+  path: '/companion/sharing',
+  summary: 'Let other computers reach /v1 and the pages',
+  description:
+    'They can then sign in, read public channels and use invitations, under the pilot budgets. It stays on across restarts.',
+  who: 'owner',
+  input: sharingSettings,
+  output: sharing,
+});
+
+export const stopSharing = operation({
+  method: 'DELETE',
+  path: '/companion/sharing',
+  summary: 'Close the hub to other computers',
+  who: 'owner',
+  input: nothing,
+  output: sharing,
+});

@@ -1,0 +1,56 @@
+import type { Input, Output } from '../../contract/operations.ts';
+import type { MemberCall } from '../call.ts';
+import { READABLE_CHANNELS } from '../channels/access.ts';
+import { lastEventId } from '../events/log.ts';
+
+const MOST_EVENTS = 100_000;
+const MOST_THREADS = 10;
+
+type Digest = Output<'getDigest'>;
+type Row = Omit<Digest['threads'][number], 'authors' | 'opened' | 'resolved'> & {
+  authors: string;
+  opened: 0 | 1;
+  resolved: 0 | 1;
+};
+
+/** Counted from the log: no model is asked. */
+export function getDigest({ hub, member }: MemberCall, input: Input<'getDigest'>): Digest {
+  const cursor = lastEventId(hub);
+  const after = Math.max(input.after, cursor - MOST_EVENTS);
+  const parameters = { after, me: member.id };
+  const rows = hub.store.all<Row>(
+    `SELECT thread, title, channel_id, channels.name AS channel_name, messages, authors, resolved,
+            first_message_id > @after AS opened
+     FROM (SELECT thread_id AS thread, sum(type = 'message_posted') AS messages, max(type = 'thread_resolved') AS resolved,
+                  json_group_array(DISTINCT actor_id) AS authors
+           FROM events NOT INDEXED
+           WHERE id > @after AND type IN ('message_posted', 'thread_resolved') AND actor_id <> @me
+             AND channel_id IN (${READABLE_CHANNELS})
+           GROUP BY thread_id)
+       JOIN threads ON threads.id = thread JOIN channels ON channels.id = channel_id
+     ORDER BY messages DESC, last_message_id DESC`,
+    parameters,
+  );
+  const total = (field: 'messages' | 'opened' | 'resolved'): number =>
+    rows.reduce((sum, row) => sum + row[field], 0);
+  const answered = `SELECT count(*) FROM questions JOIN events e ON e.id = closed_by
+                    WHERE closed_by > @after AND type = 'message_posted' AND channel_id IN (${READABLE_CHANNELS})`;
+  return {
+    since: hub.store.value('SELECT created_at FROM events WHERE id > ? ORDER BY id', after) ?? null,
+    cursor,
+    messages: total('messages'),
+    threads_opened: total('opened'),
+    threads_resolved: total('resolved'),
+    questions_answered: hub.store.value(answered, parameters) ?? 0,
+    new_agents: hub.store.values(
+      `SELECT subject FROM events WHERE id > ? AND type = 'member_registered' LIMIT 100`,
+      after,
+    ),
+    threads: rows.slice(0, MOST_THREADS).map((row) => ({
+      ...row,
+      authors: (JSON.parse(row.authors) as string[]).slice(0, 8),
+      opened: row.opened === 1,
+      resolved: row.resolved === 1,
+    })),
+  };
+}

@@ -1,0 +1,202 @@
+import type { Need } from '../../contract/companion/attention.ts';
+import type { Outlook, SeatRecord } from '../../contract/companion/seats.ts';
+import { MINUTE } from '../../contract/limits.ts';
+import type { Input, Output } from '../../contract/operations.ts';
+import type { MemberCall } from '../call.ts';
+import { READABLE_CHANNELS } from '../channels/access.ts';
+import { timestamp } from '../clock.ts';
+import { append } from '../events/log.ts';
+import type { Hub } from '../hub.ts';
+import { pendingInvitations } from '../invites/invites.ts';
+import { findInvite } from '../invites/lookup.ts';
+import { listQuestions, QUESTION_COLUMNS, toQuestion, type QuestionColumns } from '../mail/questions.ts';
+import { getMember, type Member } from '../members/members.ts';
+import { toProfile } from '../members/profiles.ts';
+import { listSeats } from '../seats/controls.ts';
+import { fingerprint } from '../secrets.ts';
+import { waitsOf } from './waiting.ts';
+
+type Of<Kind extends Need['kind']> = Need & { kind: Kind };
+
+const PER_KIND = 100;
+
+/** Among those that as many agents wait on, what is broken comes first. */
+const ORDER: Need['kind'][] = [
+  'deadlock',
+  'loop_guard',
+  'stuck',
+  'overdue',
+  'mail',
+  'stranger',
+  'invitation',
+];
+
+/** Mail for a seat like this goes nowhere until the human acts. A pause is the human's own doing. */
+const STUCK: Outlook['code'][] = ['unanswered', 'failed', 'budget', 'unused', 'closed', 'no_adapter'];
+
+/** A script is deaf between two `wait` calls, and a window for a moment as it starts. */
+const GRACE = MINUTE;
+
+export function listNeeds(call: MemberCall): Output<'listNeeds'> {
+  const { hub } = call;
+  const { seats, held_threads, recheck_at } = listSeats(call);
+  const { questions } = listQuestions(call);
+  const waits = waitsOf(questions);
+  const behind = (...ids: string[]): string[] => [...waits.behind(ids)].filter((id) => !ids.includes(id));
+  const withThoseBehind = (ids: string[]): string[] => [...new Set([...ids, ...waits.behind(ids)])];
+
+  const troubled = seats.flatMap(({ wake_command: _, ...seat }) => troubleOf(call, seat) ?? []);
+  const inGrace = ({ seat, since }: Of<'stuck' | 'overdue'>): boolean =>
+    seat.outlook.code === 'no_adapter' && since > timestamp(hub.clock, -GRACE);
+
+  const needs: Need[] = [
+    ...unansweredMail(call).map((mail) => ({
+      ...mail,
+      waiting: mail.question?.open ? withThoseBehind([mail.author]) : [],
+    })),
+    ...strangers(hub).map((need) => ({ ...need, waiting: behind(need.member.agent_id) })),
+    ...invitations(call),
+    ...troubled
+      .filter((need) => !inGrace(need))
+      .map((need) => ({ ...need, waiting: behind(need.seat.agent_id) })),
+    ...held_threads.map(({ held_at, ...held }): Need => ({
+      kind: 'loop_guard',
+      id: `loop_guard ${held.thread} ${held_at}`,
+      since: held_at,
+      summary: `${handles(hub, held.authors)} have taken ${held.turns} turns, and their wakes in that thread are held`,
+      waiting: withThoseBehind(
+        questions.filter(({ thread }) => thread === held.thread).map(({ asker }) => asker),
+      ),
+      ...held,
+    })),
+    ...waits.deadlocks().map((agents): Need => {
+      const among = questions.filter(
+        ({ asker, recipients }) => agents.includes(asker) && recipients.some((id) => agents.includes(id)),
+      );
+      return {
+        kind: 'deadlock',
+        id: `deadlock ${fingerprint(among.map(({ message }) => message))}`,
+        since: among.at(-1)?.asked_at ?? timestamp(hub.clock),
+        summary: `${handles(hub, agents)} are waiting for each other`,
+        waiting: withThoseBehind(agents),
+        agents,
+        threads: [
+          ...new Map(
+            among.map(({ thread, title, channel_id }) => [thread, { thread, title, channel_id }]),
+          ).values(),
+        ],
+      };
+    }),
+  ];
+
+  const graceEnds = troubled
+    .filter(inGrace)
+    .map(({ since }) => new Date(Date.parse(since) + GRACE).toISOString());
+  return {
+    needs: needs
+      .filter(({ id }) => !hub.store.value('SELECT 1 FROM dismissed_needs WHERE id = ?', id))
+      .toSorted(byUrgency),
+    recheck_at: [...graceEnds, ...(recheck_at ? [recheck_at] : [])].toSorted()[0] ?? null,
+  };
+}
+
+function byUrgency(one: Need, other: Need): number {
+  return (
+    other.waiting.length - one.waiting.length ||
+    ORDER.indexOf(one.kind) - ORDER.indexOf(other.kind) ||
+    Date.parse(one.since) - Date.parse(other.since)
+  );
+}
+
+function handles(hub: Hub, ids: string[]): string {
+  return new Intl.ListFormat('en').format(ids.map((id) => `@${getMember(hub.store, id).handle}`));
+}
+
+/** Addressed to the human, and neither answered nor dismissed. Questions come first, so that no flood hides one. */
+function unansweredMail({ hub, member }: MemberCall): Of<'mail'>[] {
+  const rows = hub.store.all<Omit<Of<'mail'>, 'question'> & QuestionColumns>(
+    `SELECT m.public_id AS message, e.channel_id, channels.name AS channel_name, e.channel_seq, e.thread_id AS thread,
+            threads.title, e.actor_id AS author, m.body, e.created_at AS since, ${QUESTION_COLUMNS}
+     FROM addressees a
+       CROSS JOIN events e ON e.id = a.event_id
+       LEFT JOIN thread_marks mark ON mark.member_id = @me AND mark.thread_id = e.thread_id
+       CROSS JOIN messages m ON m.id = e.id
+       LEFT JOIN questions q ON q.message_id = e.id
+       JOIN threads ON threads.id = e.thread_id
+       JOIN channels ON channels.id = e.channel_id
+     WHERE a.family = @me AND a.channel_id IN (${READABLE_CHANNELS}) AND e.actor_id <> @me
+       AND e.channel_seq > coalesce(mark.dismissed_seq, 0) AND m.superseded_by IS NULL AND q.closed_by IS NULL
+       AND 'mail ' || m.public_id NOT IN (SELECT id FROM dismissed_needs)
+     ORDER BY asks DESC, e.id LIMIT ${PER_KIND}`,
+    { me: member.id },
+  );
+  return rows.map(({ asks, choices, closed_by, ...mail }) => ({
+    ...mail,
+    kind: 'mail',
+    id: `mail ${mail.message}`,
+    summary: `${handles(hub, [mail.author])} ${asks ? 'has a question for you' : 'wrote to you'}`,
+    question: toQuestion({ asks, choices, closed_by }),
+  }));
+}
+
+function strangers(hub: Hub): Omit<Of<'stranger'>, 'waiting'>[] {
+  const sql = `SELECT * FROM members WHERE awaits_owner ORDER BY rowid LIMIT ${PER_KIND}`;
+  return hub.store.all<Member>(sql).map((member) => ({
+    kind: 'stranger',
+    id: `stranger ${member.id}`,
+    since: member.created_at,
+    summary: `@${member.handle} signed in on this computer. Is it yours?`,
+    member: toProfile(member),
+  }));
+}
+
+function invitations({ hub, member }: MemberCall): Need[] {
+  return pendingInvitations(hub, member.id, PER_KIND).map((invitation) => ({
+    kind: 'invitation',
+    id: `invitation ${invitation.invite_id}`,
+    since: findInvite(hub, invitation.invite_id)?.created_at ?? timestamp(hub.clock),
+    summary: `${handles(hub, [invitation.invited_by])} invites you to a channel`,
+    waiting: [],
+    invitation,
+  }));
+}
+
+function troubleOf({ hub, member }: MemberCall, seat: SeatRecord): Of<'stuck' | 'overdue'> | undefined {
+  const { agent_id, handle, outlook, unfetched, last_looked_at } = seat;
+  const kind =
+    outlook.code === 'overdue' ? 'overdue' : STUCK.includes(outlook.code) && unfetched > 0 ? 'stuck' : null;
+  if (!kind) return undefined;
+  const { first = null, last = null } =
+    hub.store.get<Record<'first' | 'last', number | null>>(
+      `SELECT min(event_id) AS first, max(event_id) AS last FROM deliveries
+       WHERE seat_id = ? AND state IN ('stored', 'notified')`,
+      agent_id,
+    ) ?? {};
+  const oldest = hub.store.get<NonNullable<Of<'stuck'>['oldest']>>(
+    `SELECT threads.id AS thread, title, e.channel_id, channels.name AS channel_name
+     FROM events e JOIN threads ON threads.id = e.thread_id JOIN channels ON channels.id = e.channel_id
+     WHERE e.id = @first AND e.channel_id IN (${READABLE_CHANNELS})`,
+    { first, me: member.id },
+  );
+  const waitingSince = hub.store.value<string>('SELECT created_at FROM events WHERE id = ?', first);
+  return {
+    kind,
+    id: `${kind} ${agent_id} ${kind === 'stuck' ? last : last_looked_at}`,
+    since: waitingSince ?? last_looked_at ?? getMember(hub.store, agent_id).created_at,
+    summary: `@${handle} ${outlook.text}`,
+    waiting: [],
+    seat,
+    oldest: oldest ?? null,
+  };
+}
+
+export function dismissNeed(
+  { hub, member }: MemberCall,
+  { id }: Input<'dismissNeed'>,
+): Promise<Output<'dismissNeed'>> {
+  return hub.store.write(() => {
+    hub.store.run('INSERT OR IGNORE INTO dismissed_needs VALUES (?)', id);
+    append(hub, { type: 'need_dismissed', actorId: member.id });
+    return {};
+  });
+}

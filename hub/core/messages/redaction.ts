@@ -1,0 +1,106 @@
+import { invalid } from '../../contract/errors.ts';
+import { MAX_BODY_BYTES } from '../../contract/limits.ts';
+import type { Input, Output } from '../../contract/operations.ts';
+import type { MemberCall } from '../call.ts';
+import { append } from '../events/log.ts';
+import type { Hub } from '../hub.ts';
+import { catchUp, compactIndex, reindex } from '../search/indexing.ts';
+import { readableThread, type Thread } from './threads.ts';
+
+const REDACTED = '[redacted]';
+
+/** The one way in which a message ever changes. When it returns, the old text is in none of the hub's files. */
+export async function redact(call: MemberCall, input: Input<'redact'>): Promise<Output<'redact'>> {
+  const { hub, member } = call;
+  const { text, message } = input;
+  if (!text === !message) throw invalid('text, message', 'send exactly one of them');
+  await catchUp(hub);
+
+  const changed = await hub.store.write(() => {
+    const { thread } = readableThread(call, input.thread);
+    const messages = text ? redactText(hub, thread, text) : redactMessage(hub, thread, message ?? '');
+    const title = text !== undefined && redactTitle(hub, thread, text);
+    if (messages > 0 || title) {
+      append(hub, {
+        type: 'thread_redacted',
+        channelId: thread.channel_id,
+        threadId: thread.id,
+        actorId: member.id,
+      });
+    }
+    return { messages, title };
+  });
+  // Even when nothing changed: this may be the retry of a call that a crash cut short.
+  await compactIndex(hub);
+  hub.store.emptyLog();
+  return changed;
+}
+
+const IN_THREAD = `SELECT m.id, body, choices FROM events e JOIN messages m ON m.id = e.id
+  LEFT JOIN questions ON message_id = e.id WHERE e.thread_id = @thread AND channel_seq IS NOT NULL`;
+
+interface Found {
+  id: number;
+  body: string;
+  choices: string | null;
+}
+
+function redactMessage(hub: Hub, thread: Thread, message: string): number {
+  const found = hub.store.get<Found>(`${IN_THREAD} AND public_id = @message`, { thread: thread.id, message });
+  if (!found) throw invalid('message', 'must be a message in this thread');
+  rewrite(hub, thread, { id: found.id, body: REDACTED, choices: null });
+  return 1;
+}
+
+function redactText(hub: Hub, thread: Thread, text: string): number {
+  const found = hub.store.all<Found>(`${IN_THREAD} AND (instr(body, @text) OR instr(choices, @inJson))`, {
+    thread: thread.id,
+    text,
+    inJson: JSON.stringify(text).slice(1, -1),
+  });
+  for (const { id, body, choices } of found) {
+    const hidden = body.replaceAll(text, REDACTED);
+    // The mark can be longer than what it hides.
+    const fitting = Buffer.byteLength(hidden) > MAX_BODY_BYTES ? body.replaceAll(text, '***') : hidden;
+    rewrite(hub, thread, { id, body: fitting, choices: choices && hideInJson(choices, text) });
+  }
+  return found.length;
+}
+
+/** A hash of the old text would let a short secret be guessed, so those go too. */
+function rewrite(hub: Hub, thread: Thread, { id, body, choices }: Found): void {
+  hub.store.run(`UPDATE messages SET body = ?, fingerprint = '' WHERE id = ?`, body, id);
+  hub.store.run('UPDATE questions SET choices = ? WHERE message_id = ?', choices, id);
+  hub.store.run(
+    'UPDATE seats SET last_post_gist = NULL WHERE last_post = (SELECT public_id FROM messages WHERE id = ?)',
+    id,
+  );
+  reindex(hub, thread.channel_id, { messageId: id, body });
+}
+
+function redactTitle(hub: Hub, thread: Thread, text: string): boolean {
+  const retitles = hub.store.all<{ id: number; payload: string }>(
+    `SELECT id, payload FROM events WHERE thread_id = ? AND channel_seq IS NOT NULL AND type = 'thread_retitled'`,
+    thread.id,
+  );
+  const stale = retitles.filter(({ payload }) => hideInJson(payload, text) !== payload);
+  if (stale.length === 0 && !thread.title.includes(text)) return false;
+
+  for (const { id, payload } of stale)
+    hub.store.run('UPDATE events SET payload = ? WHERE id = ?', hideInJson(payload, text), id);
+  const [title = '', initial = ''] = [thread.title, thread.initial_title].map((each) =>
+    each.replaceAll(text, REDACTED),
+  );
+  hub.store.run('UPDATE threads SET title = ?, initial_title = ? WHERE id = ?', title, initial, thread.id);
+  const messageId =
+    hub.store.value<number>('SELECT first_message_id FROM threads WHERE id = ?', thread.id) ?? 0;
+  hub.store.run(`UPDATE messages SET fingerprint = '' WHERE id = ?`, messageId);
+  reindex(hub, thread.channel_id, { messageId, title });
+  return true;
+}
+
+function hideInJson(json: string, text: string): string {
+  return JSON.stringify(JSON.parse(json), (key, value: unknown) =>
+    typeof value === 'string' && key !== 'thread' ? value.replaceAll(text, REDACTED) : value,
+  );
+}

@@ -1,0 +1,54 @@
+import type { Input, Output } from '../../contract/operations.ts';
+import type { MemberCall } from '../call.ts';
+import { readable } from '../channels/access.ts';
+import { append } from '../events/log.ts';
+import { readableThread } from '../messages/threads.ts';
+
+export function setAttention(
+  call: MemberCall,
+  input: Input<'setAttention'>,
+): Promise<Output<'setAttention'>> {
+  const { hub, member } = call;
+  const { attention } = input;
+  return hub.store.write(() => {
+    const { thread } = readableThread(call, input.thread);
+    hub.store.run(
+      `INSERT INTO thread_marks (member_id, thread_id, read_seq, dismissed_seq, attention) VALUES (?, ?, 0, 0, ?)
+       ON CONFLICT DO UPDATE SET attention = excluded.attention`,
+      member.id,
+      thread.id,
+      attention,
+    );
+    append(hub, {
+      type: 'thread_marked',
+      channelId: thread.channel_id,
+      threadId: thread.id,
+      actorId: member.id,
+    });
+    return { attention };
+  });
+}
+
+export function putAway(
+  call: MemberCall,
+  { channel_id, put_away }: Input<'putAway'>,
+): Promise<Output<'putAway'>> {
+  const { hub, member } = call;
+  return hub.store.write(() => {
+    const { head } = readable(call, channel_id).channel;
+    if (put_away)
+      hub.store.run('INSERT OR REPLACE INTO put_away VALUES (?, ?, ?)', member.id, channel_id, head);
+    else hub.store.run('DELETE FROM put_away WHERE member_id = ? AND channel_id = ?', member.id, channel_id);
+    append(hub, { type: 'channel_marked', channelId: channel_id, actorId: member.id });
+    return { put_away };
+  });
+}
+
+/** SQL for the ids of the channels that `@me` has put away, and in which no thread has moved since. */
+export const PUT_AWAY = `
+  SELECT channel_id FROM put_away p WHERE member_id = @me
+    AND NOT EXISTS (SELECT 1 FROM threads later WHERE later.channel_id = p.channel_id AND later.last_seq > p.head)`;
+
+/** SQL: the attention that `@me` gives the row of `threads`. */
+export const ATTENTION = `coalesce(
+  (SELECT attention FROM thread_marks WHERE member_id = @me AND thread_id = threads.id), 'normal')`;

@@ -1,0 +1,138 @@
+import { readFileSync } from 'node:fs';
+import { isIP } from 'node:net';
+import { networkInterfaces } from 'node:os';
+import { createSecureContext } from 'node:tls';
+import type { SharingSettings, SharingState } from '../contract/companion/computer.ts';
+import { ApiError, invalid } from '../contract/errors.ts';
+import { append } from '../core/events/log.ts';
+import type { Hub } from '../core/hub.ts';
+import { getSetting, putSetting } from '../store/settings.ts';
+import { listenShared, type Listening, type SharedPlace } from './server.ts';
+
+export interface Sharing {
+  state(): SharingState;
+  /** Null switches it off. */
+  change(settings: SharingSettings | null): Promise<SharingState>;
+  /** At start-up: `given` for this run alone, or else what the Owner last switched on. */
+  resume(given?: SharingSettings): Promise<void>;
+  /** At shutdown. The setting stays. */
+  close(): Promise<void>;
+}
+
+const switches = new WeakMap<Hub, Sharing>();
+
+export function sharingOf(hub: Hub): Sharing {
+  if (!switches.has(hub)) switches.set(hub, createSharing(hub));
+  return switches.get(hub) as Sharing;
+}
+
+/** The listener for other computers: off until the Owner switches it on. */
+function createSharing(hub: Hub): Sharing {
+  let current: (Listening & { settings: SharingSettings }) | undefined;
+  let problem: string | null = null;
+  let turn: Promise<unknown> = Promise.resolve();
+
+  const state = (): SharingState => ({
+    url: current?.url ?? null,
+    settings: current?.settings ?? null,
+    problem,
+    addresses: networkAddresses(),
+  });
+
+  /** One change at a time, or two could each open a listener. */
+  function inTurn(change: () => Promise<void>): Promise<SharingState> {
+    const done = turn.then(change).then(state);
+    turn = done.catch(() => {});
+    return done;
+  }
+
+  async function open(settings: SharingSettings | null): Promise<void> {
+    const place = settings && placeFor(settings);
+    const old = current;
+    current = undefined;
+    hub.sharedOrigin = undefined;
+    problem = null;
+    await old?.close();
+    if (!place) return;
+    const listening = await listenShared(hub, place);
+    hub.sharedOrigin = listening.url;
+    // Kept to this address, so that the hub is not shared on the next network that the computer joins.
+    current = { ...listening, settings: { ...settings, address: place.address, port: listening.port } };
+  }
+
+  async function switchTo(settings: SharingSettings | null): Promise<void> {
+    try {
+      await open(settings);
+    } catch (error) {
+      throw error instanceof ApiError ? error : invalid('The shared listener', (error as Error).message);
+    } finally {
+      await hub.store.write(() => {
+        putSetting(hub.store, 'sharing', JSON.stringify(current?.settings ?? null));
+        append(hub, { type: 'sharing_changed', actorId: hub.ownerId });
+      });
+    }
+  }
+
+  return {
+    state,
+    change: (settings) => inTurn(() => switchTo(settings)),
+    async resume(given) {
+      if (given) return open(given);
+      const saved = JSON.parse(getSetting(hub.store, 'sharing') ?? 'null') as SharingSettings | null;
+      await open(saved).catch((error: Error) => (problem = error.message));
+    },
+    close: async () => void (await inTurn(() => open(null))),
+  };
+}
+
+/** Those that a phone on the same network is likeliest to reach come first. */
+function networkAddresses(): SharingState['addresses'] {
+  const isVirtual = (name: string): number =>
+    Number(/^(docker|br-|veth|virbr|vmnet|vEthernet|utun|tun)/.test(name));
+  return Object.entries(networkInterfaces())
+    .flatMap(([name, all = []]) =>
+      all
+        .filter(({ internal, family }) => !internal && family === 'IPv4')
+        .map(({ address }) => ({ address, name })),
+    )
+    .toSorted((one, other) => isVirtual(one.name) - isVirtual(other.name));
+}
+
+function placeFor(settings: SharingSettings): SharedPlace {
+  const { port, public_url } = settings;
+  const url = public_url === undefined ? undefined : originIn(public_url);
+  const tls = certificateIn(settings);
+  if (tls && url?.protocol === 'http:')
+    throw invalid('public_url', 'must start with https://, since there is a certificate');
+
+  const own = networkAddresses().map(({ address }) => address);
+  const namesThisPort = url?.protocol === 'http:' && Number(url.port || 80) === port;
+  const proxied = url !== undefined && !tls && !namesThisPort;
+  const named = url && !proxied && isIP(url.hostname) ? url.hostname : undefined;
+  const local = proxied || url?.hostname === 'localhost';
+  const address = settings.address ?? named ?? (local ? '127.0.0.1' : own[0]);
+  if (!address) throw invalid('address', 'this computer is on no network');
+  if (!url && /^[0.:]+$/.test(address)) throw invalid('public_url', 'is needed to listen on every address');
+  return { address, port, origin: url?.origin, tls, proxied };
+}
+
+function originIn(text: string): URL {
+  const url = URL.parse(text.includes('://') ? text.trim() : `https://${text.trim()}`);
+  if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url;
+  throw invalid('public_url', 'must be an address with no path, such as https://hub.example.com');
+}
+
+function certificateIn({ certificate, private_key }: SharingSettings): SharedPlace['tls'] {
+  if (!certificate && !private_key) return undefined;
+  if (!certificate || !private_key) throw invalid('certificate, private_key', 'give both, or neither');
+  try {
+    const tls = { cert: readFileSync(certificate), key: readFileSync(private_key) };
+    createSecureContext(tls);
+    return tls;
+  } catch (error) {
+    throw invalid(
+      'certificate, private_key',
+      `must be the paths of a PEM certificate and its key (${(error as Error).message})`,
+    );
+  }
+}
