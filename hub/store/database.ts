@@ -1,10 +1,16 @@
-import { closeSync, openSync } from 'node:fs';
+import { chmodSync, closeSync, existsSync, openSync, renameSync, rmSync, statSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { checkFormat, migrate, migrations } from './migrations.ts';
 
+const SMALLEST_PAGE = 512;
+
 /** Opens a database for durable writes, making or upgrading it if need be. */
 export function openDatabase(file: string, steps: readonly string[] = migrations): Database.Database {
-  createPrivately(file);
+  if (!existsSync(file)) create(file, steps);
+  // SQLite would take such a file for a new database, and delete its write-ahead log.
+  if (statSync(file).size < SMALLEST_PAGE) throw damaged(file, 'it is empty or cut short');
+  // A copy that was put in its place may be readable by others.
+  chmodSync(file, 0o600);
   const db = new Database(file);
   try {
     const format = checkFormat(db, steps);
@@ -22,14 +28,30 @@ export function openDatabase(file: string, steps: readonly string[] = migrations
     return db;
   } catch (error) {
     db.close();
-    if (!hasSqliteCode(error, /^SQLITE_(CORRUPT|NOTADB)/)) throw error;
-    throw new Error(
-      `${file} is damaged (${error.message}). It was left as it is; put a good copy in its place.`,
-      {
-        cause: error,
-      },
-    );
+    throw hasSqliteCode(error, /^SQLITE_(CORRUPT|NOTADB)/) ? damaged(file, error.message) : error;
   }
+}
+
+/** A database gets its name only once it is whole, so an empty one always means damage and never a first start. */
+function create(file: string, steps: readonly string[]): void {
+  if (existsSync(`${file}-wal`)) throw damaged(file, `it is missing, but ${file}-wal is there`);
+  const draft = `${file}.new`;
+  rmSync(draft, { force: true });
+  createPrivately(draft);
+  const db = new Database(draft);
+  try {
+    db.pragma('journal_mode = MEMORY');
+    db.pragma('synchronous = FULL');
+    db.pragma('fullfsync = ON');
+    migrate(db, 0, steps);
+  } finally {
+    db.close();
+  }
+  renameSync(draft, file);
+}
+
+function damaged(file: string, how: string): Error {
+  return new Error(`${file} is damaged (${how}). It was left as it is; put a good copy in its place.`);
 }
 
 /** SQLite gives the WAL and its index the mode of the database file. */

@@ -10,8 +10,7 @@ const APPLICATION_ID = 0x426c6679;
 /** Throws, having changed nothing, if this release cannot use the database. */
 export function checkFormat(db: Database, steps: readonly string[]): number {
   const format = db.pragma('user_version', { simple: true }) as number;
-  const empty = db.pragma('schema_version', { simple: true }) === 0;
-  if (!empty && db.pragma('application_id', { simple: true }) !== APPLICATION_ID) {
+  if (db.pragma('application_id', { simple: true }) !== APPLICATION_ID) {
     throw new Error(
       `${db.name} is not a Belfry database. Move it away, or set BELFRY_HOME to another folder.`,
     );
