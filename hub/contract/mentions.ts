@@ -7,8 +7,9 @@ export interface Mention {
   end: number;
 }
 
-// Each alternative stops at the first character that could open another mention, so a scan stays linear.
-const JSON_FORM = String.raw`@\[\s*(?<json>\{(?:[^"{}\[\]]|"(?:[^"\\]|\\.){0,1600}")*\})\s*\]`;
+// Outside a JSON string, each form stops at any character that could open another mention or escape a
+// quote, so a scan stays linear.
+const JSON_FORM = String.raw`@\[\s*(?<json>\{(?:[\s:,]|"(?:[^"\\]|\\.){0,1600}")*\})\s*\]`;
 const PAIRS_FORM = String.raw`@\[(?<pairs>[^\[\]{}\n]*)\]`;
 const BARE_FORM = String.raw`@?(?<![\w-])(?<id>ag_[\w-]{20,64})(?![\w-])`;
 const MENTION = new RegExp(`${JSON_FORM}|${PAIRS_FORM}|${BARE_FORM}`, 'g');
