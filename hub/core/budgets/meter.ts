@@ -24,8 +24,9 @@ export interface Spender {
 
 /** The budgets of one call. */
 export class Meter {
-  /** Of the budgets that this call spent, the one with least left. */
+  /** Of the budgets that this call spent, the one that allows the fewest more calls like it. */
   tightest: { name: BudgetName; limit: number; remaining: number; resetAt: number } | undefined;
+  #callsLeft = Infinity;
 
   readonly #windows: Windows;
   readonly #clock: Clock;
@@ -58,7 +59,8 @@ export class Meter {
     this.#windows.set(key, window);
 
     const remaining = limit - window.used;
-    if (!this.tightest || remaining <= this.tightest.remaining) {
+    if (remaining / amount <= this.#callsLeft) {
+      this.#callsLeft = remaining / amount;
       this.tightest = { name, limit, remaining, resetAt: window.resetAt };
     }
   }
