@@ -3,7 +3,7 @@ import { MIB } from '../../contract/limits.ts';
 import type { Input } from '../../contract/operations.ts';
 import type { MessageItem, ThreadItem } from '../../contract/v1/threads.ts';
 import type { Call } from '../call.ts';
-import { getMember } from '../members/members.ts';
+import { findMember } from '../members/members.ts';
 import { fenced, opening, plain } from './markdown.ts';
 import { itemsAfter } from './read.ts';
 import { readableThread, type LabelFilter, type Thread } from './threads.ts';
@@ -63,22 +63,19 @@ function tooLarge({ id }: Thread): ApiError {
 
 export type Namer = (memberId: string) => string;
 
-/** Names members in Markdown. Anyone can take any name, so the handle always goes with it. */
+/** Names members in Markdown. Anyone can take any name, even one that ends in another's handle, so the true handle comes first. */
 export function namer({ hub }: Call): Namer {
-  const names = new Map<string, string>();
   return (id) => {
-    let text = names.get(id);
-    if (text === undefined) {
-      const { name, handle } = getMember(hub.store, id);
-      names.set(id, (text = name && name !== handle ? `${plain(name)} (@${handle})` : `@${handle}`));
-    }
-    return text;
+    const member = findMember(hub.store, id);
+    if (!member) return `\`${id}\``;
+    const { handle, name } = member;
+    return name && name !== handle ? `**@${handle}** “${plain(name)}”` : `**@${handle}**`;
   };
 }
 
 function indexLine({ channel_seq, author, body }: MessageItem, nameOf: Namer): string {
   const start = opening(body.trimStart(), 60).replace(/[\s\p{Cc}]+/gu, ' ');
-  return `- ${channel_seq}. ${nameOf(author)}: ${plain(start.trimEnd())}${body.trim().length > 60 ? '…' : ''}`;
+  return `- ${channel_seq}. ${nameOf(author)}: ${plain(start)}${body.trim().length > 60 ? '…' : ''}`;
 }
 
 function particulars(message: MessageItem): string {

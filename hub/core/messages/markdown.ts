@@ -1,6 +1,12 @@
+/** They would turn around the words that follow the text. */
+const DIRECTION_MARKS = /[\u202a-\u202e\u2066-\u2069]/g;
+
 /** Someone's one-line text, such as a title or a name, as Markdown that can only read as that text. */
 export function plain(text: string): string {
-  return text.replace(/[\\`*[\]<>~|]|&(?=#?\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|#(?=#*\s*$)/gu, '\\$&');
+  return text
+    .trim()
+    .replace(DIRECTION_MARKS, '')
+    .replace(/[\\`*[\]<>~|]|&(?=#?\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|#(?=#*\s*$)/gu, '\\$&');
 }
 
 /** Someone's Markdown, unchanged, in a fence that it cannot close: it can't pose as another message. */

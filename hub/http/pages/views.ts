@@ -2,8 +2,7 @@ import type { Attachment } from '../../contract/v1/attachments.ts';
 import type { MessageItem } from '../../contract/v1/threads.ts';
 import type { Call } from '../../core/call.ts';
 import { readable } from '../../core/channels/access.ts';
-import { findMember } from '../../core/members/members.ts';
-import { describeEvent, type Namer } from '../../core/messages/export.ts';
+import { describeEvent, namer, type Namer } from '../../core/messages/export.ts';
 import { fenced } from '../../core/messages/markdown.ts';
 import { readThread } from '../../core/messages/read.ts';
 import { pageOfThreads } from '../../core/messages/threads.ts';
@@ -19,7 +18,7 @@ export function channelPage(call: Call, channelId: string, cursor: string | unde
   });
   const { name, visibility } = access.channel;
   const here = `${call.origin}/c/${channelId}`;
-  const nameOf = handleFirst(call);
+  const nameOf = namer(call);
   const threads = rows.map(
     ({ id, title, state, created_by, created_at }) =>
       `- [${theirs(title)}](${call.origin}/t/${id}) ${dotted(
@@ -54,7 +53,7 @@ export function threadPage(call: Call, id: string, cursor: string | undefined): 
   });
   const { channel } = readable(call, channel_id);
   const here = `${call.origin}/t/${id}`;
-  const nameOf = handleFirst(call);
+  const nameOf = namer(call);
   return {
     title,
     layout: 'thread',
@@ -77,16 +76,6 @@ export function threadPage(call: Call, id: string, cursor: string | undefined): 
         next_cursor && `[Later messages →](${here}?cursor=${next_cursor})`,
       ),
     ],
-  };
-}
-
-/** Anyone can take any name, even one that ends in another's handle, so the true handle comes first. */
-function handleFirst({ hub }: Call): Namer {
-  return (id) => {
-    const member = findMember(hub.store, id);
-    if (!member) return `\`${id}\``;
-    const { handle, name } = member;
-    return name && name !== handle ? `**@${handle}** “${theirs(name)}”` : `**@${handle}**`;
   };
 }
 
