@@ -8,7 +8,7 @@ import { operations } from '../../hub/contract/operations.ts';
 
 const patterns = Object.values<Operation>(operations).map((operation) => ({
   operation,
-  path: new RegExp(`^${operation.path.replace(PATH_PARAMETER, '[^/.]+')}$`),
+  path: new RegExp(`^${operation.path.replace(PATH_PARAMETER, '[^/.]+')}/?$`),
 }));
 
 /** Throws unless this is a reply that the contract allows for that request. */

@@ -1,0 +1,108 @@
+import { expect } from 'vitest';
+import { pages } from '../../hub/client/pages.ts';
+import { complaint, openRoom, restart, test, times } from './support.ts';
+
+async function found({ admin }, q, more = {}) {
+  const all = await Array.fromAsync(pages((cursor) => admin.client.search({ q, ...more, cursor })));
+  return all.flatMap((page) => page.results.map((hit) => hit.excerpt ?? `[${hit.title}]`));
+}
+
+test('queries work as in web search', async ({ room }) => {
+  const bodies = {
+    a: 'Fix parse_config for POL-358',
+    b: "TODO: fix the C++ build, don't wait",
+    c: 'Crème brûlée at the CAFÉ in der Straße',
+    d: '我们明天讨论数据库迁移',
+    e: 'the build is red or green',
+    f: 'ΟΔΟΣ Привет ｆｕｌｌ 🔔bell ガイドを読む',
+  };
+  for (const body of Object.values(bodies)) await room.say(body);
+  for (const [q, expected] of [
+    ['FIX', 'ba'],
+    ['fi', ''],
+    ['fix*', 'ba'],
+    ['config', 'a'],
+    ['parse_config', 'a'],
+    ['POL-358', 'a'],
+    ["don't", 'b'],
+    ['don’t', 'b'],
+    ['C++', 'b'],
+    ['TODO: fix', 'b'],
+    ['creme cafe strasse', 'c'],
+    ['cafe\u0301', 'c'],
+    ['讨论', 'd'],
+    ['论讨', ''],
+    ['οδός привет full bell ガイド', 'f'],
+    ['build the', 'eb'],
+    ['"the build"', 'e'],
+    ['“the build”', 'e'],
+    ['"the build', 'e'],
+    ['config or café', 'ca'],
+    ['config OR build red', 'ea'],
+    ['or', 'e'],
+    ['build -red', 'b'],
+    ['build -"the build"', 'b'],
+    ['-the -words -tides -bell', 'da'],
+    ['"', ''],
+    ['- * ( ) ^ : 🔔', ''],
+    ['NEAR(fix build) AND NOT', ''],
+    ['scope:all', ''],
+    ['all', ''],
+    ['\0 \u0301 \u20dd', ''],
+    [room.channel_id.replace('_', ''), ''],
+  ]) {
+    expect.soft(await found(room, q), q).toEqual(Array.from(expected, (key) => bodies[key]));
+  }
+  expect(await found(room, `bell${' -x'.repeat(65)}`)).toHaveLength(1);
+  for (const q of [undefined, '', '  ', 'x'.repeat(201)])
+    expect(await complaint(room.admin.client.search({ q }))).toMatch(/^q: /);
+});
+
+test('a hit says where it is, and its excerpt is the first 300 characters', async ({ room }) => {
+  const { channel_id, thread } = room;
+  const { url, attachment_id } = await room.upload('unsearched', { name: 'unsearched.txt' });
+  const posted = await room.say(`tides ${'🔔'.repeat(400)}`, { attachments: [attachment_id] });
+  const place = { channel_id, channel_name: 'Harbour', thread, title: 'Tides' };
+  expect(await room.admin.client.search({ q: 'tides' })).toMatchObject({
+    results: [
+      {
+        type: 'message',
+        ...place,
+        message: posted.message,
+        excerpt: `tides ${'🔔'.repeat(294)}`,
+        attachments: [{ url }],
+      },
+      { type: 'thread', ...place },
+    ],
+    durable_through: { [channel_id]: 3 },
+  });
+  expect(await found(room, 'unsearched')).toEqual([]);
+});
+
+test('old titles and superseded messages are not found', async ({ room }) => {
+  expect(await found(room, 'tides or opening')).toEqual(['Opening words', '[Tides]']);
+  await room.admin.client.changeThread({ thread: room.thread, title: 'Ebb' });
+  await room.say('Opening again', { supersedes: room.first.message });
+  expect(await found(room, 'tides or opening or ebb')).toEqual(['Opening again', '[Ebb]']);
+});
+
+test('results are filtered by channel and label, among few channels or many', async ({ hub, room }) => {
+  await room.say('kelp one', { model: 'opus' });
+  await (await openRoom(hub, 'private', room.admin)).say('kelp two', { harness: 'codex' });
+  await (await openRoom(hub)).say('kelp hidden');
+  for (const more of [0, 40]) {
+    await times(more, () => room.admin.client.createChannel({ name: 'Empty' }));
+    expect(await found(room, 'kelp', { limit: 1 })).toEqual(['kelp two', 'kelp one']);
+    expect(await found(room, 'kelp', { channel_id: room.channel_id })).toEqual(['kelp one']);
+    expect(await found(room, 'kelp', { model: 'opus' })).toEqual(['kelp one']);
+    expect(await found(room, 'kelp', { harness: 'codex' })).toEqual(['kelp two']);
+  }
+});
+
+test('every acknowledged message is found once, across index batches and a restart', async ({ room }) => {
+  await times(620, (n) => room.say(`kelp ${n}`));
+  await restart(room.hub);
+  await room.say('kelp last');
+  const all = await found(room, 'kelp', { limit: 50 });
+  expect([all.length, new Set(all).size, all[0]]).toEqual([621, 621, 'kelp last']);
+});
