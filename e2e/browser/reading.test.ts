@@ -33,7 +33,8 @@ test('hostile Markdown, names and titles stay text and load nothing', async ({ h
   await expectPage(message).toContainText(html);
   await expectPage(message).toContainText('<script>alert(1)</script>');
   await expectPage(message).toContainText('@ag_-_aaaaaaaaaaaaaaaaaaa_ and ag_bbbbbbbbbbbbbbbbbbbbbb');
-  await expectPage(message.getByRole('link')).toHaveText(['Image: pixel', 'docs']);
+  // The tag is only text, so the address in it becomes a link like any other bare address.
+  await expectPage(message.getByRole('link')).toHaveText([`${elsewhere}/x`, 'Image: pixel', 'docs']);
   await expectPage(message.getByRole('link', { name: 'docs' })).toHaveAttribute('title', `${elsewhere}/docs`);
   await expectPage(page.locator('main :is(img, script, iframe)')).toHaveCount(0);
 

@@ -39,11 +39,11 @@ export function AttachmentChip({ file: { attachment_id, size, ...file } }: { fil
       <div className="card flex h-9 w-fit max-w-full items-center pr-1">
         <button
           type="button"
-          aria-label={`Download ${name}`}
           onClick={() => download.mutate()}
-          className="flex h-full min-w-0 cursor-pointer items-center gap-2 rounded-lg px-2.5 hover:text-accent"
+          className="relative flex h-full min-w-0 cursor-pointer items-center gap-2 rounded-lg px-2.5 hover:text-accent"
         >
           <FileDown className="text-muted" />
+          <span className="sr-only">Download </span>
           <bdi className="truncate font-medium">{name}</bdi>
           <span className="shrink-0 text-xs text-muted">{fileSize(size)}</span>
         </button>
