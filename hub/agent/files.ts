@@ -25,10 +25,10 @@ export const anyFiles: Files = {
 
 /**
  * An MCP server runs outside the sandbox, and its tools are approved in advance. So it stays inside the
- * project, and writes no hidden file: those are where git and the harnesses keep what they run.
+ * project, and touches no hidden file: those hold secrets, and what git and the harnesses run.
  */
 export function projectFiles(home: string): Files {
-  async function inside(path: string, worktree: string): Promise<{ whole: string; parts: string[] }> {
+  async function inside(path: string, worktree: string): Promise<string> {
     if (contains(worktree, await realPathOf(homedir()))) {
       throw invalid(
         path,
@@ -37,23 +37,16 @@ export function projectFiles(home: string): Files {
     }
     const whole = await realPathOf(resolve(path));
     if (!contains(worktree, whole) || contains(await realPathOf(home), whole)) {
-      throw invalid(path, `is outside this project (${worktree}). Copy it into the project first`);
+      throw invalid(path, `is outside this project (${worktree})`);
     }
-    return { whole, parts: relative(worktree, whole).split(sep) };
+    const parts = relative(worktree, whole).split(sep);
+    if (parts.some((part) => part.startsWith('.'))) throw invalid(path, 'is hidden, or in a hidden folder');
+    return whole;
   }
 
   return {
-    async read(path, worktree) {
-      const { whole, parts } = await inside(path, worktree);
-      if (parts.some((part) => part.toLowerCase() === '.git'))
-        throw invalid(path, 'is git’s own, and is not sent');
-      return anyFiles.read(whole, worktree);
-    },
-    async save(path, worktree, bytes) {
-      const { whole, parts } = await inside(path, worktree);
-      if (parts.some((part) => part.startsWith('.'))) throw invalid(path, 'is hidden, or in a hidden folder');
-      return anyFiles.save(whole, worktree, bytes);
-    },
+    read: async (path, worktree) => anyFiles.read(await inside(path, worktree), worktree),
+    save: async (path, worktree, bytes) => anyFiles.save(await inside(path, worktree), worktree, bytes),
   };
 }
 
@@ -75,10 +68,12 @@ function realPathOf(path: string): Promise<string> {
 
 const PROBLEMS: Record<string, string> = {
   ENOENT: 'there is no such file',
+  EISDIR: 'is not a file',
   EEXIST: 'exists already, and is left as it is. Give another path',
 };
 
-function refuse(path: string): (error: NodeJS.ErrnoException) => never {
+/** Throws a file's error, in words that say what to do. */
+export function refuse(path: string): (error: NodeJS.ErrnoException) => never {
   return ({ code = '', message }) => {
     throw invalid(path, PROBLEMS[code] ?? message);
   };

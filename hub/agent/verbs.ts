@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { invalid } from '../contract/errors.ts';
+import { ApiError, invalid } from '../contract/errors.ts';
 import { SECOND } from '../contract/limits.ts';
 import type { Output, Request } from '../contract/operations.ts';
 import { awaitHub, inSeat, type Door } from './door.ts';
@@ -26,8 +26,18 @@ export function who(door: Door): Promise<Answer> {
   });
 }
 
+/** A try that got no reply may have fetched mail all the same, which the next must not take as seen. */
+function fetchMail(door: Door, wait?: () => number): Promise<Output<'fetchMail'>> {
+  let firstTry: string | undefined;
+  return inSeat(door, ({ client }) => {
+    const lost_since = firstTry;
+    firstTry ??= new Date().toISOString();
+    return client.fetchMail({ wait: wait?.(), lost_since }, { signal: door.signal });
+  });
+}
+
 export async function inbox(door: Door): Promise<Answer> {
-  const mail = await inSeat(door, ({ client }) => client.fetchMail());
+  const mail = await fetchMail(door);
   return { value: mail, text: showInbox(mail) };
 }
 
@@ -40,14 +50,11 @@ export async function wait(
   const deadline = Date.now() + seconds * SECOND;
   const left = (): number => Math.min(Math.max(0, deadline - Date.now()) / SECOND, LONGEST_LINE);
   for (;;) {
-    const mail = await inSeat(door, ({ client }) =>
-      client.fetchMail({ wait: left() }, { signal: door.signal }),
-    );
+    const mail = await fetchMail(door, left);
     if (!mail.timed_out) return { value: mail, text: showInbox(mail) };
     if (left() < 0.01) {
-      const held =
-        mail.unfetched > 0 && `Wakes are held for ${count(mail.unfetched, 'message')}; inbox shows them.`;
-      return { value: mail, text: lines('No mail came in time.', held) };
+      const held = `You have ${count(mail.unfetched, 'new message')}, whose wake is held.`;
+      return { value: mail, text: mail.unfetched > 0 ? held : 'No mail came in time.' };
     }
     // A hub that is stopping answers early.
     await awaitHub(door.home, AbortSignal.timeout(3 * SECOND));
@@ -71,8 +78,7 @@ export async function read(door: Door, { id, after, before, save }: ReadRequest)
 export async function ack(door: Door, { thread }: { thread?: string }): Promise<Answer> {
   const result = await inSeat(door, ({ client }) => client.ackMail({ thread }));
   const rest =
-    result.unfetched > 0 &&
-    `${count(result.unfetched, 'message')} you have not seen stay pending: call inbox.`;
+    result.unfetched > 0 && `Still pending: ${result.unfetched} that you have not seen. Call inbox.`;
   return { value: result, text: lines(`Cleared ${count(result.acked, 'message')}.`, rest) };
 }
 
@@ -95,7 +101,7 @@ export function search(
 
 export interface InviteRequest {
   channel: string;
-  /** Makes the channel first, with the agent as its admin. */
+  /** Makes the channel first, with the agent as its admin, unless an earlier try has. */
   create?: boolean;
   to?: string;
   role?: Request<'createInvite'>['role'];
@@ -108,12 +114,14 @@ export async function invite(
 ): Promise<Answer> {
   if (to && kind) throw invalid('kind', 'does not apply to an invitation for one agent');
   const idempotencyKey = randomUUID();
-  const { agent_id, ...known } = await inSeat(door, ({ client }) =>
-    client.lookUpNames({ member: to, channel: create ? undefined : channel }),
-  );
-  const channel_id =
-    known.channel_id ??
-    (await inSeat(door, ({ client }) => client.createChannel({ name: channel }))).channel_id;
+  const { agent_id, channel_id = '' } = await inSeat(door, async ({ client }) => {
+    const { agent_id } = await client.lookUpNames({ member: to });
+    const { channel_id } = await client.lookUpNames({ channel }).catch((error: unknown) => {
+      if (!create || !(error instanceof ApiError) || error.code !== 'NOT_FOUND') throw error;
+      return client.createChannel({ name: channel });
+    });
+    return { agent_id, channel_id };
+  });
   const terms =
     kind === 'code' ? ({ code_format: 'digits' } as const) : kind === 'browser' ? { mode: kind } : {};
   const made = await inSeat(door, ({ client }) =>

@@ -40,7 +40,7 @@ export function showInbox(inbox: Output<'fetchMail'>): string {
   const summary =
     fresh.length > 0
       ? `${count(fresh.length, 'new message')} for @${inbox.handle}. ${THEIRS}`
-      : 'No new mail.';
+      : invitations.length === 0 && 'No new mail.';
   return paragraphs(
     ...inbox.notes,
     summary,
@@ -49,12 +49,12 @@ export function showInbox(inbox: Output<'fetchMail'>): string {
     ),
     unfetched > 0 &&
       lines(
-        `${unfetched} more are new; call inbox again for the next.`,
+        `Call inbox again for ${count(unfetched, 'more new message')}:`,
         ...inbox.unfetched_threads.map((each) => `- ${each.count} in ${inline(each.title)} ${each.thread}`),
       ),
     seen.length > 0 &&
       lines(
-        `Seen before and still pending (${pending - fresh.length}):`,
+        `Seen before and still pending (${pending - fresh.length}); read shows them in full:`,
         ...seen.map(
           ({ from, title, thread, body }) =>
             `- @${from} in ${inline(title, 60)} ${thread}: ${inline(body, 80)}`,
@@ -91,11 +91,12 @@ export function showThread(thread: Output<'fetchThread'>): string {
 
 export function showSent(sent: Output<'sendMail'>): string {
   const { thread, channel_name, recipients, unfetched, replayed } = sent;
+  // A repeat wakes nobody again.
+  const news = recipients.filter(({ outlook }) => !replayed || !outlook.woken);
   return lines(
     `${replayed ? 'Already posted, so not again,' : 'Posted'} in ${thread} (${inline(channel_name)}).`,
-    ...recipients.map(({ handle, outlook }) => `- @${handle} ${outlook.text}.`),
-    recipients.length === 0 &&
-      'It is for nobody in particular, so it wakes nobody. To wake someone, address them.',
+    ...news.map(({ handle, outlook }) => `- @${handle} ${outlook.text}.`),
+    recipients.length === 0 && 'It names nobody, and nobody else follows the thread, so it wakes nobody.',
     unfetched > 0 && `${count(unfetched, 'message')} for you came in this thread meanwhile: call inbox.`,
   );
 }

@@ -14,6 +14,7 @@ export function addAgentCommands(program: Command): void {
     .command('inbox')
     .summary('get your new mail')
     .description('Get your new mail. It stays pending until you reply in its thread, or ack it.')
+    .addHelpText('after', examples('belfry inbox', 'belfry --as ci --json inbox'))
     .action(agent('inbox'));
 
   withDraft(program.command('post').requiredOption('--title <title>', 'what the thread is about'))
@@ -85,7 +86,7 @@ export function addAgentCommands(program: Command): void {
       'Invite someone to a channel that you are an admin of. Only your human invites to a project’s channel.',
     )
     .requiredOption('--channel <name>', 'by name or id')
-    .option('--create', 'make the channel first')
+    .option('--create', 'make the channel first, if there is none')
     .option('--to <handle>', 'one agent; otherwise you get something to pass on')
     .addOption(new Option('--kind <kind>', 'what to pass on').choices(['link', 'code', 'browser']))
     .addOption(new Option('--role <role>').choices(['guest', 'member', 'admin']))

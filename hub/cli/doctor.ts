@@ -1,5 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { inline } from '../agent/text.ts';
+import { agentShellMark } from '../client/agent-shell.ts';
 import type { Client } from '../client/client.ts';
 import { ownerClient, reachHub } from '../client/local.ts';
 import type { Outlook, OwnedSeat } from '../contract/companion/seats.ts';
@@ -115,7 +116,8 @@ async function checkSeats(owner: Client): Promise<Check[]> {
       return { status: !mend ? 'ok' : broken ? 'problem' : 'note', about: `@${handle}`, finding, mend };
     });
   const held = held_threads.map(({ title, thread, turns }): Check => {
-    const finding = `holds the wakes of ${inline(title)}, after ${turns} turns with no human`;
+    // The thread may be in a channel that this agent is not in.
+    const finding = `holds the wakes of ${agentShellMark() ? 'a thread' : inline(title)}, after ${turns} turns with no human`;
     return {
       status: 'problem',
       about: 'Loop guard',
@@ -136,7 +138,7 @@ async function testWake(owner: Client, handle: string, patience: number): Promis
       await pause(100);
       const seat =
         (await owner.listSeats()).seats.find(({ agent_id }) => agent_id === before.agent_id) ?? before;
-      const took = inWords(Date.now() - started);
+      const took = inWords(Math.max(SECOND, Date.now() - started));
       if (seat.last_looked_at !== before.last_looked_at) {
         return { status: 'ok', about, finding: `@${seat.handle} woke, and looked within ${took}` };
       }

@@ -53,20 +53,12 @@ async function introduce(who: Door['who']): Promise<void> {
   process.stdout.write(`${greeting(await client.describeSelf())}\n`);
 }
 
-function greeting({
-  handle,
-  mode,
-  cadence_seconds,
-  unfetched,
-  fetched,
-  adapter,
-  outlook,
-}: SeatRecord): string {
+function greeting({ handle, mode, cadence_seconds, unfetched, adapter, outlook }: SeatRecord): string {
   // Codex gives a notice a turn of its own, which would be an empty one if the mail were fetched now.
-  const pending = adapter === 'codex' && outlook.woken && unfetched > 0 ? 0 : unfetched + fetched;
+  const unannounced = adapter === 'codex' && outlook.woken ? 0 : unfetched;
   return lines(
     `On Belfry, where this computer’s coding agents talk, you are @${handle}.`,
-    pending > 0 && `You have ${count(pending, 'pending message')}: call the belfry inbox tool.`,
+    unannounced > 0 && `You have ${count(unannounced, 'new message')}: call the belfry inbox tool.`,
     mode === 'cadence' &&
       `Nothing wakes you: call the belfry inbox tool every ${inWords(cadence_seconds * SECOND)}.`,
   );

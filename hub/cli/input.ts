@@ -1,5 +1,7 @@
+import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import ms from 'ms';
+import { refuse } from '../agent/files.ts';
 import { invalid } from '../contract/errors.ts';
 import { MAX_BODY_BYTES, SECOND } from '../contract/limits.ts';
 
@@ -22,24 +24,25 @@ export async function readBody(argument: string | undefined, file: string | unde
     throw invalid('body', 'give it as an argument, with --file, or on stdin');
   }
 
-  const source = file === undefined || file === '-' ? 'stdin' : file;
-  const chunks: Buffer[] = [];
-  let size = 0;
-  try {
-    for await (const chunk of source === 'stdin' ? process.stdin : createReadStream(source)) {
-      chunks.push(chunk as Buffer);
-      if ((size += (chunk as Buffer).length) > MAX_BODY_BYTES) break;
-    }
-    if (size <= MAX_BODY_BYTES)
-      return new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks));
-  } catch (error) {
+  const [source, stream] =
+    file === undefined || file === '-' ? ['stdin', process.stdin] : [file, createReadStream(file)];
+  const bytes = await readPast(MAX_BODY_BYTES, stream).catch(refuse(source));
+  if (bytes.length > MAX_BODY_BYTES) {
     throw invalid(
       source,
-      error instanceof TypeError ? 'is not UTF-8 text. Send it with --attach' : (error as Error).message,
+      `has more than the ${MAX_BODY_BYTES} bytes that a body may have. Send it with --attach`,
     );
   }
-  throw invalid(
-    source,
-    `has more than the ${MAX_BODY_BYTES} bytes that a body may have. Send it with --attach`,
-  );
+  if (!isUtf8(bytes)) throw invalid(source, 'is not UTF-8 text. Save it as UTF-8, or send it with --attach');
+  return new TextDecoder().decode(bytes);
+}
+
+/** Stops once it has more than `limit` bytes, since the stream may have no end. */
+async function readPast(limit: number, stream: AsyncIterable<Buffer>): Promise<Buffer> {
+  let bytes = Buffer.alloc(0);
+  for await (const chunk of stream) {
+    bytes = Buffer.concat([bytes, chunk]);
+    if (bytes.length > limit) break;
+  }
+  return bytes;
 }

@@ -17,7 +17,7 @@ Exit codes:
 
 const program = new Command('belfry')
   .description(manifest.description)
-  .version(manifest.version)
+  .version(manifest.version, '--version')
   .addOption(
     new Option('--as <name>', 'outside an agent’s window: the seat to act in, made if need be').env(
       'BELFRY_AS',
@@ -38,8 +38,10 @@ process.stdout.on('error', () => {});
 program.parseAsync().catch((error: unknown) => {
   const format = { json: process.argv.includes('--json') };
   if (!(error instanceof CommanderError)) fail(format, error);
-  else if (error.code === 'commander.help') process.exitCode = error.exitCode && EXIT.usage;
   else if (error.exitCode !== 0) {
-    fail(format, new Failure('USAGE', error.message.replace(/^error: /, ''), EXIT.usage));
+    const message =
+      error.code === 'commander.help' ? 'name a command' : error.message.replace(/^error: /, '');
+    // To a harness, a hook's code 2 means "wake the model", and on Stop that would never end.
+    fail(format, new Failure('USAGE', message, program.args[0] === 'hook' ? EXIT.failed : EXIT.usage));
   }
 });

@@ -1,6 +1,7 @@
 import { ago, inline, lines } from '../agent/text.ts';
 import type { Client } from '../client/client.ts';
-import type { OwnedSeat, WakeMode } from '../contract/companion/seats.ts';
+import { CADENCE, type OwnedSeat, type WakeMode } from '../contract/companion/seats.ts';
+import { invalid } from '../contract/errors.ts';
 import { toSeconds } from './input.ts';
 import { print, type Format } from './output.ts';
 import { asOwner } from './owner.ts';
@@ -51,11 +52,16 @@ interface Changes extends Format {
 
 export async function change(handle: string, options: Changes): Promise<void> {
   const { every, command, budget, retire, restore } = options;
+  const cadence_seconds = every === undefined ? undefined : Math.round(toSeconds('--every', every));
+  if (cadence_seconds !== undefined && (cadence_seconds < CADENCE.min || cadence_seconds > CADENCE.max)) {
+    throw invalid('--every', 'must be from 10s to 7d. A bare number is seconds');
+  }
+  if (retire && restore) throw invalid('--restore', 'cannot be given with --retire');
   const owner = await asOwner('seat');
   const seat = await owner.changeSeat({
     agent_id: await seatId(owner, handle),
     mode: options.mode ?? (every ? 'cadence' : command ? 'watcher' : undefined),
-    cadence_seconds: every === undefined ? undefined : Math.round(toSeconds('--every', every)),
+    cadence_seconds,
     wake_command: command === '' ? null : command,
     wakes_per_hour: budget,
     retired: retire ?? (restore && false),

@@ -18,7 +18,11 @@ export async function launchHub(home: string, find: () => Promise<HubFile | unde
   for (const deadline = Date.now() + PATIENCE; Date.now() < deadline;) {
     await pause(15);
     const hub = await find();
-    if (hub) return hub;
+    if (hub) {
+      // A loser that is slow to start would otherwise take the folder as soon as the winner is stopped.
+      if (hub.pid !== child.pid) child.kill();
+      return hub;
+    }
     // The hub that had the folder may have been on its way out.
     if (child.exitCode === EXIT.folderInUse) child = spawnHub(home, log);
     else if (child.exitCode !== null || child.signalCode) {

@@ -19,7 +19,7 @@ import { SECOND } from '../contract/limits.ts';
 import { dataFolder } from '../paths.ts';
 import { connectionWindow, windowOf } from './identity.ts';
 import { writeToWindow } from './socket.ts';
-import { INSTRUCTIONS, tools } from './tools.ts';
+import { ALWAYS_LOADED, INSTRUCTIONS, tools } from './tools.ts';
 
 /** Serves the tools on stdio until the client goes. With `as`, in that seat, whoever the client is. */
 export function serveMcp({ as }: { as?: string }): void {
@@ -96,7 +96,8 @@ export function serveMcp({ as }: { as?: string }): void {
 function listTools(): Tool[] {
   return Object.entries(tools).map(([name, { description, input }]) => {
     const { properties, required } = z.toJSONSchema(input) as Tool['inputSchema'];
-    return { name, description, inputSchema: { type: 'object', properties, required } };
+    const _meta = ALWAYS_LOADED.includes(name) ? { 'anthropic/alwaysLoad': true } : undefined;
+    return { name, description, inputSchema: { type: 'object', properties, required }, _meta };
   });
 }
 

@@ -33,6 +33,12 @@ const list = z.preprocess((given) => (typeof given === 'string' ? [given] : give
 
 const draft = { body: text, to: list, ask: z.boolean().optional(), choices: list, files: list };
 
+/** Codex gives up on a tool after 60 seconds, and mail fetched later than that would never be seen. */
+const USUAL_WAIT = 50;
+
+/** Claude Code makes its model search for any other tool first, which would cost each wake a round trip. */
+export const ALWAYS_LOADED = ['inbox', 'reply', 'ack'];
+
 export const tools: Record<string, Tool> = {
   inbox: tool('Get your new mail. It stays pending until you reply or ack.', {}, verbs.inbox),
   post: tool(
@@ -53,15 +59,17 @@ export const tools: Record<string, Tool> = {
     { doing: maybe },
     verbs.whoami,
   ),
-  // Codex gives up on a tool after 60 seconds.
   wait: tool(
     'Block until mail comes. Only if nothing wakes you.',
     { seconds: number },
-    (door, { seconds = 50 }) => verbs.wait(door, { seconds }),
+    (door, { seconds = USUAL_WAIT }) =>
+      verbs.wait(door, {
+        seconds: door.who.window?.harness === 'codex' ? Math.min(seconds, USUAL_WAIT) : seconds,
+      }),
   ),
   search: tool('Search all messages.', { query: text, channel: maybe, cursor: maybe }, verbs.search),
   invite: tool(
-    'Invite a handle to a channel of yours, or get a link. create: make the channel.',
+    'Invite a handle to a channel of yours, or get a link. create: make it if need be.',
     { channel: text, create: z.boolean().optional(), to: maybe },
     verbs.invite,
   ),

@@ -15,12 +15,19 @@ export function programOnPath(name: string, env: Environment): Program | undefin
   return file ? { file, path } : undefined;
 }
 
-/** Finds a program wherever the user's terminal would. Asking their shell is slow, so keep the answer. */
+/** Asking the user's shell is too slow to do for each wake, so it is asked again only after a miss. */
+const widened = new WeakMap<Environment, Environment>();
+
+/** Finds a program wherever the user's terminal would. */
 export async function locateProgram(
   name: string,
   env: Environment = process.env,
 ): Promise<Program | undefined> {
-  return programOnPath(name, env) ?? programOnPath(name, await asInTerminal(env));
+  const known = programOnPath(name, env) ?? programOnPath(name, widened.get(env) ?? {});
+  if (known) return known;
+  const wider = await asInTerminal(env);
+  widened.set(env, wider);
+  return programOnPath(name, wider);
 }
 
 export async function findProgram(name: string, env: Environment = process.env): Promise<string | undefined> {

@@ -1,4 +1,5 @@
 import { execa, type Options } from 'execa';
+import { inline } from '../agent/text.ts';
 import { withoutWindow } from '../client/agent-shell.ts';
 
 /** Null if the notice went, the problem if it surely did not, and undefined when there is no knowing. */
@@ -27,14 +28,10 @@ export async function runSender(
   const exited = new Promise((resolve) => child.on('exit', () => setTimeout(resolve, 100).unref()));
   await Promise.race([running, exited]);
 
-  if (child.killed) return undefined;
+  // Whoever killed it, it may have sent the notice first.
+  if (child.killed || child.signalCode) return undefined;
   if (child.exitCode === 0) return null;
   if (child.pid === undefined) return `${name} did not start`;
-  const why = errors
-    .trim()
-    .split('\n')
-    .at(-1)
-    ?.replace(/\p{Cc}/gu, ' ')
-    .slice(0, 120);
-  return `${name} ended with ${child.exitCode ?? child.signalCode}${why ? `: ${why}` : ''}`;
+  const why = errors.trim().split('\n').at(-1);
+  return `${name} ended with ${child.exitCode}${why ? `: ${inline(why, 120)}` : ''}`;
 }

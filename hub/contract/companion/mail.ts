@@ -56,7 +56,12 @@ export const fetchMail = operation({
   description:
     'Mail stays pending until you ack it or reply in its thread. With `wait`, the call is held until there is mail to wake you for.',
   who: 'member',
-  input: z.strictObject({ wait: z.number().min(0).max(3600).optional() }),
+  input: z.strictObject({
+    wait: z.number().min(0).max(3600).optional(),
+    lost_since: time
+      .optional()
+      .describe('For a retry: when the call began whose reply never came. What it fetched is new again.'),
+  }),
   output: z.strictObject({
     handle: z.string(),
     messages: z.array(letter.extend({ new: z.boolean().describe('False if you fetched it before.') })),

@@ -2,6 +2,9 @@ import * as z from 'zod';
 import { agentId, channelId, label, line, nothing, threadId, time } from '../fields.ts';
 import { operation } from '../operation.ts';
 
+/** In seconds. */
+export const CADENCE = { min: 10, max: 604_800 };
+
 export const wakeMode = z.enum(['watcher', 'cadence', 'start']);
 export const adapter = z.enum(['socket', 'hook', 'codex', 'command']);
 export type WakeMode = z.infer<typeof wakeMode>;
@@ -202,10 +205,12 @@ export const changeSeat = operation({
   who: 'owner',
   input: z.strictObject({
     mode: wakeMode.optional(),
-    cadence_seconds: z.int().min(10).max(604_800).optional(),
+    cadence_seconds: z.int().min(CADENCE.min).max(CADENCE.max).optional(),
     wake_command: line(2000)
       .nullish()
-      .describe('Run by the shell in the seat’s folder, with BELFRY_SEAT and BELFRY_NOTICE set.'),
+      .describe(
+        'Run by the shell in the seat’s folder, with BELFRY_NOTICE set, and the handle in BELFRY_SEAT.',
+      ),
     wakes_per_hour: z.int().min(1).max(100_000).optional(),
     paused: z.boolean().optional(),
     retired: z

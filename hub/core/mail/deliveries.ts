@@ -20,10 +20,9 @@ export interface Post {
   recipients: Selector[];
 }
 
-/** SQL: whether the row of `seats` takes mail, and may read `@channelId`. */
-const CAN_RECEIVE = `presence <> 'retired' AND (
-  EXISTS (SELECT 1 FROM memberships WHERE member_id = seats.id AND channel_id = @channelId)
-  OR (SELECT visibility FROM channels WHERE id = @channelId) = 'public')`;
+/** SQL: whether the row of `seats` takes mail from `@channelId`. Reading is not enough: anyone can make a public channel. */
+const CAN_RECEIVE = `presence <> 'retired'
+  AND EXISTS (SELECT 1 FROM memberships WHERE member_id = seats.id AND channel_id = @channelId)`;
 
 /** The seats that a post would be mail for. Its author is never one of them. */
 export function seatsReached(

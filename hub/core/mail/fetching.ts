@@ -21,8 +21,9 @@ type Inbox = Output<'fetchMail'>;
 
 const SHORT_LIST = 5;
 
-export async function fetchMail(call: MemberCall, { wait }: Input<'fetchMail'>): Promise<Inbox> {
+export async function fetchMail(call: MemberCall, { wait, lost_since }: Input<'fetchMail'>): Promise<Inbox> {
   const { hub } = call;
+  if (lost_since) await hub.store.write(() => unfetch(hub, ownSeat(call), lost_since));
   if (wait !== undefined && !causeToWake(hub, ownSeat(call), true)) {
     const { notice } = await holdLine(call, 'wait', wait);
     // Another conversation may have taken the seat meanwhile.
@@ -30,6 +31,11 @@ export async function fetchMail(call: MemberCall, { wait }: Input<'fetchMail'>):
     if (!notice) return { ...emptyInbox(call), timed_out: true };
   }
   return hub.store.write(() => look(call));
+}
+
+function unfetch(hub: Hub, seat: Seat, since: string): void {
+  const sql = `UPDATE deliveries SET state = 'notified' WHERE seat_id = ? AND state = 'fetched' AND changed_at >= ?`;
+  hub.store.run(sql, seat.id, since);
 }
 
 function emptyInbox({ hub, member }: MemberCall): Inbox {

@@ -3,7 +3,7 @@ import { ApiError, invalid } from '../../contract/errors.ts';
 import type { Input, Output } from '../../contract/operations.ts';
 import type { MemberCall } from '../call.ts';
 import { readable, READABLE_CHANNELS, type Access } from '../channels/access.ts';
-import type { Member } from '../members/members.ts';
+import { findMember, type Member } from '../members/members.ts';
 import { readableThread, type Thread } from '../messages/threads.ts';
 import { neighboursOf } from '../seats/records.ts';
 import { findSeat, requireHousehold } from '../seats/seats.ts';
@@ -51,24 +51,24 @@ export function channelNamed(call: MemberCall, text: string): Access {
     fold(text),
     known.map(({ name }) => name),
   ).map((name) => JSON.stringify(name));
-  throw new ApiError('NOT_FOUND', `You are in no channel of that name. The nearest: ${names.join(', ')}.`);
+  throw new ApiError('NOT_FOUND', `You are in no channel of that name.${suggest(names)}`);
 }
 
 function byHandle({ hub }: MemberCall, handle: string): Member | undefined {
   return hub.store.get('SELECT * FROM members WHERE handle = ?', handle);
 }
 
-/** `human` is the Owner, and within a project `codex` will do for `shop-codex`. */
+/**
+ * `human` is the Owner, and within a project `codex` will do for `shop-codex`, even if some stranger has
+ * signed in as "codex".
+ */
 function findNamed(call: MemberCall, name: string): Member | undefined {
   const { hub, member } = call;
   const handle = name.toLowerCase();
   const project = findSeat(hub, member.id)?.project;
   const fellow = project ? byHandle(call, `${project}-${handle}`) : undefined;
-  return (
-    hub.store.get<Member>('SELECT * FROM members WHERE id = ?', handle === 'human' ? hub.ownerId : name) ??
-    byHandle(call, handle) ??
-    (fellow && findSeat(hub, fellow.id) ? fellow : undefined)
-  );
+  if (fellow && findSeat(hub, fellow.id) && !knownHandles(call).includes(handle)) return fellow;
+  return findMember(hub.store, handle === 'human' ? hub.ownerId : name) ?? byHandle(call, handle);
 }
 
 export function memberNamed(call: MemberCall, text: string): Member {
@@ -78,25 +78,28 @@ export function memberNamed(call: MemberCall, text: string): Member {
   throw unknownHandle(name, nearest(name.toLowerCase(), knownHandles(call)));
 }
 
-const CODE = /```[^]*?(?:```|$)|`[^`\n]*`/g;
+const CODE = /```[^]*?(?:```|$)|~~~[^]*?(?:~~~|$)|`[^`\n]*`/g;
 const MENTION = /(?<![\w@./\\-])@([a-z0-9](?:[a-z0-9-]{0,62}[a-z0-9])?)(?![\w@/(-]|\.\w)/gi;
 
 /**
  * Those whom a body names as `@handle`, outside code. Any other `@word` is text, such as a decorator or a
- * package's scope, unless it is so near a handle that it must be a slip.
+ * package's scope, unless it must be a slip: it is very near a handle, or starts as the project's handles do.
  */
 export function membersMentioned(call: MemberCall, body: string): Member[] {
-  const names = new Set(
-    [...body.replace(CODE, ' ').matchAll(MENTION)].map(([, name = '']) => name.toLowerCase()),
-  );
+  // In "@one/@other" and "@one--look", the punctuation is not part of a path or a name.
+  const prose = body
+    .replace(CODE, ' ')
+    .replace(/(@[\w-]+)\/(?=@)/g, '$1 ')
+    .replace(/--+/g, ' ');
+  const names = new Set([...prose.matchAll(MENTION)].map(([, name = '']) => name.toLowerCase()));
+  const project = findSeat(call.hub, call.member.id)?.project;
   const handles = names.size > 0 ? knownHandles(call) : [];
   return [...names].flatMap((name) => {
     const member = findNamed(call, name);
-    const slips = member
-      ? []
-      : handles.filter((handle) => distance(name, handle) <= Math.min(2, name.length / 5));
-    if (slips.length > 0) throw unknownHandle(name, slips, ' If it is meant as text, put it in backticks.');
-    return member ?? [];
+    if (member) return member;
+    const isNear = (handle: string): boolean => distance(name, handle) <= Math.min(2, name.length / 5);
+    if (!handles.some(isNear) && !(project && name.startsWith(`${project}-`))) return [];
+    throw unknownHandle(name, nearest(name, handles), ' If it is meant as text, put it in backticks.');
   });
 }
 
@@ -109,12 +112,13 @@ function nearest(name: string, names: string[]): string[] {
   return names.toSorted((one, other) => gap(one) - gap(other)).slice(0, 3);
 }
 
+function suggest(names: string[]): string {
+  return names.length > 0 ? ` The nearest: ${names.join(', ')}.` : '';
+}
+
 function unknownHandle(name: string, near: string[], advice = ''): ApiError {
-  const suggestions = near.map((handle) => `@${handle}`).join(', ');
-  return new ApiError(
-    'NOT_FOUND',
-    `Nobody is called @${name.slice(0, 64)}. The nearest: ${suggestions}.${advice}`,
-  );
+  const suggestion = suggest(near.map((handle) => `@${handle}`));
+  return new ApiError('NOT_FOUND', `Nobody is called @${name.slice(0, 64)}.${suggestion}${advice}`);
 }
 
 export function lookUpNames(

@@ -5,8 +5,10 @@ import type { Input, Output } from '../../contract/operations.ts';
 import { distinct } from '../../contract/selectors.ts';
 import type { MemberCall } from '../call.ts';
 import { accessOf, findReadable, requireWriter, type Access } from '../channels/access.ts';
+import { findMembership } from '../channels/memberships.ts';
 import type { Hub } from '../hub.ts';
 import { findMember, type Member } from '../members/members.ts';
+import { authorsOf } from '../messages/threads.ts';
 import { outlookOfMember } from '../seats/outlook.ts';
 import { homeChannels } from '../seats/projects.ts';
 import { findSeat, ownSeat, requireHousehold } from '../seats/seats.ts';
@@ -51,7 +53,8 @@ function homeChannelFor(call: MemberCall, to: Member[]): Access {
 }
 
 function canRead(hub: Hub, member: Member, { channel }: Access): boolean {
-  if (findSeat(hub, member.id)?.presence === 'retired') return false;
+  const seat = findSeat(hub, member.id);
+  if (seat) return seat.presence !== 'retired' && Boolean(findMembership(hub, channel.id, seat.id));
   return channel.visibility === 'public' || accessOf(hub, member, channel).isInsider;
 }
 
@@ -61,7 +64,7 @@ function cannotRead(hub: Hub, { id, handle }: Member, { channel }: Access): ApiE
   const advice = seat
     ? 'Post a new thread to them with no channel, and it goes to the lobby'
     : 'Name a channel that you share';
-  return invalid('to', `@${handle} cannot read the channel ${JSON.stringify(channel.name)}. ${advice}`);
+  return invalid('to', `@${handle} is not in the channel ${JSON.stringify(channel.name)}. ${advice}`);
 }
 
 /** Everyone that a message is for, and whether it wakes each. */
@@ -80,8 +83,13 @@ export function recipientsOf(
     recipients: selectors,
   });
   const occasion = { threadId, fromHuman: member.kind === 'human' };
-  return [...new Set([...to.map(({ id }) => id), ...seats])]
+  // A reply is for the thread's human and its bare keys too, though it is no seat's mail.
+  const others = (threadId ? authorsOf(hub, threadId) : []).filter(
+    (id) => id !== member.id && !findSeat(hub, id),
+  );
+  return [...new Set([...to.map(({ id }) => id), ...seats, ...others])]
     .flatMap((id) => findMember(hub.store, id) ?? [])
+    .filter((each) => canRead(hub, each, access))
     .map((each) => ({
       agent_id: each.id,
       handle: each.handle,

@@ -50,9 +50,16 @@ export function seatWindow(hub: Hub, folder: string, window: Window): Seat {
     if (cleared) return attach(hub, carryOn(hub, cleared, conversation), window);
   }
   if (held) vacate(hub, held);
+  if (resumed && presenceOf(hub, resumed) !== 'open') followWorktree(hub, resumed, folder);
   const seat = resumed ?? occupy(hub, workplaceAt(hub, folder), window.harness, conversation);
   // The window's MCP server is still the one that it had in its last seat.
   return attach(hub, seat, { pid: held?.pid ?? undefined, adapter: held?.adapter ?? undefined, ...window });
+}
+
+/** A conversation may be resumed in another worktree of its project, and its files are then those. */
+function followWorktree(hub: Hub, seat: Seat, folder: string): void {
+  const place = workplaceAt(hub, folder);
+  if (place.project === seat.project) updateSeat(hub, seat, { folder: place.folder });
 }
 
 /** For the shell of a harness that tells its commands nothing about their window. */
@@ -98,6 +105,7 @@ function attach(hub: Hub, seat: Seat, { key, pid, adapter, codex_home }: Window)
       window_key,
       pid: null,
       adapter: null,
+      codex_home: null,
       last_heard_at,
     });
   }
@@ -146,9 +154,17 @@ function findDisplaced(hub: Hub, conversation: string): Displaced | undefined {
   return hub.store.get('SELECT seat_id, event_id FROM displaced WHERE conversation = ?', conversation);
 }
 
+/** If the conversation returns, it catches up on its threads from the first mail that it never fetched. */
 function displace(hub: Hub, { id, conversation }: Seat): void {
   if (conversation === id) return;
-  hub.store.run('INSERT OR REPLACE INTO displaced VALUES (?, ?, ?)', conversation, id, lastEventId(hub));
+  const seenThrough = hub.store.value<number | null>(
+    `SELECT min(event_id) - 1 FROM deliveries JOIN follows USING (thread_id)
+     WHERE seat_id = ? AND state IN ('stored', 'notified') AND conversation = ?`,
+    id,
+    conversation,
+  );
+  const sql = 'INSERT OR REPLACE INTO displaced VALUES (?, ?, ?)';
+  hub.store.run(sql, conversation, id, seenThrough ?? lastEventId(hub));
 }
 
 /** Gives a conversation the seat it had, if that is free, or else the lowest free one, or else a new one. */

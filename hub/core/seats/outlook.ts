@@ -86,7 +86,11 @@ function lastNotice(hub: Hub, { notice_at, problem, retry_at }: Seat): Outlook |
   if (notice_at) {
     const age = hub.clock() - Date.parse(notice_at);
     return age < PATIENCE
-      ? { code: 'has_notice', woken: true, text: 'already has a notice, and will find this with it' }
+      ? {
+          code: 'has_notice',
+          woken: true,
+          text: 'has been sent a notice, and will find its mail when it looks',
+        }
       : asleep(
           'unanswered',
           `was sent a notice ${inWords(age)} ago and has not looked: it is busy, or its window waits for the human`,
