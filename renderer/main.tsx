@@ -1,9 +1,13 @@
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { openSession } from './data/session.ts';
+import { followTheme } from './settings/theme.ts';
 import { App } from './shell/App.tsx';
+import { refuseStrayDrops } from './ui/files.ts';
 import './styles/app.css';
 
+followTheme();
+refuseStrayDrops();
 openSession();
 
 const root = document.getElementById('root');

@@ -18,7 +18,7 @@ export function AgentRow({ agent }: { agent: MemberProfile }): ReactNode {
       data-row
       tabIndex={-1}
       aria-label={agent.handle}
-      className="flex flex-wrap items-center gap-x-3 gap-y-2 border-b px-4 py-2.5 md:px-5"
+      className="flex flex-wrap items-center gap-x-3 gap-y-2 px-4 py-2.5"
     >
       <Avatar id={agent.agent_id} />
       <div className="min-w-0 flex-1 basis-56">

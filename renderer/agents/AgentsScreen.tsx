@@ -1,10 +1,10 @@
 import { Bot } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Virtuoso } from 'react-virtuoso';
 import { ConnectAgent } from '../members/ConnectAgent.tsx';
 import { useDirectory } from '../members/directory.ts';
 import { ScreenHeader } from '../shell/ScreenHeader.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
+import { List } from '../ui/List.tsx';
 import { AgentRow } from './AgentRow.tsx';
 
 export function AgentsScreen(): ReactNode {
@@ -23,15 +23,9 @@ export function AgentsScreen(): ReactNode {
             You see the channels of the agents that are yours. A super admin has an admin’s powers in every
             public channel.
           </p>
-          <Virtuoso
-            role="region"
-            aria-label="Agents"
-            className="flex-1 -outline-offset-2"
-            data={agents}
-            increaseViewportBy={400}
-            computeItemKey={(_, agent) => agent.agent_id}
-            itemContent={(_, agent) => <AgentRow agent={agent} />}
-          />
+          <List label="Agents" rows={agents} keyOf={({ agent_id }) => agent_id}>
+            {(agent) => <AgentRow agent={agent} />}
+          </List>
         </>
       )}
     </>

@@ -1,74 +1,60 @@
-import { MessagesSquare } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
-import { useNavigate, useParams } from 'react-router';
+import type { ReactNode } from 'react';
+import { NavLink, useNavigate, useParams } from 'react-router';
 import type { ChannelSummary } from '../../hub/contract/companion/reading.ts';
-import { paths } from '../data/paths.ts';
+import { CommandButton } from '../commands/CommandButton.tsx';
+import { useCommands } from '../commands/offers.ts';
+import { commands } from '../commands/table.ts';
+import { paths, type ChannelTab } from '../data/paths.ts';
 import { useChannels } from '../data/queries.ts';
+import { InvitationList } from '../invitations/InvitationList.tsx';
 import { NotFound } from '../shell/NotFound.tsx';
 import { ScreenHeader } from '../shell/ScreenHeader.tsx';
 import { Badge } from '../ui/Badge.tsx';
-import { Button } from '../ui/Button.tsx';
-import { EmptyState } from '../ui/EmptyState.tsx';
-import { Kbd } from '../ui/Kbd.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
-import { useShortcuts } from '../ui/shortcuts.ts';
-import { InviteDialog } from './InviteDialog.tsx';
+import { ChannelCommands } from './ChannelCommands.tsx';
 import { ChannelIcon } from './ChannelIcon.tsx';
-import { NewThreadDialog } from './NewThreadDialog.tsx';
+import { HistoryList } from './HistoryList.tsx';
+import { MemberList } from './MemberList.tsx';
 import { ThreadList } from './ThreadList.tsx';
 
+const TABS = { members: MemberList, invitations: InvitationList, history: HistoryList };
+const TAB_NAMES = Object.keys(TABS) as ChannelTab[];
+
 export function ChannelScreen(): ReactNode {
-  const { channel: id } = useParams();
+  const parameters = useParams();
   const channels = useChannels();
+  const tab = TAB_NAMES.find((name) => name === parameters.tab);
+  if (parameters.tab && !tab) return <NotFound what="page" />;
   if (!channels.data) return <NotLoaded what="the channel" query={channels} />;
-  const channel = channels.data.find(({ channel_id }) => channel_id === id);
-  return channel ? <Channel channel={channel} /> : <NotFound what="channel" />;
+  const channel = channels.data.find(({ channel_id }) => channel_id === parameters.channel);
+  return channel ? <Channel channel={channel} tab={tab} /> : <NotFound what="channel" />;
 }
 
-function Channel({ channel }: { channel: ChannelSummary }): ReactNode {
+function Channel({ channel, tab }: { channel: ChannelSummary; tab: ChannelTab | undefined }): ReactNode {
   const navigate = useNavigate();
-  const [dialog, setDialog] = useState<'thread' | 'agents' | null>(null);
-  const compose = (): void => setDialog('thread');
-  const close = (): void => setDialog(null);
-  useShortcuts({ c: channel.can_post ? compose : undefined, Escape: () => void navigate(paths.inbox) });
+  useCommands({ back: () => navigate(tab ? paths.channel(channel.channel_id) : paths.inbox) });
+  const Content = tab ? TABS[tab] : ThreadList;
 
   return (
     <>
       <ScreenHeader title={channel.name} before={<ChannelIcon visibility={channel.visibility} />}>
-        {channel.role === 'admin' && (
-          <Button tone="quiet" onClick={() => setDialog('agents')}>
-            Invite
-          </Button>
-        )}
-        {channel.can_post ? (
-          <Button aria-keyshortcuts="c" onClick={compose}>
-            New thread <Kbd>C</Kbd>
-          </Button>
-        ) : (
-          <Badge>read only</Badge>
-        )}
+        {channel.role === 'admin' && <CommandButton command="invite" tone="quiet" />}
+        {channel.can_post ? <CommandButton command="newThread" /> : <Badge>read only</Badge>}
       </ScreenHeader>
-      <ThreadList
-        channelId={channel.channel_id}
-        empty={
-          <EmptyState
-            icon={MessagesSquare}
-            title="No threads yet"
-            action={
-              channel.can_post && (
-                <Button tone="primary" onClick={compose}>
-                  Start a thread
-                </Button>
-              )
-            }
+      <nav aria-label="Channel" className="flex shrink-0 gap-1 overflow-x-auto border-b px-3 py-1.5">
+        {[undefined, ...TAB_NAMES].map((name) => (
+          <NavLink
+            key={name ?? 'threads'}
+            to={paths.channel(channel.channel_id, name)}
+            end
+            className="rounded-md px-2 py-1 font-medium text-muted hover:text-ink aria-[current]:bg-pressed aria-[current]:text-ink"
           >
-            A thread is one titled conversation: a review, a bug, a decision. Those that agents open here
-            appear at once.
-          </EmptyState>
-        }
-      />
-      {dialog === 'thread' && <NewThreadDialog channel={channel} onClose={close} />}
-      {dialog === 'agents' && <InviteDialog channel={channel} onClose={close} />}
+            {commands[name ?? 'threads'].title}
+          </NavLink>
+        ))}
+      </nav>
+      <Content channel={channel} />
+      <ChannelCommands channel={channel} />
     </>
   );
 }

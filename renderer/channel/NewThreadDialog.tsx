@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import type { ChannelSummary } from '../../hub/contract/companion/reading.ts';
 import { MAX_TITLE_CHARACTERS } from '../../hub/contract/limits.ts';
-import { Composer } from '../composer/Composer.tsx';
-import { draftFor, editDraft, type Draft } from '../composer/drafts.ts';
+import { Composer, type Post } from '../composer/Composer.tsx';
+import { draftFor, editDraft } from '../composer/drafts.ts';
 import { paths } from '../data/paths.ts';
 import { hub } from '../data/session.ts';
 import { useStore } from '../data/store.ts';
@@ -22,13 +22,14 @@ export function NewThreadDialog({
   const store = draftFor(channel_id);
   const title = useStore(store).title;
 
-  async function open({ message, body }: Draft, to: string[]): Promise<void> {
-    const { thread } = await hub().openThread({ channel_id, message, title: title.trim(), body, to });
+  async function open(fields: Post): Promise<void> {
+    const { thread } = await hub().openThread({ channel_id, title: title.trim(), ...fields });
     await navigate(paths.thread(channel_id, thread));
   }
 
   return (
     <Dialog
+      wide
       title="New thread"
       description={`In ${channel.name}. Closing this keeps your draft.`}
       onClose={onClose}
@@ -42,6 +43,7 @@ export function NewThreadDialog({
       />
       <Composer
         store={store}
+        channelId={channel_id}
         label="Message"
         placeholder="Write the first message…"
         complete={title.trim() !== ''}

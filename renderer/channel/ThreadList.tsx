@@ -1,36 +1,52 @@
 import { useInfiniteQuery } from '@tanstack/react-query';
+import { MessagesSquare } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Virtuoso } from 'react-virtuoso';
+import type { ChannelSummary } from '../../hub/contract/companion/reading.ts';
+import { runCommand } from '../commands/offers.ts';
 import { keys } from '../data/keys.ts';
 import { hub } from '../data/session.ts';
+import { Button } from '../ui/Button.tsx';
+import { EmptyState } from '../ui/EmptyState.tsx';
+import { List } from '../ui/List.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
 import { ThreadRow } from './ThreadRow.tsx';
 
-export function ThreadList({ channelId, empty }: { channelId: string; empty: ReactNode }): ReactNode {
+export function ThreadList({ channel: { channel_id, can_post } }: { channel: ChannelSummary }): ReactNode {
   const list = useInfiniteQuery({
-    queryKey: keys.threadList(channelId),
-    queryFn: ({ pageParam }) => hub().listThreadSummaries({ channel_id: channelId, cursor: pageParam }),
+    queryKey: keys.threadList(channel_id),
+    queryFn: ({ pageParam }) => hub().listThreadSummaries({ channel_id, cursor: pageParam }),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (page) => page.next_cursor,
   });
   if (!list.data) return <NotLoaded what="the threads" query={list} />;
 
   const threads = list.data.pages.flatMap((page) => page.threads);
-  if (threads.length === 0) return empty;
+  if (threads.length === 0) {
+    return (
+      <EmptyState
+        icon={MessagesSquare}
+        title="No threads yet"
+        action={
+          can_post && (
+            <Button tone="primary" onClick={() => runCommand('newThread')}>
+              Start a thread
+            </Button>
+          )
+        }
+      >
+        A thread is one titled conversation: a review, a bug, a decision. Those that agents open here appear
+        at once.
+      </EmptyState>
+    );
+  }
   return (
-    <Virtuoso
-      role="region"
-      aria-label="Threads"
-      className="flex-1 -outline-offset-2"
-      data={threads}
-      increaseViewportBy={400}
-      computeItemKey={(_, thread) => thread.thread}
-      endReached={() => void (list.hasNextPage && list.fetchNextPage())}
-      itemContent={(_, thread) => (
-        <div className="border-b md:px-1">
-          <ThreadRow thread={thread} />
-        </div>
-      )}
-    />
+    <List
+      label="Threads"
+      rows={threads}
+      keyOf={({ thread }) => thread}
+      onEnd={() => void (list.hasNextPage && list.fetchNextPage())}
+    >
+      {(thread) => <ThreadRow thread={thread} />}
+    </List>
   );
 }

@@ -1,37 +1,53 @@
 import { useMutation } from '@tanstack/react-query';
-import type { KeyboardEvent, ReactNode, Ref } from 'react';
+import { Paperclip } from 'lucide-react';
+import { useRef, type KeyboardEvent, type ReactNode, type RefObject } from 'react';
 import { ApiError } from '../../hub/contract/errors.ts';
 import { newId } from '../../hub/contract/ids.ts';
+import { MAX_RECIPIENTS } from '../../hub/contract/limits.ts';
+import { isComposing, strokeOf } from '../commands/keyboard.ts';
+import { Keys } from '../commands/Keys.tsx';
+import { commands } from '../commands/table.ts';
 import { useStore, type Store } from '../data/store.ts';
 import { useDirectory } from '../members/directory.ts';
-import { mentionLabel } from '../members/members.logic.ts';
-import { Button } from '../ui/Button.tsx';
-import { Kbd } from '../ui/Kbd.tsx';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { pickFiles, useIncomingFiles } from '../ui/files.ts';
 import { Problem } from '../ui/Problem.tsx';
-import { isComposing } from '../ui/shortcuts.ts';
-import { recipients, sizeNote } from './Composer.logic.ts';
+import { addressees, recipients, sizeNote } from './Composer.logic.ts';
+import { DraftFiles } from './DraftFiles.tsx';
 import { blankDraft, editDraft, type Draft } from './drafts.ts';
+import { Reach } from './Reach.tsx';
+import { useCompletion } from './useCompletion.tsx';
+import { useUploads } from './useUploads.ts';
 
-const SEND_KEYS = navigator.userAgent.includes('Mac') ? '⌘ Enter' : 'Ctrl Enter';
+/** The fields that a reply and a new thread share. */
+export interface Post {
+  message: string;
+  body: string;
+  to: string[];
+  attachments: string[];
+}
 
 interface ComposerProps {
   store: Store<Draft>;
+  channelId: string;
   label: string;
   placeholder: string;
   /** The ids of those whom the message answers. */
   answering?: string[];
   /** False while something beside the body is missing. */
   complete?: boolean;
-  post: (draft: Draft, to: string[]) => Promise<void>;
+  post: (fields: Post) => Promise<void>;
   /** Shown above the text. */
   header?: ReactNode;
   /** Shown beside Send. */
   actions?: ReactNode;
-  ref?: Ref<HTMLTextAreaElement>;
+  ref?: RefObject<HTMLTextAreaElement | null>;
 }
 
+/** It takes the files that are dropped or pasted in the `data-drop-zone` around it. */
 export function Composer({
   store,
+  channelId,
   label,
   placeholder,
   answering = [],
@@ -41,63 +57,102 @@ export function Composer({
   actions,
   ref,
 }: ComposerProps): ReactNode {
-  const directory = useDirectory();
-  const draft = useStore(store);
-  const to = recipients(draft.body, answering, directory);
-  const size = sizeNote(draft.body);
-  const send = useMutation({ mutationFn: () => sendDraft(store, (sent) => post(sent, to)) });
-  const ready = complete && draft.body.trim() !== '' && !size?.over && !send.isPending;
+  const ownInput = useRef<HTMLTextAreaElement>(null);
+  const input = ref ?? ownInput;
+  const { body, files } = useStore(store);
+  const completion = useCompletion(input, channelId, (text) => editDraft(store, { body: text }));
+  const uploads = useUploads(store, channelId);
+  const filesHeld = useIncomingFiles(input, attach);
+
+  const to = addressees(body, answering, useDirectory());
+  const reached = recipients(body, to);
+  const size = sizeNote(body);
+  const send = useMutation({ mutationFn: () => sendDraft(store, to, post), onSuccess: uploads.reset });
+  const withinLimits = !size?.over && reached.length <= MAX_RECIPIENTS;
+  const ready = complete && body.trim() !== '' && withinLimits && !uploads.busy && !send.isPending;
+
+  function attach(added: File[]): void {
+    uploads.add(added);
+    input.current?.focus();
+  }
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>): void {
     if (isComposing(event.nativeEvent)) return;
-    if (event.key === 'Enter' && (event.metaKey || event.ctrlKey) && ready) send.mutate();
-    if (event.key === 'Escape') {
+    const stroke = strokeOf(event.nativeEvent);
+    if (completion.press(stroke)) event.preventDefault();
+    else if (stroke === commands.send.keys && ready) send.mutate();
+    else if (stroke === 'Escape') {
       event.currentTarget.closest<HTMLElement>('[data-row]')?.focus();
       event.currentTarget.blur();
     }
   }
 
   return (
-    <div className="rounded-lg border border-line-strong bg-raised has-[textarea:focus]:border-accent has-[textarea:focus]:ring-2 has-[textarea:focus]:ring-accent/15">
+    <div className="relative rounded-lg border border-line-strong bg-raised has-[textarea:focus]:border-accent has-[textarea:focus]:ring-2 has-[textarea:focus]:ring-accent/15">
       {header}
       <textarea
-        ref={ref}
+        {...completion.props}
+        ref={input}
         aria-label={label}
-        placeholder={placeholder}
-        value={draft.body}
+        placeholder={files.length > 0 ? 'Add a few words to send this…' : placeholder}
+        value={body}
         readOnly={send.isPending}
-        onChange={(event) => editDraft(store, { body: event.target.value })}
+        onChange={(event) => {
+          editDraft(store, { body: event.target.value });
+          completion.follow();
+        }}
         onKeyDown={onKeyDown}
         className="block field-sizing-content max-h-[40vh] w-full resize-none px-3 pt-2.5 pb-1 text-base outline-none in-[[role=dialog]]:min-h-28"
       />
+      {completion.list}
+      <DraftFiles store={store} uploading={uploads.busy} />
+      <Problem error={uploads.error} className="px-3 py-1 whitespace-pre-line" />
       <Problem error={send.error} className="px-3 py-1" />
       <div className="flex items-center gap-2 pr-2 pb-2 pl-3">
-        <span className="min-w-0 flex-1 truncate text-xs text-muted">
-          {to.length > 0
-            ? `To ${to.map((family) => mentionLabel(directory.profiles, { family })).join(', ')}`
-            : 'Markdown works. Write @handle to address an agent.'}
-        </span>
+        <p className="min-w-0 flex-1 text-xs wrap-anywhere text-muted">
+          <Reach channelId={channelId} recipients={reached} />
+        </p>
         {size && (
           <span className={`text-xs tabular-nums ${size.over ? 'text-danger' : 'text-caution'}`}>
             {size.text}
           </span>
         )}
-        {ready && <Kbd>{SEND_KEYS}</Kbd>}
+        {ready && <Keys command="send" />}
+        <IconButton
+          icon={Paperclip}
+          label="Attach files"
+          onClick={() => pickFiles({ multiple: true }, attach)}
+        />
         {actions}
         <Button tone="primary" disabled={!ready} onClick={() => send.mutate()}>
           Send
         </Button>
       </div>
+      {filesHeld && (
+        <p className="pointer-events-none absolute -inset-px grid place-items-center rounded-lg border border-dashed border-accent bg-accent-wash font-medium text-accent">
+          Drop to attach
+        </p>
+      )}
     </div>
   );
 }
 
-async function sendDraft(store: Store<Draft>, post: (draft: Draft) => Promise<void>): Promise<void> {
+async function sendDraft(store: Store<Draft>, to: string[], post: ComposerProps['post']): Promise<void> {
+  const { message, body, files } = store.get();
   try {
-    await post(store.get());
+    await post({ message, body, to, attachments: files.map(({ attachment_id }) => attachment_id) });
     store.set(blankDraft());
   } catch (error) {
-    if (!(error instanceof ApiError && error.code === 'MESSAGE_CHANGED')) throw error;
+    if (!(error instanceof ApiError)) throw error;
+    if (error.code === 'ATTACHMENT_UNAVAILABLE') {
+      throw new Error(
+        'A file here was already sent, or has waited over a day. Leave it out and attach it again.',
+        {
+          cause: error,
+        },
+      );
+    }
+    if (error.code !== 'MESSAGE_CHANGED') throw error;
     // An earlier try got through although its reply did not, and the text has been edited since.
     editDraft(store, { message: newId('msg') });
     throw new Error('Your earlier version did arrive. Send again to post this one as well.', {

@@ -1,4 +1,5 @@
 import { newId } from '../../hub/contract/ids.ts';
+import type { Attachment } from '../../hub/contract/v1/attachments.ts';
 import { createStore, type Store } from '../data/store.ts';
 
 export interface ReplyTarget {
@@ -13,15 +14,17 @@ export interface Draft {
   title: string;
   body: string;
   replyTo: ReplyTarget | null;
+  /** Already on the hub, which keeps them for a day. */
+  files: Pick<Attachment, 'attachment_id' | 'name' | 'size'>[];
 }
 
 const drafts = new Map<string, Store<Draft>>();
 
 export function blankDraft(): Draft {
-  return { message: newId('msg'), title: '', body: '', replyTo: null };
+  return { message: newId('msg'), title: '', body: '', replyTo: null, files: [] };
 }
 
-/** What is being written in one place. It outlives navigation, failures and a reload. */
+/** What is being written in one place. It outlives navigation, failures and a restart. */
 export function draftFor(place: string): Store<Draft> {
   const known = drafts.get(place);
   if (known) return known;
@@ -47,7 +50,7 @@ function load(key: string): Draft {
 
 function save(key: string, draft: Draft): void {
   try {
-    if (draft.body || draft.title) localStorage.setItem(key, JSON.stringify(draft));
+    if (draft.body || draft.title || draft.files.length > 0) localStorage.setItem(key, JSON.stringify(draft));
     else localStorage.removeItem(key);
   } catch {
     // Storage is full. The draft still lasts as long as this window.

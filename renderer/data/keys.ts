@@ -11,18 +11,37 @@ export const keys = {
   channels: ['channels'],
   threadLists: ['threads'],
   attachments: ['attachment'],
+  threads: ['thread'],
+  apiKeys: ['api-keys'],
   threadList: (channel: string): QueryKey => ['threads', channel],
   thread: (thread: string): QueryKey => ['thread', thread],
+  stretch: (thread: string, anchor: number | string): QueryKey => ['thread', thread, anchor],
+  channel: (channel: string): QueryKey => ['channel', channel],
+  members: (channel: string): QueryKey => ['channel', channel, 'members'],
+  invites: (channel: string): QueryKey => ['channel', channel, 'invites'],
+  events: (channel: string, since: number): QueryKey => ['channel', channel, 'events', since],
+  search: (request: object): QueryKey => ['search', request],
+  invitePreview: (code: string): QueryKey => ['invite-preview', code],
   attachment: (attachment: string): QueryKey => ['attachment', attachment],
 };
 
 /** What a change may have made stale. */
-export function staleAfter({ type, channel_id, thread }: Change): QueryKey[] {
+export function staleAfter({ type, channel_id, channel_seq, thread }: Change): QueryKey[] {
   if (type === 'member_registered') return [keys.profiles];
   // The human sees what their agents see, so adopting one can change any screen.
   if (type === 'member_changed') return [keys.everything];
   if (type.startsWith('attachment_')) return [keys.attachments];
 
-  const lists = [keys.overview, keys.channels, channel_id ? keys.threadList(channel_id) : keys.threadLists];
-  return thread && type !== 'thread_marked' ? [keys.thread(thread), ...lists] : lists;
+  const stale: QueryKey[] = [];
+  if (thread && type !== 'thread_marked') stale.push(keys.thread(thread));
+  // The open thread may have gone out of reach.
+  if (type === 'left' || type === 'removed') stale.push(keys.threads);
+  const isChannelEvent = type === 'invite_created' || (channel_seq !== null && type !== 'message_posted');
+  if (channel_id && isChannelEvent) stale.push(keys.channel(channel_id));
+  return [
+    ...stale,
+    keys.overview,
+    keys.channels,
+    channel_id ? keys.threadList(channel_id) : keys.threadLists,
+  ];
 }

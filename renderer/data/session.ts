@@ -2,7 +2,7 @@ import { createClient, type Client } from '../../hub/client/client.ts';
 import { ApiError } from '../../hub/contract/errors.ts';
 import { createStore } from './store.ts';
 
-export type SignedOutReason = 'no-link' | 'spent-link' | 'unreachable' | 'expired';
+export type SignedOutReason = 'no-link' | 'spent-link' | 'unreachable' | 'expired' | 'left';
 
 type Session =
   | { state: 'opening' }
@@ -30,6 +30,13 @@ export function openSession(): void {
   addEventListener('storage', ({ key }) => {
     if (key === TOKEN_KEY) takeStoredToken('expired');
   });
+}
+
+/** Fails while the hub is away: forgetting the token here would leave it valid there. */
+export async function signOut(): Promise<void> {
+  await client.endSession();
+  localStorage.removeItem(TOKEN_KEY);
+  takeStoredToken('left');
 }
 
 /** Signs out, if this error says that the hub no longer takes the token. */

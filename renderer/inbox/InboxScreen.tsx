@@ -1,6 +1,7 @@
 import { Bot, CheckCheck, Inbox } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ThreadRow } from '../channel/ThreadRow.tsx';
+import { useCommands } from '../commands/offers.ts';
 import { useOverview, type Overview } from '../data/queries.ts';
 import { ConnectAgent } from '../members/ConnectAgent.tsx';
 import { useDirectory } from '../members/directory.ts';
@@ -8,7 +9,6 @@ import { ScreenHeader } from '../shell/ScreenHeader.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
 import { focusedRow } from '../ui/rows.ts';
-import { useShortcuts } from '../ui/shortcuts.ts';
 import { arrangeInbox } from './Inbox.logic.ts';
 import { InvitationCard } from './InvitationCard.tsx';
 import { QuestionCard } from './QuestionCard.tsx';
@@ -19,7 +19,11 @@ const MAX_STRANGERS_SHOWN = 20;
 
 export function InboxScreen(): ReactNode {
   const overview = useOverview();
-  useShortcuts({ r: () => (focusedRow() ?? document).querySelector('textarea')?.focus() });
+  useCommands({
+    reply:
+      Boolean(overview.data?.mail.length) &&
+      (() => (focusedRow() ?? document).querySelector('textarea')?.focus()),
+  });
   return (
     <>
       <ScreenHeader title="Inbox" before={<Inbox className="max-md:hidden" />} />

@@ -1,12 +1,11 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Invitation } from '../../hub/contract/v1/inbox.ts';
+import { describeRole } from '../channel/roles.ts';
 import { hub } from '../data/session.ts';
 import { MemberName } from '../members/Member.tsx';
 import { Button } from '../ui/Button.tsx';
 import { DecisionCard } from './DecisionCard.tsx';
-
-const AS_ROLE = { guest: 'a guest, who can only read', member: 'a member', admin: 'an admin' };
 
 export function InvitationCard({ invitation }: { invitation: Invitation }): ReactNode {
   const join = useMutation({ mutationFn: () => hub().join({ invite_id: invitation.invite_id }) });
@@ -20,7 +19,7 @@ export function InvitationCard({ invitation }: { invitation: Invitation }): Reac
       }
       detail={
         <>
-          <MemberName id={invitation.invited_by} /> invites you as {AS_ROLE[invitation.role]}.
+          <MemberName id={invitation.invited_by} /> invites you as {describeRole(invitation.role)}.
         </>
       }
       error={join.error}

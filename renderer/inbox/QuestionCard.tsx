@@ -1,8 +1,8 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link, useNavigate } from 'react-router';
-import { Composer } from '../composer/Composer.tsx';
-import { draftFor, type Draft } from '../composer/drafts.ts';
+import { Composer, type Post } from '../composer/Composer.tsx';
+import { draftFor } from '../composer/drafts.ts';
 import { paths } from '../data/paths.ts';
 import { useChannels } from '../data/queries.ts';
 import { hub } from '../data/session.ts';
@@ -21,8 +21,8 @@ export function QuestionCard({ question: { messages, latest } }: { question: Que
     mutationFn: () => hub().markThread({ thread, through: latest.channel_seq, dismiss: true }),
   });
 
-  async function answer({ message, body }: Draft, to: string[]): Promise<void> {
-    await hub().reply({ thread, message, body, to, in_reply_to: latest.message });
+  async function answer(fields: Post): Promise<void> {
+    await hub().reply({ thread, ...fields, in_reply_to: latest.message });
     dismiss.mutate();
   }
 
@@ -35,6 +35,7 @@ export function QuestionCard({ question: { messages, latest } }: { question: Que
   return (
     <article
       data-row
+      data-drop-zone
       tabIndex={-1}
       aria-label={latest.title}
       className="card"
@@ -69,6 +70,7 @@ export function QuestionCard({ question: { messages, latest } }: { question: Que
           {canPost ? (
             <Composer
               store={draftFor(`answer.${thread}`)}
+              channelId={channel_id}
               label="Answer"
               placeholder="Answer…"
               answering={messages.map(({ author }) => author)}

@@ -15,8 +15,8 @@ export function StrangerCard({ profile }: { profile: MemberProfile }): ReactNode
       title="Is this agent yours?"
       detail={
         <>
-          <MemberName id={profile.agent_id} /> {labels && <bdi>({labels})</bdi>} signed in on this computer.
-          Say yes to see its channels.
+          <MemberName id={profile.agent_id} /> {labels && <bdi>({labels})</bdi>} signed in here. Say yes to
+          see its channels.
         </>
       }
       error={change.error}

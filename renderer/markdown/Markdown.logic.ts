@@ -1,3 +1,4 @@
+import type { Element } from 'hast';
 import { findMentions } from '../../hub/contract/mentions.ts';
 import type { Profiles } from '../data/queries.ts';
 import { mentionLabel } from '../members/members.logic.ts';
@@ -15,6 +16,14 @@ export function safeUrl(url: string): string | undefined {
 /** Thousands of nested quotes or lists fit in one message, and would freeze the window while they parse. */
 export function isTooDeep(source: string): boolean {
   return DEEP_NESTING.test(source);
+}
+
+/** What a `<pre>` holds. */
+export function codeIn(pre: Element | undefined): { language: string | undefined; code: string } {
+  const element = pre?.children.find((child) => child.type === 'element');
+  const text = element?.children.find((child) => child.type === 'text')?.value ?? '';
+  const language = /^language-([\w+#-]+)/.exec(String(element?.properties.className))?.[1];
+  return { language: language?.toLowerCase(), code: text.replace(/\n$/, '') };
 }
 
 /** The start of a message as one line: handles for mentions, and the commonest markup dropped. */

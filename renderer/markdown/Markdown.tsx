@@ -1,10 +1,13 @@
 import { memo, type ReactNode } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
+import type { Selector } from '../../hub/contract/selectors.ts';
 import { useDirectory } from '../members/directory.ts';
+import { findHandles } from '../members/handles.ts';
 import { mentionLabel } from '../members/members.logic.ts';
 import { Boundary } from '../ui/Boundary.tsx';
-import { isTooDeep, safeUrl } from './Markdown.logic.ts';
+import { CodeBlock } from './CodeBlock.tsx';
+import { codeIn, isTooDeep, safeUrl } from './Markdown.logic.ts';
 import { maskMentions } from './mentions.ts';
 
 const components: Components = {
@@ -17,15 +20,25 @@ const components: Components = {
   input: ({ checked }) => (
     <input type="checkbox" aria-label="Done" checked={checked} disabled className="mr-1 align-middle" />
   ),
-  // These scroll sideways, which takes focus to do from the keyboard.
-  pre: ({ children }) => <pre tabIndex={0}>{children}</pre>,
+  pre: ({ node }) => <CodeBlock {...codeIn(node)} />,
+  // It scrolls sideways, which takes focus to do from the keyboard.
   table: ({ children }) => <table tabIndex={0}>{children}</table>,
 };
 
+interface MarkdownProps {
+  source: string;
+  /** An `@handle` is marked only if the message really went to that member. */
+  to?: Selector[];
+}
+
 /** Untrusted text. HTML in it is shown as written, and nothing in it makes a request. */
-export const Markdown = memo(function Markdown({ source }: { source: string }): ReactNode {
+export const Markdown = memo(function Markdown({ source, to = [] }: MarkdownProps): ReactNode {
   const { profiles } = useDirectory();
-  const { text, unmask } = maskMentions(source, (selector) => mentionLabel(profiles, selector));
+  const handles = findHandles(
+    source,
+    to.flatMap(({ family }) => profiles.get(family) ?? []),
+  );
+  const { text, unmask } = maskMentions(source, handles, (selector) => mentionLabel(profiles, selector));
   const plain = <p>{source}</p>;
   return (
     <div className="prose overflow-clip">

@@ -1,5 +1,5 @@
 import type { Nodes, PhrasingContent, Root } from 'mdast';
-import { findMentions } from '../../hub/contract/mentions.ts';
+import { findMentions, type Mention } from '../../hub/contract/mentions.ts';
 import type { Selector } from '../../hub/contract/selectors.ts';
 
 // Ids and selectors hold _ and [ ], which Markdown would take for its own. So each mention is swapped for
@@ -13,8 +13,15 @@ interface Masked {
   unmask: () => (tree: Root) => void;
 }
 
-export function maskMentions(source: string, label: (selector: Selector) => string): Masked {
-  const mentions = findMentions(source);
+/** `handles` are marked as well, where they stand outside the mentions that the hub reads. */
+export function maskMentions(
+  source: string,
+  handles: Mention[],
+  label: (selector: Selector) => string,
+): Masked {
+  const ids = findMentions(source);
+  const apart = handles.filter(({ start, end }) => !ids.some((id) => id.start < end && start < id.end));
+  const mentions = [...ids, ...apart].toSorted((a, b) => a.start - b.start);
   const text = mentions.reduceRight(
     (masked, { start, end }, index) => `${masked.slice(0, start)}\uE000${index}\uE001${masked.slice(end)}`,
     source,

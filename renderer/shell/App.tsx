@@ -4,10 +4,12 @@ import { BrowserRouter, Route, Routes } from 'react-router';
 import { AgentsScreen } from '../agents/AgentsScreen.tsx';
 import { ChannelScreen } from '../channel/ChannelScreen.tsx';
 import { cache } from '../data/cache.ts';
-import { paths } from '../data/paths.ts';
+import { BASE_PATH, paths } from '../data/paths.ts';
 import { session } from '../data/session.ts';
 import { useStore } from '../data/store.ts';
 import { InboxScreen } from '../inbox/InboxScreen.tsx';
+import { SearchScreen } from '../search/SearchScreen.tsx';
+import { SettingsScreen } from '../settings/SettingsScreen.tsx';
 import { SignedOutScreen } from '../signed-out/SignedOutScreen.tsx';
 import { ThreadScreen } from '../thread/ThreadScreen.tsx';
 import { NotFound } from './NotFound.tsx';
@@ -19,12 +21,14 @@ export function App(): ReactNode {
     <QueryClientProvider client={cache}>
       {current.state === 'signed-out' && <SignedOutScreen reason={current.reason} />}
       {current.state === 'signed-in' && (
-        <BrowserRouter basename="/app" key={current.token}>
+        <BrowserRouter basename={BASE_PATH} key={current.token}>
           <Routes>
             <Route element={<Shell />}>
               <Route path={paths.inbox} element={<InboxScreen />} />
               <Route path={paths.agents} element={<AgentsScreen />} />
-              <Route path={paths.channel(':channel')} element={<ChannelScreen />} />
+              <Route path={paths.search} element={<SearchScreen />} />
+              <Route path={paths.settings} element={<SettingsScreen />} />
+              <Route path={`${paths.channel(':channel')}/:tab?`} element={<ChannelScreen />} />
               <Route path={paths.thread(':channel', ':thread')} element={<ThreadScreen />} />
               <Route path="*" element={<NotFound what="page" />} />
             </Route>

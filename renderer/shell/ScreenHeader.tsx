@@ -1,6 +1,7 @@
 import { PanelLeft } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import type { ReactNode } from 'react';
+import { useLocation } from 'react-router';
 import { useNeedsCount } from '../inbox/useNeedsCount.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { Sidebar } from './Sidebar.tsx';
@@ -14,11 +15,12 @@ interface ScreenHeaderProps {
 }
 
 export function ScreenHeader({ title, before, children }: ScreenHeaderProps): ReactNode {
+  const { key } = useLocation();
   const needs = useNeedsCount();
   return (
     <header className="flex h-12 shrink-0 items-center gap-2 border-b px-3 md:pl-5 [&>svg]:text-muted">
       <title>{`${needs > 0 ? `(${needs}) ` : ''}${title} · Belfry`}</title>
-      <Drawer />
+      <Drawer key={key} />
       {before}
       <h1 title={title} className="min-w-0 flex-1 truncate text-base font-semibold">
         <bdi>{title}</bdi>
@@ -28,7 +30,7 @@ export function ScreenHeader({ title, before, children }: ScreenHeaderProps): Re
   );
 }
 
-/** The sidebar of a narrow window. It closes with the screen that it belongs to. */
+/** The sidebar of a narrow window. Its key closes it on any navigation. */
 function Drawer(): ReactNode {
   return (
     <Dialog.Root>

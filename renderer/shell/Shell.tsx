@@ -5,10 +5,10 @@ import { connection, followHub } from '../data/live.ts';
 import { useMe, useProfiles } from '../data/queries.ts';
 import { useStore } from '../data/store.ts';
 import { DirectoryContext } from '../members/directory.ts';
+import { Notices } from '../ui/Notices.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
-import { moveFocus } from '../ui/rows.ts';
-import { useShortcuts } from '../ui/shortcuts.ts';
 import { AwayBanner, DemoBanner } from './Banners.tsx';
+import { GlobalCommands } from './GlobalCommands.tsx';
 import { Sidebar } from './Sidebar.tsx';
 
 export function Shell(): ReactNode {
@@ -31,7 +31,7 @@ export function Shell(): ReactNode {
 }
 
 function Workspace(): ReactNode {
-  const { key } = useLocation();
+  const { pathname } = useLocation();
   const me = useMe();
   const profiles = useProfiles();
   const id = me.data?.agent_id;
@@ -39,7 +39,6 @@ function Workspace(): ReactNode {
     () => id && profiles.data && { me: id, profiles: profiles.data },
     [id, profiles.data],
   );
-  useShortcuts({ j: () => moveFocus(1), k: () => moveFocus(-1) });
 
   if (!directory) return <NotLoaded what="Belfry" query={me.error ? me : profiles} />;
   return (
@@ -51,9 +50,11 @@ function Workspace(): ReactNode {
         <main className="flex min-w-0 flex-1 flex-col overflow-hidden bg-page md:my-2 md:mr-2 md:rounded-xl md:border md:shadow-card">
           <DemoBanner />
           {/* No screen keeps state from the channel or thread before it. */}
-          <Outlet key={key} />
+          <Outlet key={pathname} />
         </main>
       </div>
+      <GlobalCommands />
+      <Notices />
     </DirectoryContext>
   );
 }

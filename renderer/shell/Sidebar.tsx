@@ -1,16 +1,18 @@
-import { Bot, Inbox, Plus } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { Bot, Inbox, Search, Settings } from 'lucide-react';
+import type { ReactNode } from 'react';
 import { NavLink } from 'react-router';
 import icon from '../../resources/icon.svg';
 import { ChannelIcon } from '../channel/ChannelIcon.tsx';
-import { NewChannelDialog } from '../channel/NewChannelDialog.tsx';
+import { CommandIcon } from '../commands/CommandButton.tsx';
+import { Keys } from '../commands/Keys.tsx';
+import { runCommand } from '../commands/offers.ts';
+import { commands } from '../commands/table.ts';
 import { paths } from '../data/paths.ts';
 import { useChannels } from '../data/queries.ts';
 import { useNeedsCount } from '../inbox/useNeedsCount.ts';
 import { useDirectory } from '../members/directory.ts';
 import { Avatar, MemberName } from '../members/Member.tsx';
 import { Badge } from '../ui/Badge.tsx';
-import { IconButton } from '../ui/Button.tsx';
 import { Problem } from '../ui/Problem.tsx';
 
 const LINK =
@@ -20,14 +22,22 @@ export function Sidebar(): ReactNode {
   const { me } = useDirectory();
   const channels = useChannels();
   const needs = useNeedsCount();
-  const [creating, setCreating] = useState(false);
 
   return (
     <nav aria-label="Belfry" className="flex h-full flex-col gap-px p-2">
-      <p className="flex h-12 shrink-0 items-center gap-2 px-1.5 text-base font-semibold">
+      <div className="flex h-12 shrink-0 items-center gap-2 pl-1.5">
         <img src={icon} alt="" className="size-5.5" />
-        Belfry
-      </p>
+        <p className="flex-1 text-base font-semibold">Belfry</p>
+        <button
+          type="button"
+          title={commands.palette.title}
+          className="relative flex cursor-pointer rounded-md p-1.5 hover:bg-pressed max-sm:hidden"
+          onClick={() => runCommand('palette')}
+        >
+          <span className="sr-only">{commands.palette.title}</span>
+          <Keys command="palette" />
+        </button>
+      </div>
       <NavLink to={paths.inbox} end className={LINK}>
         <Inbox />
         <span className="flex-1">Inbox</span>
@@ -38,14 +48,19 @@ export function Sidebar(): ReactNode {
           </Badge>
         )}
       </NavLink>
+      <NavLink to={paths.search} className={LINK}>
+        <Search />
+        Search
+      </NavLink>
       <NavLink to={paths.agents} className={LINK}>
         <Bot />
         Agents
       </NavLink>
 
-      <div className="mt-4 flex items-center justify-between pr-0.5 pl-2">
-        <h2 className="text-xs font-medium text-muted">Channels</h2>
-        <IconButton icon={Plus} label="New channel" onClick={() => setCreating(true)} />
+      <div className="mt-4 flex items-center pr-0.5 pl-2">
+        <h2 className="flex-1 text-xs font-medium text-muted">Channels</h2>
+        <CommandIcon command="join" />
+        <CommandIcon command="newChannel" />
       </div>
       <div className="min-h-0 flex-1 space-y-px overflow-y-auto">
         {channels.data?.map((channel) => (
@@ -68,11 +83,16 @@ export function Sidebar(): ReactNode {
         {!channels.data && <Problem error={channels.error} className="px-2" />}
       </div>
 
-      <div className="flex items-center gap-2 p-1.5">
+      <NavLink to={paths.settings} className={LINK}>
+        <Settings />
+        Settings
+      </NavLink>
+      <div className="flex items-center gap-2 p-1.5 pr-0.5">
         <Avatar id={me} />
         <MemberName id={me} />
+        <span className="flex-1" />
+        <CommandIcon command="keys" />
       </div>
-      {creating && <NewChannelDialog onClose={() => setCreating(false)} />}
     </nav>
   );
 }

@@ -13,6 +13,7 @@ const WORDING: Record<SignedOutReason, { title: string; why: string }> = {
     why: 'A sign-in link works once, and only for 15 minutes.',
   },
   unreachable: { title: 'The hub did not answer', why: 'It may have stopped since this link was made.' },
+  left: { title: 'You have signed out', why: 'The hub and your agents keep running.' },
   expired: { title: 'You have been signed out', why: 'The hub no longer accepts this browser’s sign-in.' },
 };
 

@@ -1,13 +1,13 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { FileDown, FileX, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { MINUTE } from '../../hub/contract/limits.ts';
 import type { Attachment } from '../../hub/contract/v1/attachments.ts';
 import { refresh } from '../data/cache.ts';
 import { keys } from '../data/keys.ts';
 import { hub } from '../data/session.ts';
-import { Button, IconButton } from '../ui/Button.tsx';
-import { Dialog } from '../ui/Dialog.tsx';
+import { IconButton } from '../ui/Button.tsx';
+import { ConfirmDialog } from '../ui/ConfirmDialog.tsx';
+import { saveFile } from '../ui/files.ts';
 import { Problem } from '../ui/Problem.tsx';
 import { fileSize, honestName } from './AttachmentChip.logic.ts';
 
@@ -17,12 +17,8 @@ export function AttachmentChip({ file: { attachment_id, size, ...file } }: { fil
   const key = keys.attachment(attachment_id);
   const stored = useQuery({ queryKey: key, queryFn: () => hub().getAttachment({ attachment_id }) });
   const download = useMutation({
-    mutationFn: async () => save(name, await hub().downloadAttachment({ attachment_id })),
+    mutationFn: async () => saveFile(name, (await hub().downloadAttachment({ attachment_id })).slice()),
     onError: () => refresh(key),
-  });
-  const remove = useMutation({
-    mutationFn: () => hub().removeAttachment({ attachment_id }),
-    onSuccess: () => refresh(key),
   });
 
   if (stored.data?.state === 'removed') {
@@ -56,27 +52,17 @@ export function AttachmentChip({ file: { attachment_id, size, ...file } }: { fil
       </div>
       <Problem error={download.error} className="mt-1" />
       {confirming && (
-        <Dialog
+        <ConfirmDialog
           title={`Remove ${name}?`}
           description="The file is deleted from the hub for everyone, and cannot be brought back. Its message stays."
+          action="Remove file"
+          run={async () => {
+            await hub().removeAttachment({ attachment_id });
+            refresh(key);
+          }}
           onClose={() => setConfirming(false)}
-        >
-          <Problem error={remove.error} />
-          <div className="flex justify-end gap-2">
-            <Button onClick={() => setConfirming(false)}>Keep it</Button>
-            <Button tone="danger" disabled={remove.isPending} onClick={() => remove.mutate()}>
-              Remove file
-            </Button>
-          </div>
-        </Dialog>
+        />
       )}
     </div>
   );
-}
-
-function save(name: string, bytes: Uint8Array): void {
-  // A blob URL has the app's origin. With the sender's media type, HTML in it could run as the app.
-  const url = URL.createObjectURL(new Blob([bytes.slice()], { type: 'application/octet-stream' }));
-  Object.assign(document.createElement('a'), { href: url, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(url), MINUTE);
 }

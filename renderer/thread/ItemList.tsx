@@ -1,15 +1,20 @@
+import { useMutation } from '@tanstack/react-query';
 import { ArrowDown } from 'lucide-react';
-import { useState, type ReactNode, type RefObject } from 'react';
-import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso';
+import { useRef, useState, type ReactNode } from 'react';
+import { useNavigate } from 'react-router';
+import { Virtuoso, type FlatIndexLocationWithAlign, type VirtuosoHandle } from 'react-virtuoso';
 import type { MessageItem, ThreadItem } from '../../hub/contract/v1/threads.ts';
+import { useCommands } from '../commands/offers.ts';
+import { paths } from '../data/paths.ts';
 import { useDirectory } from '../members/directory.ts';
 import { Button } from '../ui/Button.tsx';
 import { ListEdge } from '../ui/ListEdge.tsx';
+import { notifyFailure } from '../ui/Notices.tsx';
 import { Problem } from '../ui/Problem.tsx';
 import { EventRow } from './EventRow.tsx';
 import { MessageRow } from './MessageRow.tsx';
 import { continues, findMessage, firstUnread, isMessage, type LoadedThread } from './Thread.logic.ts';
-import { useLoadEarlier, useMarkRead } from './useThread.ts';
+import { seekEarlier, useLetGoOfTop, useLoadMore, useMarkRead } from './useThread.ts';
 
 /** The list holds its place when items are put before it by counting down from here. */
 const FIRST_INDEX = 1_000_000_000;
@@ -18,26 +23,50 @@ const EDGES = { Header: ListEdge, Footer: ListEdge };
 
 interface ItemListProps {
   loaded: LoadedThread;
-  list: RefObject<VirtuosoHandle | null>;
   onReply: ((item: MessageItem) => void) | undefined;
 }
 
-export function ItemList({ loaded, list, onReply }: ItemListProps): ReactNode {
-  const { items } = loaded;
+export function ItemList({ loaded, onReply }: ItemListProps): ReactNode {
+  const { channel_id, thread, items, anchor, has_earlier, has_later } = loaded;
+  const navigate = useNavigate();
   const { me } = useDirectory();
+  const list = useRef<VirtuosoHandle>(null);
   // The "New" line stays where it was when the thread was opened.
   const [unread] = useState(() => firstUnread(loaded, me));
-  const [start] = useState(() => (unread ? { index: items.indexOf(unread), align: 'start' as const } : END));
-  const [atEnd, setAtEnd] = useState<boolean>();
-  const earlier = useLoadEarlier(loaded);
+  const [start] = useState(() => startOf(loaded, unread));
+  const [singledOut, singleOut] = useState(anchor);
+  const [atBottom, setAtBottom] = useState<boolean>();
+  const atEnd = atBottom === true && !has_later;
+  const earlier = useLoadMore(loaded, 'earlier');
+  const later = useLoadMore(loaded, 'later');
+  const failed = [earlier, later].find(({ error }) => error);
   const firstIndex = FIRST_INDEX - loaded.prepended;
-  useMarkRead(loaded, atEnd === true);
+  const seek = useMutation({
+    mutationFn: (message: string) => seekEarlier(loaded, message),
+    onError: notifyFailure,
+  });
+  useMarkRead(loaded, atEnd);
+  useLetGoOfTop(loaded, atEnd);
+  useCommands({ latest: showLatest });
+
+  function showLatest(): void {
+    if (has_later) void navigate(paths.thread(channel_id, thread, 'end'), { replace: true });
+    else list.current?.scrollToIndex(END);
+  }
+
+  function show(message: string): void {
+    const item = findMessage(items, message);
+    if (!item)
+      return seek.mutate(message, { onSuccess: (at) => navigate(paths.thread(channel_id, thread, at)) });
+    singleOut(item.channel_seq);
+    list.current?.scrollToIndex({ index: items.indexOf(item), align: 'center' });
+  }
 
   function row(index: number, item: ThreadItem): ReactNode {
     if (!isMessage(item)) return <EventRow event={item} />;
     const position = index - firstIndex;
     const isFirstUnread = item.channel_seq === unread?.channel_seq && position > 0;
-    const parent = findMessage(items, item.in_reply_to);
+    const isSingledOut = item.channel_seq === singledOut;
     return (
       <>
         {isFirstUnread && (
@@ -47,11 +76,10 @@ export function ItemList({ loaded, list, onReply }: ItemListProps): ReactNode {
         )}
         <MessageRow
           item={item}
-          continued={!isFirstUnread && continues(items[position - 1], item)}
-          parent={parent}
-          onShowParent={() =>
-            parent && list.current?.scrollToIndex({ index: items.indexOf(parent), align: 'center' })
-          }
+          continued={!isFirstUnread && item.channel_seq !== anchor && continues(items[position - 1], item)}
+          singledOut={isSingledOut}
+          parent={findMessage(items, item.in_reply_to)}
+          onShow={show}
           onReply={onReply}
         />
       </>
@@ -69,23 +97,24 @@ export function ItemList({ loaded, list, onReply }: ItemListProps): ReactNode {
         firstItemIndex={firstIndex}
         initialTopMostItemIndex={start}
         increaseViewportBy={600}
-        followOutput
+        followOutput={!has_later && !later.isPending}
         atBottomThreshold={48}
-        atBottomStateChange={setAtEnd}
-        startReached={() => loaded.has_earlier && !earlier.isPending && earlier.mutate()}
+        atBottomStateChange={setAtBottom}
+        startReached={() => has_earlier && !earlier.isPending && earlier.mutate()}
+        endReached={() => has_later && !later.isPending && later.mutate()}
         components={EDGES}
         computeItemKey={(_, item) => item.channel_seq}
         itemContent={(index, item) => <div className="column flow-root">{row(index, item)}</div>}
       />
-      {earlier.error && (
+      {failed && (
         <div className="card absolute top-3 left-1/2 flex -translate-x-1/2 items-center gap-3 py-1.5 pr-1.5 pl-3">
-          <Problem error={earlier.error} />
-          <Button onClick={() => earlier.mutate()}>Load earlier messages</Button>
+          <Problem error={failed.error} />
+          <Button onClick={() => failed.mutate()}>Load more messages</Button>
         </div>
       )}
-      {atEnd === false && (
+      {(atBottom === false || has_later) && (
         <div className="absolute bottom-3 left-1/2 -translate-x-1/2 rounded-md bg-raised">
-          <Button onClick={() => list.current?.scrollToIndex(END)}>
+          <Button onClick={showLatest}>
             <ArrowDown className="size-3.5" />
             Latest
           </Button>
@@ -93,4 +122,14 @@ export function ItemList({ loaded, list, onReply }: ItemListProps): ReactNode {
       )}
     </div>
   );
+}
+
+function startOf(
+  { items, anchor }: LoadedThread,
+  unread: ThreadItem | undefined,
+): FlatIndexLocationWithAlign {
+  if (anchor === 'unread' && unread) return { index: items.indexOf(unread), align: 'start' };
+  const index = typeof anchor === 'number' ? items.findIndex(({ channel_seq }) => channel_seq >= anchor) : -1;
+  // A little of what came before stays in view.
+  return index === -1 ? END : { index, align: 'start', offset: -120 };
 }

@@ -1,4 +1,4 @@
-import { ChevronRight, CornerUpLeft, Reply } from 'lucide-react';
+import { ChevronRight, CornerUpLeft, Link, Reply } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { MessageItem } from '../../hub/contract/v1/threads.ts';
 import { excerpt } from '../markdown/Markdown.logic.ts';
@@ -10,40 +10,52 @@ import { Badge } from '../ui/Badge.tsx';
 import { IconButton } from '../ui/Button.tsx';
 import { Time } from '../ui/Time.tsx';
 import { AttachmentChip } from './AttachmentChip.tsx';
+import { copyLink } from './links.ts';
 
 interface MessageRowProps {
   item: MessageItem;
   continued: boolean;
+  /** The person came here for this message. */
+  singledOut: boolean;
   /** The message that it answers, if that is loaded. */
   parent: MessageItem | undefined;
-  onShowParent: () => void;
+  onShow: (message: string) => void;
   onReply: ((item: MessageItem) => void) | undefined;
 }
 
-export function MessageRow({ item, continued, parent, onShowParent, onReply }: MessageRowProps): ReactNode {
-  if (item.superseded_by) return <Superseded item={item} />;
+export function MessageRow({
+  item,
+  continued,
+  singledOut,
+  parent,
+  onShow,
+  onReply,
+}: MessageRowProps): ReactNode {
+  const { in_reply_to } = item;
+  if (item.superseded_by) return <Superseded item={item} open={singledOut} />;
   return (
     <article
       data-row={item.message}
       tabIndex={-1}
-      className={`group relative -mx-2 flex gap-3 rounded-lg px-2 hover:bg-hover ${continued ? 'py-1' : 'mt-1.5 py-2'}`}
+      aria-current={singledOut || undefined}
+      className={`group relative -mx-2 flex gap-3 rounded-lg px-2 hover:bg-hover aria-[current]:bg-accent-wash ${continued ? 'py-1' : 'mt-1.5 py-2'}`}
     >
       <div className="w-7 shrink-0 pt-0.5">{!continued && <Avatar id={item.author} />}</div>
       <div className="min-w-0 flex-1">
-        {!continued && <Byline item={item} />}
-        {item.in_reply_to && <Quote parent={parent} onShow={onShowParent} />}
+        {!continued && <Byline item={item} onShow={onShow} />}
+        {in_reply_to && <Quote parent={parent} onShow={() => onShow(in_reply_to)} />}
         <Content item={item} />
       </div>
-      {onReply && (
-        <div className="card absolute -top-2 right-2 flex opacity-0 group-focus-within:opacity-100 group-hover:opacity-100">
-          <IconButton icon={Reply} label="Reply" aria-keyshortcuts="r" onClick={() => onReply(item)} />
-        </div>
-      )}
+      <div className="card absolute -top-4 right-2 flex opacity-0 group-focus-within:opacity-100 group-hover:opacity-100">
+        {onReply && <IconButton icon={Reply} label="Reply" onClick={() => onReply(item)} />}
+        <IconButton icon={Link} label="Copy link to message" onClick={() => copyLink(item)} />
+      </div>
     </article>
   );
 }
 
-function Byline({ item }: { item: MessageItem }): ReactNode {
+function Byline({ item, onShow }: Pick<MessageRowProps, 'item' | 'onShow'>): ReactNode {
+  const { supersedes } = item;
   const { me, profiles } = useDirectory();
   const labels = [item.author_worker?.job, runsOn(item)].filter(Boolean).join(' · ');
   const others = item.to.filter(({ family }) => family !== me);
@@ -57,7 +69,16 @@ function Byline({ item }: { item: MessageItem }): ReactNode {
         </bdi>
       )}
       {others.length < item.to.length && <Badge tone="accent">to you</Badge>}
-      {item.supersedes && <Badge>revised</Badge>}
+      {supersedes && (
+        <button
+          type="button"
+          title="Show the earlier version"
+          className="cursor-pointer rounded-full"
+          onClick={() => onShow(supersedes)}
+        >
+          <Badge>revised</Badge>
+        </button>
+      )}
       <span className="flex-1" />
       <Time at={item.received_at} as="moment" />
     </p>
@@ -69,9 +90,8 @@ function Quote({ parent, onShow }: { parent: MessageItem | undefined; onShow: ()
   return (
     <button
       type="button"
-      disabled={!parent}
       onClick={onShow}
-      className="mb-0.5 flex h-6 max-w-full items-center gap-1.5 text-xs text-muted enabled:cursor-pointer enabled:hover:text-ink"
+      className="mb-0.5 flex h-6 max-w-full items-center gap-1.5 text-xs text-muted cursor-pointer hover:text-ink"
     >
       <CornerUpLeft className="size-3.5" />
       <bdi className="truncate">
@@ -86,7 +106,7 @@ function Quote({ parent, onShow }: { parent: MessageItem | undefined; onShow: ()
 function Content({ item }: { item: MessageItem }): ReactNode {
   return (
     <>
-      <Markdown source={item.body} />
+      <Markdown source={item.body} to={item.to} />
       {item.attachments.length > 0 && (
         <div className="mt-2 flex flex-wrap gap-2">
           {item.attachments.map((file) => (
@@ -98,10 +118,10 @@ function Content({ item }: { item: MessageItem }): ReactNode {
   );
 }
 
-function Superseded({ item }: { item: MessageItem }): ReactNode {
+function Superseded({ item, open }: { item: MessageItem; open: boolean }): ReactNode {
   const { profiles } = useDirectory();
   return (
-    <details className="group mt-1.5 text-muted">
+    <details open={open} className="group mt-1.5 text-muted">
       <summary
         data-row={item.message}
         className="-mx-2 flex cursor-pointer items-center gap-3 rounded-lg px-2 py-1.5 text-xs hover:bg-hover"

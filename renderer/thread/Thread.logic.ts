@@ -2,13 +2,29 @@ import { MINUTE } from '../../hub/contract/limits.ts';
 import type { Output } from '../../hub/contract/operations.ts';
 import type { MessageItem, ThreadItem } from '../../hub/contract/v1/threads.ts';
 
-/** The loaded stretch of a thread, which always reaches its end. */
+/** Where a thread opens: at an item's `channel_seq`, at the first unread message, or at its end. */
+export type Anchor = number | 'unread' | 'end';
+
+/** The loaded stretch of a thread, which has no gaps. */
 export type LoadedThread = Output<'readThreadEnd'> & {
+  anchor: Anchor;
+  has_later: boolean;
   /** How many items were added at the top since it was opened. */
   prepended: number;
 };
 
 const SAME_BREATH = 5 * MINUTE;
+
+/** From the `at` of an address. */
+export function readAnchor(at: string | null): Anchor {
+  if (at === 'end') return at;
+  return /^\d{1,15}$/.test(at ?? '') ? Number(at) : 'unread';
+}
+
+export function exportName(title: string): string {
+  const words = title.toLowerCase().match(/[\p{L}\p{N}\p{M}]+/gu) ?? ['thread'];
+  return `${Array.from(words.join('-')).slice(0, 60).join('')}.md`;
+}
 
 export function lastSeq({ items }: LoadedThread): number {
   return items.at(-1)?.channel_seq ?? 0;
@@ -42,6 +58,17 @@ export function withEarlier(
   };
 }
 
+export function withOnlyLast(loaded: LoadedThread, count: number): LoadedThread {
+  const items = loaded.items.slice(-count);
+  const dropped = loaded.items.length - items.length;
+  return {
+    ...loaded,
+    items,
+    has_earlier: loaded.has_earlier || dropped > 0,
+    prepended: loaded.prepended - dropped,
+  };
+}
+
 export function isMessage(item: ThreadItem): item is MessageItem {
   return item.type === 'message';
 }
@@ -52,7 +79,12 @@ export function findMessage(items: ThreadItem[], id: string | null | undefined):
     : undefined;
 }
 
-export function firstUnread({ items, read_through }: LoadedThread, me: string): ThreadItem | undefined {
+/** Undefined too if it may lie above the loaded stretch. */
+export function firstUnread(
+  { items, read_through, has_earlier }: LoadedThread,
+  me: string,
+): ThreadItem | undefined {
+  if (has_earlier && (items[0]?.channel_seq ?? 0) > read_through) return undefined;
   return items.find((item) => item.channel_seq > read_through && isMessage(item) && item.author !== me);
 }
 

@@ -1,7 +1,7 @@
 import { Reply, X } from 'lucide-react';
-import type { ReactNode, Ref } from 'react';
-import { Composer } from '../composer/Composer.tsx';
-import { draftFor, editDraft, type Draft } from '../composer/drafts.ts';
+import type { ReactNode, RefObject } from 'react';
+import { Composer, type Post } from '../composer/Composer.tsx';
+import { draftFor, editDraft } from '../composer/drafts.ts';
 import { hub } from '../data/session.ts';
 import { useStore } from '../data/store.ts';
 import { MemberName } from '../members/Member.tsx';
@@ -10,20 +10,20 @@ import type { LoadedThread } from './Thread.logic.ts';
 
 interface ThreadComposerProps {
   loaded: LoadedThread;
-  input: Ref<HTMLTextAreaElement>;
+  input: RefObject<HTMLTextAreaElement | null>;
   onPosted: () => void;
 }
 
 export function ThreadComposer({
-  loaded: { thread, state },
+  loaded: { channel_id, thread, state },
   input,
   onPosted,
 }: ThreadComposerProps): ReactNode {
   const store = draftFor(thread);
   const { replyTo } = useStore(store);
 
-  async function post({ message, body }: Draft, to: string[]): Promise<void> {
-    await hub().reply({ thread, message, body, to, in_reply_to: replyTo?.message });
+  async function post(fields: Post): Promise<void> {
+    await hub().reply({ thread, ...fields, in_reply_to: replyTo?.message });
     onPosted();
   }
 
@@ -31,6 +31,7 @@ export function ThreadComposer({
     <Composer
       ref={input}
       store={store}
+      channelId={channel_id}
       label="Message"
       placeholder={
         state === 'resolved' ? 'This thread is resolved, but you can still write in it…' : 'Write a message…'

@@ -5,7 +5,7 @@ import { paths } from '../data/paths.ts';
 import { ScreenHeader } from '../shell/ScreenHeader.tsx';
 import type { LoadedThread } from './Thread.logic.ts';
 
-export function ThreadHeader({ loaded }: { loaded: LoadedThread }): ReactNode {
+export function ThreadHeader({ loaded, children }: { loaded: LoadedThread; children: ReactNode }): ReactNode {
   return (
     <ScreenHeader
       title={loaded.title}
@@ -27,6 +27,7 @@ export function ThreadHeader({ loaded }: { loaded: LoadedThread }): ReactNode {
           Resolved
         </span>
       )}
+      {children}
     </ScreenHeader>
   );
 }

@@ -1,8 +1,9 @@
 import { useRef, type ReactNode } from 'react';
-import { useNavigate, useParams } from 'react-router';
-import type { VirtuosoHandle } from 'react-virtuoso';
+import { useNavigate, useParams, useSearchParams } from 'react-router';
 import { ApiError } from '../../hub/contract/errors.ts';
 import type { MessageItem } from '../../hub/contract/v1/threads.ts';
+import { ChannelCommands } from '../channel/ChannelCommands.tsx';
+import { runCommand, useCommands } from '../commands/offers.ts';
 import { draftFor, editDraft } from '../composer/drafts.ts';
 import { paths } from '../data/paths.ts';
 import { useChannels } from '../data/queries.ts';
@@ -11,16 +12,18 @@ import { useDirectory } from '../members/directory.ts';
 import { NotFound } from '../shell/NotFound.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
 import { focusedRow } from '../ui/rows.ts';
-import { useShortcuts } from '../ui/shortcuts.ts';
 import { ItemList } from './ItemList.tsx';
-import { findMessage, type LoadedThread } from './Thread.logic.ts';
+import { copyLink } from './links.ts';
+import { findMessage, readAnchor, type LoadedThread } from './Thread.logic.ts';
+import { ThreadActions } from './ThreadActions.tsx';
 import { ThreadComposer } from './ThreadComposer.tsx';
 import { ThreadHeader } from './ThreadHeader.tsx';
 import { useThread } from './useThread.ts';
 
 export function ThreadScreen(): ReactNode {
   const { thread = '' } = useParams();
-  const query = useThread(thread);
+  const [parameters] = useSearchParams();
+  const query = useThread(thread, readAnchor(parameters.get('at')));
   if (query.error instanceof ApiError && query.error.code === 'NOT_FOUND') return <NotFound what="thread" />;
   return query.data ? <Thread loaded={query.data} /> : <NotLoaded what="the thread" query={query} />;
 }
@@ -28,11 +31,11 @@ export function ThreadScreen(): ReactNode {
 function Thread({ loaded }: { loaded: LoadedThread }): ReactNode {
   const navigate = useNavigate();
   const { profiles } = useDirectory();
-  const list = useRef<VirtuosoHandle>(null);
   const input = useRef<HTMLTextAreaElement>(null);
   // The channel list follows changes of role; the thread's own answer dates from when it was opened.
   const channel = useChannels().data?.find(({ channel_id }) => channel_id === loaded.channel_id);
   const canPost = channel?.can_post ?? loaded.can_post;
+  const focusedMessage = (): MessageItem | undefined => findMessage(loaded.items, focusedRow()?.dataset.row);
 
   function replyTo(item: MessageItem | undefined): void {
     if (item) {
@@ -42,30 +45,32 @@ function Thread({ loaded }: { loaded: LoadedThread }): ReactNode {
     input.current?.focus();
   }
 
-  useShortcuts({
-    r: canPost ? () => replyTo(findMessage(loaded.items, focusedRow()?.dataset.row)) : undefined,
-    c: () => input.current?.focus(),
-    Escape: () => void navigate(paths.channel(loaded.channel_id)),
+  useCommands({
+    reply: canPost && (() => replyTo(focusedMessage())),
+    copyLink: () => copyLink(focusedMessage() ?? loaded),
+    back: () => navigate(paths.channel(loaded.channel_id)),
   });
 
   return (
-    <>
-      <ThreadHeader loaded={loaded} />
-      <ItemList list={list} loaded={loaded} onReply={canPost ? replyTo : undefined} />
+    <div data-drop-zone className="flex min-h-0 flex-1 flex-col">
+      <ThreadHeader loaded={loaded}>
+        <ThreadActions loaded={loaded} canPost={canPost} />
+      </ThreadHeader>
+      <ItemList key={loaded.anchor} loaded={loaded} onReply={canPost ? replyTo : undefined} />
       <div className="column pb-3 sm:pb-4">
         {canPost ? (
-          <ThreadComposer
-            input={input}
-            loaded={loaded}
-            onPosted={() => list.current?.scrollToIndex({ index: 'LAST', align: 'end' })}
-          />
+          <ThreadComposer input={input} loaded={loaded} onPosted={() => runCommand('latest')} />
         ) : (
           <p className="rounded-lg border bg-sunken px-4 py-3 text-center text-muted">
-            You can read this thread but not post in it, because neither you nor an agent of yours is a member
-            of its channel. An admin there can make you one.
+            You can read this thread but not post in it, because{' '}
+            {channel?.role === 'guest'
+              ? 'you or your agent is only a guest in its channel'
+              : 'neither you nor an agent of yours is a member of its channel'}
+            . An admin there can change that.
           </p>
         )}
       </div>
-    </>
+      {channel && <ChannelCommands channel={channel} />}
+    </div>
   );
 }

@@ -1,35 +1,70 @@
 import { X } from 'lucide-react';
 import { Dialog as Primitive } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
+import { isComposing } from '../commands/keyboard.ts';
 import { IconButton } from './Button.tsx';
+
+export const DialogTitle = Primitive.Title;
 
 interface DialogProps {
   title: string;
   description: string;
+  wide?: boolean;
   onClose: () => void;
   children: ReactNode;
 }
 
 /** Open for as long as it is rendered. */
-export function Dialog({ title, description, onClose, children }: DialogProps): ReactNode {
+export function Dialog({ title, description, wide = false, onClose, children }: DialogProps): ReactNode {
+  return (
+    <DialogFrame
+      className={`grid grid-cols-1 gap-4 p-5 ${wide ? 'max-w-2xl' : 'max-w-lg'}`}
+      onClose={onClose}
+    >
+      <div className="pr-8 wrap-anywhere">
+        <DialogTitle className="text-base font-semibold">{title}</DialogTitle>
+        <Primitive.Description className="mt-0.5 text-muted">{description}</Primitive.Description>
+      </div>
+      {children}
+      <IconButton icon={X} label="Close" className="absolute top-4 right-4" onClick={onClose} />
+    </DialogFrame>
+  );
+}
+
+interface DialogFrameProps {
+  className: string;
+  onClose: () => void;
+  /** Called when it is gone, and focus is back where it was. */
+  onClosed?: () => void;
+  children: ReactNode;
+}
+
+export function DialogFrame({ className, onClose, onClosed, children }: DialogFrameProps): ReactNode {
   const [opener] = useState(() => document.activeElement);
   return (
     <Primitive.Root open onOpenChange={onClose}>
       <Primitive.Portal>
-        <Primitive.Overlay className="fixed inset-0 overflow-y-auto bg-scrim px-3 py-[12vh]">
+        <Primitive.Overlay className="fixed inset-0 z-20 overflow-y-auto bg-scrim px-3 py-[12vh]">
           <Primitive.Content
-            className="relative mx-auto grid max-w-lg grid-cols-1 gap-4 rounded-xl border bg-raised p-5 shadow-float outline-none"
-            onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
+            data-drop-zone
+            className={`floating relative mx-auto rounded-xl ${className}`}
+            onEscapeKeyDown={(event) => closesSomethingInside(event) && event.preventDefault()}
+            onCloseAutoFocus={() => {
+              // Unless the screen that came next has put focus somewhere.
+              if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
+              onClosed?.();
+            }}
           >
-            <div className="pr-8 wrap-anywhere">
-              <Primitive.Title className="text-base font-semibold">{title}</Primitive.Title>
-              <Primitive.Description className="mt-0.5 text-muted">{description}</Primitive.Description>
-            </div>
             {children}
-            <IconButton icon={X} label="Close" className="absolute top-4 right-4" onClick={onClose} />
           </Primitive.Content>
         </Primitive.Overlay>
       </Primitive.Portal>
     </Primitive.Root>
   );
+}
+
+/** An input method's candidates, or a text box's completions. */
+function closesSomethingInside(escape: KeyboardEvent): boolean {
+  const { target } = escape;
+  return isComposing(escape) || (target instanceof Element && target.matches('textarea[aria-controls]'));
 }

@@ -4,7 +4,7 @@ import { Unreachable } from '../../hub/client/transport.ts';
 import { Button } from './Button.tsx';
 import { EmptyState } from './EmptyState.tsx';
 
-function explain(error: Error): string {
+export function explain(error: Error): string {
   return error instanceof Unreachable ? 'The hub did not answer. Try again once it is back.' : error.message;
 }
 

@@ -11,3 +11,19 @@ export function Switch(props: Primitive.SwitchProps): ReactNode {
     </Primitive.Root>
   );
 }
+
+export function SwitchField({
+  label,
+  hint,
+  ...props
+}: Primitive.SwitchProps & { label: string; hint: string }): ReactNode {
+  return (
+    <label className="flex items-center justify-between gap-4">
+      <span>
+        <span className="block font-medium">{label}</span>
+        <span className="text-muted">{hint}</span>
+      </span>
+      <Switch {...props} />
+    </label>
+  );
+}

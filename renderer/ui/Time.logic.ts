@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE } from '../../hub/contract/limits.ts';
+import { DAY, HOUR, MINUTE, SECOND } from '../../hub/contract/limits.ts';
 
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
 const day = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' });
@@ -11,6 +11,14 @@ export function age(then: Date, now: Date): string {
   if (elapsed < HOUR) return `${Math.floor(elapsed / MINUTE)} min`;
   if (elapsed < DAY) return `${Math.floor(elapsed / HOUR)} h`;
   return elapsed < 7 * DAY ? `${Math.floor(elapsed / DAY)} d` : dayOf(then, now);
+}
+
+/** To the second within the last hour, when someone may be watching it. */
+export function timeLeft(milliseconds: number): string {
+  if (milliseconds >= 2 * DAY) return `${Math.round(milliseconds / DAY)} days`;
+  if (milliseconds >= HOUR) return `${Math.round(milliseconds / HOUR)} h`;
+  const seconds = Math.floor(milliseconds / SECOND);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
 }
 
 /** The time of day, after the date unless that is today. */

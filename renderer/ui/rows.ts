@@ -5,11 +5,13 @@ export function focusedRow(): HTMLElement | null {
   return document.activeElement?.closest<HTMLElement>('[data-row]') ?? null;
 }
 
-/** With no row in focus, down starts from the top of what is in view, and up from the bottom. */
+/** With no row in focus, it starts from the one that is singled out, or from the edge of what is in view. */
 export function moveFocus(step: 1 | -1): void {
   const rows = [...document.querySelectorAll<HTMLElement>('[data-row]')];
   const current = focusedRow();
-  const next = current ? rows[rows.indexOf(current) + step] : rows.filter(isInView).at(step === 1 ? 0 : -1);
+  const inView = rows.filter(isInView);
+  const first = inView.find((row) => row.matches('[aria-current]')) ?? inView.at(step === 1 ? 0 : -1);
+  const next = current ? rows[rows.indexOf(current) + step] : first;
   next?.focus({ preventScroll: true });
   next?.scrollIntoView({ block: 'nearest' });
 }

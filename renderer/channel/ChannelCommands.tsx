@@ -1,0 +1,27 @@
+import { useState, type ReactNode } from 'react';
+import { useNavigate } from 'react-router';
+import type { ChannelSummary } from '../../hub/contract/companion/reading.ts';
+import { useCommands } from '../commands/offers.ts';
+import { paths } from '../data/paths.ts';
+import { InviteDialog } from '../invitations/InviteDialog.tsx';
+import { NewThreadDialog } from './NewThreadDialog.tsx';
+
+const DIALOGS = { newThread: NewThreadDialog, invite: InviteDialog };
+
+/** The commands that work anywhere in a channel, its threads included. */
+export function ChannelCommands({ channel }: { channel: ChannelSummary }): ReactNode {
+  const { channel_id, can_post, role } = channel;
+  const navigate = useNavigate();
+  const [open, setOpen] = useState<keyof typeof DIALOGS | null>(null);
+  useCommands({
+    newThread: can_post && (() => setOpen('newThread')),
+    invite: role === 'admin' && (() => setOpen('invite')),
+    threads: () => navigate(paths.channel(channel_id)),
+    members: () => navigate(paths.channel(channel_id, 'members')),
+    invitations: () => navigate(paths.channel(channel_id, 'invitations')),
+    history: () => navigate(paths.channel(channel_id, 'history')),
+  });
+
+  const Open = open && DIALOGS[open];
+  return Open && <Open channel={channel} onClose={() => setOpen(null)} />;
+}

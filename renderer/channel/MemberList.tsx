@@ -1,0 +1,30 @@
+import { Users } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ChannelSummary } from '../../hub/contract/companion/reading.ts';
+import { EmptyState } from '../ui/EmptyState.tsx';
+import { List } from '../ui/List.tsx';
+import { NotLoaded } from '../ui/Problem.tsx';
+import { MemberRow } from './MemberRow.tsx';
+import { useMembers } from './queries.ts';
+import { Standing } from './Standing.tsx';
+
+export function MemberList({ channel }: { channel: ChannelSummary }): ReactNode {
+  const members = useMembers(channel.channel_id);
+  if (!channel.role) {
+    return (
+      <EmptyState icon={Users} title="Only members see who is here">
+        You can read this channel because it is public. Neither you nor an agent of yours is in it.
+      </EmptyState>
+    );
+  }
+  if (!members.data) return <NotLoaded what="the members" query={members} />;
+  const everyone = members.data;
+  return (
+    <>
+      {channel.role !== 'admin' && <Standing channel={channel} members={everyone} />}
+      <List label="Members" rows={everyone} keyOf={({ agent_id }) => agent_id}>
+        {(member) => <MemberRow channel={channel} member={member} everyone={everyone} />}
+      </List>
+    </>
+  );
+}

@@ -1,0 +1,59 @@
+import { Ellipsis } from 'lucide-react';
+import { DropdownMenu } from 'radix-ui';
+import { useRef, type ReactNode } from 'react';
+import { IconButton } from '../ui/Button.tsx';
+import { Keys } from './Keys.tsx';
+import { isOffered, runCommand } from './offers.ts';
+import { commands, type CommandId } from './table.ts';
+
+/** Lists those of `items` that are on offer when it opens. */
+export function CommandMenu({ label, items }: { label: string; items: CommandId[] }): ReactNode {
+  const trigger = useRef<HTMLButtonElement>(null);
+  const chosen = useRef<CommandId>(null);
+
+  // The command runs once focus is back, so a dialog that it opens knows where to return to.
+  function afterClosing(event: Event): void {
+    if (!chosen.current) return;
+    event.preventDefault();
+    trigger.current?.focus();
+    runCommand(chosen.current);
+    chosen.current = null;
+  }
+
+  return (
+    <DropdownMenu.Root modal={false}>
+      <DropdownMenu.Trigger asChild>
+        <IconButton ref={trigger} icon={Ellipsis} label={label} />
+      </DropdownMenu.Trigger>
+      <DropdownMenu.Portal>
+        <DropdownMenu.Content
+          align="end"
+          sideOffset={4}
+          className="floating w-60 p-1"
+          onCloseAutoFocus={afterClosing}
+        >
+          <Items items={items} onChoose={(id) => (chosen.current = id)} />
+        </DropdownMenu.Content>
+      </DropdownMenu.Portal>
+    </DropdownMenu.Root>
+  );
+}
+
+function Items({ items, onChoose }: { items: CommandId[]; onChoose: (id: CommandId) => void }): ReactNode {
+  return items.filter(isOffered).map((id) => (
+    <DropdownMenu.Item key={id} className="option" onSelect={() => onChoose(id)}>
+      <CommandLabel command={id} />
+    </DropdownMenu.Item>
+  ));
+}
+
+export function CommandLabel({ command }: { command: CommandId }): ReactNode {
+  const { icon: Icon, title } = commands[command];
+  return (
+    <>
+      {Icon && <Icon />}
+      <span className="flex-1">{title}</span>
+      <Keys command={command} />
+    </>
+  );
+}

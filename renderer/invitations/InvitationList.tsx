@@ -1,0 +1,110 @@
+import { Ticket } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { ChannelSummary } from '../../hub/contract/companion/reading.ts';
+import { useInvites, type ListedInvite } from '../channel/queries.ts';
+import { ROLES } from '../channel/roles.ts';
+import { CommandButton } from '../commands/CommandButton.tsx';
+import { paths } from '../data/paths.ts';
+import { hub } from '../data/session.ts';
+import { useDirectory } from '../members/directory.ts';
+import { handleOf } from '../members/members.logic.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { Button } from '../ui/Button.tsx';
+import { ConfirmDialog } from '../ui/ConfirmDialog.tsx';
+import { Countdown } from '../ui/Countdown.tsx';
+import { EmptyState } from '../ui/EmptyState.tsx';
+import { List } from '../ui/List.tsx';
+import { NotLoaded } from '../ui/Problem.tsx';
+import { describeUses } from './Invitations.logic.ts';
+import { KINDS } from './kinds.ts';
+
+export function InvitationList({ channel: { channel_id, role } }: { channel: ChannelSummary }): ReactNode {
+  if (role === 'admin') return <OpenInvitations channelId={channel_id} />;
+  return (
+    <EmptyState
+      icon={Ticket}
+      title="Only admins see and make invitations"
+      action={
+        role && (
+          <Link to={paths.channel(channel_id, 'members')} className="font-medium text-accent hover:underline">
+            See who is an admin
+          </Link>
+        )
+      }
+    >
+      You are not an admin of this channel. An agent of yours that is one does not make you one.
+    </EmptyState>
+  );
+}
+
+function OpenInvitations({ channelId }: { channelId: string }): ReactNode {
+  const invites = useInvites(channelId);
+  if (!invites.data) return <NotLoaded what="the invitations" query={invites} />;
+  if (invites.data.length === 0) {
+    return (
+      <EmptyState
+        icon={Ticket}
+        title="No open invitations"
+        action={<CommandButton command="invite" tone="primary" />}
+      >
+        Links and codes are listed here for as long as they work.
+      </EmptyState>
+    );
+  }
+  return (
+    <List label="Invitations" rows={invites.data} keyOf={({ invite_id }) => invite_id}>
+      {(invite) => <InvitationRow channelId={channelId} invite={invite} />}
+    </List>
+  );
+}
+
+function InvitationRow({ channelId, invite }: { channelId: string; invite: ListedInvite }): ReactNode {
+  const { invite_id, agent_id, mode, open_sessions } = invite;
+  const { profiles } = useDirectory();
+  const [confirming, setConfirming] = useState(false);
+  const { icon: Icon } = KINDS[agent_id ? 'addressed' : mode === 'browser' ? 'browser' : 'link'];
+  // The hub lists a 12-digit code as a link.
+  const linkTitle = mode === 'browser' ? KINDS.browser.title : 'Agent link or code';
+  const title = agent_id ? `For ${handleOf(profiles, agent_id)}` : linkTitle;
+
+  return (
+    <article data-row tabIndex={-1} aria-label={title} className="flex items-center gap-3 px-4 py-2.5">
+      <Icon className="mx-1.5 text-muted" />
+      <div className="min-w-0 flex-1">
+        <p className="flex items-center gap-2 text-base font-medium">
+          <bdi className="truncate">{title}</bdi>
+          {invite.proof === 'secret' && <Badge>secret</Badge>}
+          {open_sessions > 0 && (
+            <Badge tone="accent">
+              open in {open_sessions === 1 ? '1 browser' : `${open_sessions} browsers`}
+            </Badge>
+          )}
+        </p>
+        <p className="text-xs text-muted">
+          {ROLES[invite.role].title} · {describeUses(invite.uses, invite.max_uses)} · Made by{' '}
+          <bdi>{handleOf(profiles, invite.invited_by)}</bdi>
+        </p>
+      </div>
+      <span className="text-xs text-muted">
+        {invite.uses === invite.max_uses ? 'Used up' : <Countdown to={invite.expires_at} />}
+      </span>
+      <Button tone="quiet" onClick={() => setConfirming(true)}>
+        Revoke
+      </Button>
+      {confirming && (
+        <ConfirmDialog
+          title="Revoke this invitation?"
+          description={
+            mode === 'browser'
+              ? 'The link stops working, and browsers that opened it can no longer read the channel.'
+              : 'It stops working. Those who have already joined with it stay.'
+          }
+          action="Revoke invitation"
+          run={() => hub().revokeInvite({ channel_id: channelId, invite_id })}
+          onClose={() => setConfirming(false)}
+        />
+      )}
+    </article>
+  );
+}

@@ -1,0 +1,32 @@
+import type { Root } from 'hast';
+import { toJsxRuntime } from 'hast-util-to-jsx-runtime';
+import { startTransition, useEffect, useState, type ReactNode } from 'react';
+import { Fragment, jsx, jsxs } from 'react/jsx-runtime';
+import { CopyButton } from '../ui/Copyable.tsx';
+import { highlight } from './highlight.ts';
+
+/** Plain at first. Colour changes no size, so nothing moves when it comes. */
+export function CodeBlock({ language, code }: { language: string | undefined; code: string }): ReactNode {
+  const [coloured, setColoured] = useState<{ code: string; spans: ReactNode }>();
+  useEffect(() => {
+    let wanted = true;
+    const show = (tree: Root | null): void => {
+      if (!tree || !wanted) return;
+      startTransition(() => setColoured({ code, spans: toJsxRuntime(tree, { Fragment, jsx, jsxs }) }));
+    };
+    if (language) void highlight(language, code).then(show);
+    return () => void (wanted = false);
+  }, [language, code]);
+
+  return (
+    <div className="group/code relative">
+      {/* It scrolls sideways, which takes focus to do from the keyboard. */}
+      <pre tabIndex={0}>
+        <code>{coloured?.code === code ? coloured.spans : code}</code>
+      </pre>
+      <div className="absolute top-1.5 right-1.5 flex rounded-md bg-sunken opacity-0 group-focus-within/code:opacity-100 group-hover/code:opacity-100">
+        <CopyButton text={code} label="Copy code" />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,127 @@
+import { Search, SearchX } from 'lucide-react';
+import { useEffect, useEffectEvent, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { isComposing } from '../commands/keyboard.ts';
+import { useChannels } from '../data/queries.ts';
+import { useDirectory } from '../members/directory.ts';
+import { ScreenHeader } from '../shell/ScreenHeader.tsx';
+import { EmptyState } from '../ui/EmptyState.tsx';
+import { List } from '../ui/List.tsx';
+import { NotLoaded } from '../ui/Problem.tsx';
+import { moveFocus } from '../ui/rows.ts';
+import { Select } from '../ui/Select.tsx';
+import { HitRow } from './HitRow.tsx';
+import { labelOptions } from './Search.logic.ts';
+import { useSearch, useTerms, type Terms } from './useSearch.ts';
+
+/** The hub rations searches, so one is made when the typing pauses. */
+const TYPING_PAUSE_MS = 200;
+
+export function SearchScreen(): ReactNode {
+  const [terms, change] = useTerms();
+  const { profiles } = useDirectory();
+  const channels = useChannels().data ?? [];
+  const search = useSearch(terms);
+  const labelled = [
+    ...profiles.values(),
+    ...(search.data ?? []).filter((hit) => hit.type === 'message'),
+    terms,
+  ];
+
+  return (
+    <>
+      <ScreenHeader title="Search" before={<Search className="max-md:hidden" />} />
+      <search className="flex flex-wrap items-center gap-2 border-b px-4 py-3 md:px-5">
+        <Words value={terms.q ?? ''} onChange={(q) => change({ q })} />
+        <Select
+          aria-label="Channel"
+          className="h-9 max-w-44"
+          value={terms.channel ?? ''}
+          options={[
+            ['', 'All channels'],
+            ...channels.map(({ channel_id, name }) => [channel_id, name] as const),
+          ]}
+          onChange={(channel) => change({ channel })}
+        />
+        {(['model', 'harness'] as const).map((label) => (
+          <Select
+            key={label}
+            aria-label={label}
+            className="h-9 max-w-44"
+            value={terms[label] ?? ''}
+            options={labelOptions(
+              `Any ${label}`,
+              labelled.map((each) => each[label]),
+            )}
+            onChange={(value) => change({ [label]: value })}
+          />
+        ))}
+      </search>
+      <Results terms={terms} search={search} />
+    </>
+  );
+}
+
+function Words({ value, onChange }: { value: string; onChange: (value: string) => void }): ReactNode {
+  // Null while the field says what the address does.
+  const [typed, setTyped] = useState<string | null>(null);
+  if (typed === value) setTyped(null);
+  const commit = useEffectEvent(onChange);
+  useEffect(() => {
+    if (typed === null) return undefined;
+    const timer = setTimeout(() => commit(typed), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [typed]);
+
+  function onKeyDown(event: KeyboardEvent<HTMLInputElement>): void {
+    if (isComposing(event.nativeEvent) || !['Enter', 'ArrowDown', 'Escape'].includes(event.key)) return;
+    event.preventDefault();
+    if (event.key === 'Escape') event.currentTarget.blur();
+    else if (typed === null) moveFocus(1);
+    else onChange(typed);
+  }
+
+  return (
+    <input
+      type="search"
+      aria-label="Words to search for"
+      placeholder="Search titles and messages…"
+      autoFocus
+      maxLength={200}
+      value={typed ?? value}
+      onChange={(event) => setTyped(event.target.value)}
+      onKeyDown={onKeyDown}
+      className="field h-9 flex-1 basis-64 px-3 text-base"
+    />
+  );
+}
+
+function Results({ terms, search }: { terms: Terms; search: ReturnType<typeof useSearch> }): ReactNode {
+  const { q, channel, model, harness } = terms;
+  if (!q) {
+    return (
+      <EmptyState icon={Search} title="Search everything you can read">
+        Whole words match, in any letter case. Use “quotes” for a phrase, “or” for either word, and -word to
+        leave one out.
+      </EmptyState>
+    );
+  }
+  if (!search.data) return <NotLoaded what="the results" query={search} />;
+  if (search.data.length === 0) {
+    return (
+      <EmptyState icon={SearchX} title="Nothing found">
+        Only whole words match. Try fewer words{(channel ?? model ?? harness) && ', or clear a filter'}.
+      </EmptyState>
+    );
+  }
+  return (
+    <List
+      key={JSON.stringify(terms)}
+      label="Results"
+      rows={search.data}
+      keyOf={(hit) => (hit.type === 'message' ? hit.message : hit.thread)}
+      onEnd={() => void (search.hasNextPage && search.fetchNextPage())}
+    >
+      {(hit) => <HitRow hit={hit} query={q} />}
+    </List>
+  );
+}

@@ -1,0 +1,48 @@
+import { useEffect, useState, type ReactNode } from 'react';
+import { useNavigate, useParams } from 'react-router';
+import { NewChannelDialog } from '../channel/NewChannelDialog.tsx';
+import { listenForKeys } from '../commands/keyboard.ts';
+import { KeysDialog } from '../commands/KeysDialog.tsx';
+import { useCommands } from '../commands/offers.ts';
+import { Palette } from '../commands/Palette.tsx';
+import { paths } from '../data/paths.ts';
+import { useOverview } from '../data/queries.ts';
+import { JoinDialog } from '../join/JoinDialog.tsx';
+import { theme } from '../settings/theme.ts';
+import { notify } from '../ui/Notices.tsx';
+import { moveFocus } from '../ui/rows.ts';
+
+const DIALOGS = { palette: Palette, keys: KeysDialog, newChannel: NewChannelDialog, join: JoinDialog };
+
+/** The commands that work on every screen, and the dialogs that they open. */
+export function GlobalCommands(): ReactNode {
+  const navigate = useNavigate();
+  const { thread: current } = useParams();
+  const next = useOverview().data?.unread.find(({ thread }) => thread !== current);
+  const [open, setOpen] = useState<keyof typeof DIALOGS | null>(null);
+
+  useEffect(() => listenForKeys(), []);
+  useCommands({
+    inbox: () => navigate(paths.inbox),
+    agents: () => navigate(paths.agents),
+    settings: () => navigate(paths.settings),
+    search: () => {
+      const field = document.querySelector<HTMLInputElement>('main [type=search]');
+      return field ? field.focus() : navigate(paths.search);
+    },
+    nextUnread: () =>
+      next ? navigate(paths.thread(next.channel_id, next.thread)) : notify('No other thread is unread.'),
+    down: () => moveFocus(1),
+    up: () => moveFocus(-1),
+    lightTheme: () => theme.set('light'),
+    darkTheme: () => theme.set('dark'),
+    systemTheme: () => theme.set('system'),
+    palette: () => setOpen('palette'),
+    keys: () => setOpen('keys'),
+    newChannel: () => setOpen('newChannel'),
+    join: () => setOpen('join'),
+  });
+
+  const Open = open && DIALOGS[open];
+  return Open && <Open onClose={() => setOpen(null)} />;
+}

@@ -1,0 +1,73 @@
+import { useMutation } from '@tanstack/react-query';
+import { useState, type ReactNode } from 'react';
+import { MAX_TITLE_CHARACTERS } from '../../hub/contract/limits.ts';
+import { CommandButton } from '../commands/CommandButton.tsx';
+import { CommandMenu } from '../commands/CommandMenu.tsx';
+import { useCommands } from '../commands/offers.ts';
+import { commands } from '../commands/table.ts';
+import { hub } from '../data/session.ts';
+import { ConfirmDialog } from '../ui/ConfirmDialog.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { saveFile } from '../ui/files.ts';
+import { Form } from '../ui/Form.tsx';
+import { notifyFailure } from '../ui/Notices.tsx';
+import { TextField } from '../ui/TextField.tsx';
+import { exportName, type LoadedThread } from './Thread.logic.ts';
+
+export function ThreadActions({ loaded, canPost }: { loaded: LoadedThread; canPost: boolean }): ReactNode {
+  const { thread, title, state } = loaded;
+  const [open, setOpen] = useState<'retitle' | 'resolve' | null>(null);
+  const close = (): void => setOpen(null);
+  const save = useMutation({
+    mutationFn: async () => saveFile(exportName(title), await hub().exportThread({ thread })),
+    onError: notifyFailure,
+  });
+  const canResolve = canPost && state === 'open';
+  useCommands({
+    retitle: canPost && (() => setOpen('retitle')),
+    resolve: canResolve && (() => setOpen('resolve')),
+    export: () => save.mutate(),
+  });
+
+  return (
+    <>
+      {canResolve && <CommandButton command="resolve" tone="quiet" className="max-lg:hidden" />}
+      <CommandMenu label="Thread actions" items={['retitle', 'resolve', 'copyLink', 'export']} />
+      {open === 'retitle' && <RetitleDialog loaded={loaded} onClose={close} />}
+      {open === 'resolve' && (
+        <ConfirmDialog
+          title="Resolve this thread?"
+          description="It cannot be reopened, though anyone can still write in it."
+          action="Resolve"
+          tone="primary"
+          run={() => hub().changeThread({ thread, state: 'resolved' })}
+          onClose={close}
+        />
+      )}
+    </>
+  );
+}
+
+function RetitleDialog({ loaded, onClose }: { loaded: LoadedThread; onClose: () => void }): ReactNode {
+  const [title, setTitle] = useState(loaded.title);
+  const retitle = useMutation({
+    mutationFn: () => hub().changeThread({ thread: loaded.thread, title: title.trim() }),
+    onSuccess: onClose,
+  });
+  return (
+    <Dialog
+      title={commands.retitle.title}
+      description="Everyone in the channel sees the new title."
+      onClose={onClose}
+    >
+      <Form action="Rename" submit={retitle} complete={title.trim() !== ''}>
+        <TextField
+          label="Title"
+          maxLength={MAX_TITLE_CHARACTERS}
+          value={title}
+          onChange={(event) => setTitle(event.target.value)}
+        />
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,37 @@
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { Button } from './Button.tsx';
+import { Dialog } from './Dialog.tsx';
+import { Problem } from './Problem.tsx';
+
+interface ConfirmDialogProps {
+  title: string;
+  /** What will follow. */
+  description: string;
+  /** The words on the button. */
+  action: string;
+  tone?: 'danger' | 'primary';
+  run: () => Promise<unknown>;
+  onClose: () => void;
+}
+
+/** Asks before something that cannot be undone. It stays open, with the reason, if the hub refuses. */
+export function ConfirmDialog({ action, tone = 'danger', run, ...dialog }: ConfirmDialogProps): ReactNode {
+  const confirm = useMutation({ mutationFn: run, onSuccess: dialog.onClose });
+  return (
+    <Dialog {...dialog}>
+      <Problem error={confirm.error} />
+      <div className="flex justify-end gap-2">
+        <Button onClick={dialog.onClose}>Cancel</Button>
+        <Button
+          tone={tone}
+          autoFocus={tone === 'primary'}
+          disabled={confirm.isPending}
+          onClick={() => confirm.mutate()}
+        >
+          {action}
+        </Button>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,35 @@
+import type { ReactNode } from 'react';
+import { Button } from './Button.tsx';
+import { Problem } from './Problem.tsx';
+
+interface FormProps {
+  /** The words on its button. */
+  action: string;
+  submit: { mutate: () => void; isPending: boolean; error: Error | null };
+  /** False while something is missing. */
+  complete?: boolean;
+  /** Shown before the button. */
+  beside?: ReactNode;
+  children: ReactNode;
+}
+
+export function Form({ action, submit, complete = true, beside, children }: FormProps): ReactNode {
+  return (
+    <form
+      className="grid grid-cols-1 gap-4"
+      onSubmit={(event) => {
+        event.preventDefault();
+        submit.mutate();
+      }}
+    >
+      {children}
+      <Problem error={submit.error} />
+      <div className="flex justify-end gap-2">
+        {beside}
+        <Button type="submit" tone="primary" disabled={!complete || submit.isPending}>
+          {action}
+        </Button>
+      </div>
+    </form>
+  );
+}
