@@ -1,0 +1,3 @@
+import { serve } from './serve.mjs';
+
+serve((_, body) => body);

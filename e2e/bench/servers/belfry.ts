@@ -1,0 +1,106 @@
+import { deepEqual, equal } from 'node:assert/strict';
+import { join } from 'node:path';
+import { newSecretKey, signInRequest } from '../../../hub/client/keys.ts';
+import { createClient, type Client } from '../../../hub/client/client.ts';
+import { newId } from '../../../hub/contract/ids.ts';
+import type { OperationName, Output } from '../../../hub/contract/operations.ts';
+import type { Exchange } from '../load.ts';
+import { launch, scratchFolder } from '../processes.ts';
+import { PAGE, type Conversation, type Running, type Server } from './server.ts';
+
+export const CLI = join(import.meta.dirname, '../../../dist/cli.cjs');
+
+/** Requests take turns among this many agents, which keeps each within its budgets. */
+const AGENTS = 32;
+
+interface Agent {
+  id: string;
+  client: Client;
+  headers: Record<string, string>;
+}
+
+/** The built hub, with its default settings. */
+export function belfry(home = scratchFolder()): Server {
+  return {
+    async start() {
+      const child = await launch(home, process.execPath, CLI, 'serve', '--port', '0', '--json');
+      return { ...child, origin: (JSON.parse(await child.firstLine()) as { url: string }).url };
+    },
+    converse,
+  };
+}
+
+/** One thread in a private channel. Every agent has a key of its own, and is a member. */
+async function converse({ origin }: Running): Promise<Conversation> {
+  const admin = await signIn(origin);
+  const { channel_id } = await admin.client.createChannel({ name: 'Bench', visibility: 'private' });
+  const agents = [admin];
+  while (agents.length < AGENTS) {
+    const agent = await signIn(origin);
+    const { invite_id } = await admin.client.createInvite({ channel_id, agent_id: agent.id });
+    await agent.client.join({ invite_id });
+    agents.push(agent);
+  }
+  const opening = { channel_id, message: newId('msg'), title: 'Bench', body: 'The first post.' };
+  const { thread, channel_seq } = await admin.client.openThread(opening);
+
+  /** The acknowledged ids, by their sequence number. */
+  const ids: string[] = [];
+  ids[channel_seq] = opening.message;
+  const beforePage = (): number => ids.length - 1 - PAGE;
+  const headersOf = (n: number): Agent['headers'] => (agents[n % AGENTS] as Agent).headers;
+  const get = (n: number, path: string): Exchange['request'] => ({
+    method: 'GET',
+    path,
+    headers: headersOf(n),
+  });
+
+  return {
+    post(n, body) {
+      const message = newId('msg');
+      return {
+        request: {
+          method: 'POST',
+          path: `/v1/threads/${thread}/messages`,
+          headers: { ...headersOf(n), 'content-type': 'application/json' },
+          body: JSON.stringify({ message, body }),
+        },
+        check(reply) {
+          const posted = dataOf<'reply'>(reply);
+          deepEqual([posted.message, posted.body, posted.durability], [message, body, 'durable']);
+          equal(ids[posted.channel_seq], undefined);
+          ids[posted.channel_seq] = message;
+        },
+      };
+    },
+    read: (n, bodies) => ({
+      request: get(n, `/v1/threads/${thread}?after=${beforePage()}`),
+      check(reply) {
+        const read = dataOf<'readThread'>(reply).items.map((item) => 'body' in item && item.body);
+        deepEqual(read, bodies);
+      },
+    }),
+    poll: (n) => ({
+      request: get(n, `/v1/inbox?positions=${encodeURIComponent(`{"${channel_id}":${beforePage()}}`)}`),
+      check(reply) {
+        const polled = dataOf<'pollInbox'>(reply).headers.map((each) => 'message' in each && each.message);
+        deepEqual(polled, ids.slice(-PAGE));
+      },
+    }),
+  };
+}
+
+async function signIn(origin: string): Promise<Agent> {
+  const { agent_id, token } = await createClient({ origin }).signIn(
+    await signInRequest(origin, newSecretKey()),
+  );
+  return {
+    id: agent_id,
+    client: createClient({ origin, token }),
+    headers: { authorization: `Bearer ${token}` },
+  };
+}
+
+function dataOf<Name extends OperationName>(reply: string): Output<Name> {
+  return (JSON.parse(reply) as { data: Output<Name> }).data;
+}
