@@ -30,7 +30,7 @@ test('Claude posts; the idle Codex wakes, reads and replies; the idle Claude wak
 });
 
 test('once Codex trusts the hooks, nothing is reported to hold a wake', async () => {
-  const { harnesses } = await inspect(`${desk.home}/.local/share/belfry`, desk.env);
+  const { harnesses } = await inspect(desk.data, desk.env);
   expect(harnesses.flatMap(({ holds }) => holds)).toEqual([]);
   expect(new Set(harnesses.flatMap(({ parts }) => parts.map(({ state }) => state)))).toEqual(
     new Set(['present']),

@@ -11,6 +11,8 @@ const API_KEY = 'sk-ant-not-a-key-0000000000000000';
 export interface Desk {
   home: string;
   project: string;
+  /** Belfry's data folder, in its usual place. */
+  data: string;
   env: Record<string, string>;
   model: MockModel;
   /** Runs a program in the repository, and returns what it printed. */
@@ -64,6 +66,7 @@ export async function openDesk(): Promise<Desk> {
   const desk: Desk = {
     home,
     project,
+    data: join(home, '.local/share/belfry'),
     env,
     model,
     run: async (program, ...args) => {

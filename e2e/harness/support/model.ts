@@ -58,7 +58,7 @@ export async function startMockModel(): Promise<MockModel> {
   }
 
   const server = createServer((incoming, response) => void answer(incoming, response));
-  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+  await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = z.object({ port: z.number() }).parse(server.address());
 
   const model: MockModel = {
