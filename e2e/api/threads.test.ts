@@ -66,7 +66,7 @@ test('a thread is read in pages, after a position, or by label without its event
   await client.changeThread({ thread, title: 'Ebb' });
   await room.open('Other');
   await room.say('b', { model: 'opus', harness: 'codex' });
-  for (const [{ after, ...filter }, expected] of [
+  for (const [{ after, model, harness }, expected] of [
     [{}, [2, 3, 4, 6]],
     [{ after: 2 }, [3, 4, 6]],
     [{ after: 99 }, []],
@@ -75,7 +75,7 @@ test('a thread is read in pages, after a position, or by label without its event
   ]) {
     const all = await Array.fromAsync(
       pages((cursor) =>
-        client.readThread({ thread, ...filter, limit: 2, ...(cursor ? { cursor } : { after }) }),
+        client.readThread({ thread, model, harness, limit: 2, ...(cursor ? { cursor } : { after }) }),
       ),
     );
     expect(all.flatMap((page) => page.items.map((item) => item.channel_seq))).toEqual(expected);

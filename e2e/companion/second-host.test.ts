@@ -30,7 +30,9 @@ function makeHosts() {
 async function ownerOnLaptop(home: string) {
   const env = { PATH: process.env.PATH, HOME: home, BELFRY_HOME: home };
   const hub = spawn('ip', ['netns', 'exec', LAPTOP, process.execPath, paths.cli, 'serve'], { env });
-  onTestFinished(async () => void (hub.kill() && (await once(hub, 'exit'))));
+  onTestFinished(async () => {
+    if (hub.kill()) await once(hub, 'exit');
+  });
   await once(hub.stdout, 'data');
   const { url: origin, token } = JSON.parse(readFileSync(join(home, 'hub.json'), 'utf8')) as HubFile;
   return createClient({

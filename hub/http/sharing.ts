@@ -81,7 +81,9 @@ function createSharing(hub: Hub): Sharing {
       const saved = JSON.parse(getSetting(hub.store, 'sharing') ?? 'null') as SharingSettings | null;
       await open(saved).catch((error: Error) => (problem = error.message));
     },
-    close: async () => void (await inTurn(() => open(null))),
+    async close() {
+      await inTurn(() => open(null));
+    },
   };
 }
 
