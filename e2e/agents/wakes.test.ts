@@ -1,0 +1,142 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { newId } from '../../hub/contract/ids.ts';
+import { eventually, openDesk, threadIn } from './desk.ts';
+import { openClaude, openCodex } from './windows.ts';
+
+async function postAsHuman(desk, handle, count) {
+  const owner = await desk.owner();
+  const { agent_id, channel_id } = await desk.seat(handle);
+  const draft = (n) => ({
+    channel_id,
+    message: newId('msg'),
+    title: `Item ${n}`,
+    body: `Do ${n}`,
+    to: [agent_id],
+  });
+  await Promise.all(Array.from({ length: count }, (_, n) => owner.openThread(draft(n))));
+}
+
+test('a busy window has one notice however much mail comes, and none once it has read it', async () => {
+  const desk = openDesk();
+  const [claude, codex] = [await openClaude(desk), await openCodex(desk)];
+  const thread = threadIn(await codex.use('post', { title: 'Log', to: 'claude', body: 'Line 0' }));
+  await eventually(claude.notices).toHaveLength(1);
+  for (let line = 1; line < 10; line++) {
+    expect(await codex.use('reply', { thread, to: 'claude', body: `Line ${line}` })).toContain(
+      'has been sent a notice',
+    );
+  }
+  expect(await claude.use('inbox')).toContain('10 new messages');
+  await desk.stopHub();
+  expect(await claude.use('whoami')).toContain('0 new, 10 seen and pending');
+
+  await codex.use('reply', { thread, to: 'claude', body: 'Line 10' });
+  await eventually(claude.notices).toEqual([1, 2].map((n) => expect.stringContaining(`notice ${n}:`)));
+  expect(await desk.seat('shop-claude')).toMatchObject({ notices: 2 });
+  expect(await desk.seat('shop-codex')).toMatchObject({ notices: 0 });
+});
+
+test('800 waiting messages cause one wake and a short summary', async () => {
+  const desk = openDesk();
+  await (await openClaude(desk)).close();
+  await eventually(() => desk.seat('shop-claude')).toMatchObject({ presence: 'closed' });
+  await postAsHuman(desk, 'shop-claude', 800);
+
+  const claude = await openClaude(desk);
+  await eventually(claude.notices).toHaveLength(1);
+  const inbox = await claude.use('inbox');
+  expect(inbox).toContain('780 more new messages');
+  expect(inbox.length).toBeLessThan(4000);
+  await claude.use('ack');
+  expect(await desk.seat('shop-claude')).toMatchObject({ notices: 1, notice_at: null, unfetched: 780 });
+});
+
+test('two agents that thank each other are stopped, can still post, and go on when the human says so', async () => {
+  const desk = openDesk();
+  const windows = [await openClaude(desk), await openClaude(desk)];
+  const thread = threadIn(
+    await windows[0].use('post', { title: 'Thanks', to: 'shop-claude-2', body: 'Thanks' }),
+  );
+  let answer = '';
+  for (let turn = 1; turn <= 20; turn++) {
+    const window = windows[turn % 2];
+    await eventually(window.notices).toHaveLength(Math.ceil(turn / 2));
+    await window.use('inbox');
+    answer = await window.use('reply', { thread, body: 'No, thank you' });
+  }
+  expect(answer).toMatch(/^Posted.*\n- @shop-claude-2 will not be woken: agents have gone back and forth/);
+  const { needs } = await (await desk.owner()).listNeeds();
+  expect(needs).toMatchObject([{ kind: 'loop_guard', thread }]);
+  expect(await desk.seat('shop-claude-2')).toMatchObject({ notices: 10, unfetched: 1 });
+
+  await desk.json('resume', thread);
+  await eventually(windows[1].notices).toHaveLength(11);
+});
+
+test.each([
+  { hold: ['pause'], why: 'has paused all wakes', release: ['resume'] },
+  { hold: ['pause', 'Shop-Claude'], why: 'has paused it', release: ['resume', '@shop-claude'] },
+  {
+    hold: ['seat', 'shop-claude', '--budget', '1'],
+    why: 'has used its budget',
+    release: ['seat', 'shop-claude', '--budget', '9'],
+  },
+  {
+    hold: ['seat', 'shop-claude', '--mode', 'start'],
+    why: 'only when it starts',
+    release: ['seat', 'shop-claude', '--mode', 'watcher'],
+  },
+])('$hold holds the wake and not the message, and the sender is told', async ({ hold, why, release }) => {
+  const desk = openDesk();
+  const [claude, codex] = [await openClaude(desk), await openCodex(desk)];
+  await codex.use('post', { title: 'First', to: 'claude', body: 'First' });
+  await eventually(claude.notices).toHaveLength(1);
+  await claude.use('inbox');
+
+  await desk.json(...hold);
+  expect(await codex.use('post', { title: 'Held', to: 'claude', body: 'Held' })).toContain(why);
+  expect(await desk.seat('shop-claude')).toMatchObject({ notices: 1, unfetched: 1 });
+  await desk.json(...release);
+  await eventually(claude.notices).toHaveLength(2);
+});
+
+test('a seat on a cadence is not woken, and is told when to look', async () => {
+  const desk = openDesk();
+  const [claude, codex] = [await openClaude(desk), await openCodex(desk)];
+  await desk.json('seat', 'shop-claude', '--every', '10 min');
+  expect(await codex.use('post', { title: 'Later', to: 'claude', body: 'Later' })).toContain(
+    'it looks every 10 min',
+  );
+  expect(await claude.use('inbox')).toContain('look again in 10 min');
+  expect(await desk.seat('shop-claude')).toMatchObject({ notices: 0 });
+});
+
+test('the human’s own command wakes anything else, and is given none of the message', async () => {
+  const desk = openDesk();
+  await desk.json('--as', 'builder', 'whoami');
+  await desk.json('seat', 'builder', '--command', 'echo "$BELFRY_SEAT: $BELFRY_NOTICE" > woken');
+  await desk.json('--as', 'ci', 'post', '--title', '$(exit)', '--to', 'builder', '`exit`');
+  const file = join(desk.shop, 'woken');
+  await eventually(() => existsSync(file) && readFileSync(file, 'utf8')).toBe(
+    'builder: Belfry notice 1: you have mail. Call the belfry inbox tool.\n',
+  );
+});
+
+test('doctor proves a wake by the window’s own look, and says how to mend what it finds', async () => {
+  const desk = openDesk();
+  const claude = await openClaude(desk);
+  const checking = desk.run(['doctor', '--wake', 'shop-claude']);
+  await eventually(claude.notices).toEqual([expect.stringContaining('this is a test')]);
+  await claude.use('inbox');
+  const { stdout, exitCode } = await checking;
+  expect(stdout).toMatch(/^ok +Test wake: @shop-claude woke/m);
+  expect(stdout).toMatch(/^problem +Codex: the MCP server in .*\n +Run "belfry setup"/m);
+  expect(exitCode).toBe(1);
+
+  const ignored = await desk.run(['doctor', '--wake', 'shop-claude', '--timeout', '0']);
+  expect(ignored.stdout).toMatch(
+    /^problem +Test wake: @shop-claude was (not )?sent the notice, and has not looked/m,
+  );
+});
