@@ -69,11 +69,16 @@ async function untilListening(port: number): Promise<void> {
   }
 }
 
+/** ntfy's post slows down with every message in its topic, so it is given its best case: short topics. */
+function topicOf(n: number): string {
+  return `/bench-${Math.floor(n / (2 * PAGE))}`;
+}
+
 function converse(): Conversation {
   const ids: string[] = [];
   return {
-    post: (_, body) => ({
-      request: { method: 'POST', path: '/bench', body },
+    post: (n, body) => ({
+      request: { method: 'POST', path: topicOf(n), body },
       check(reply) {
         const { id, message } = JSON.parse(reply) as Notification;
         equal(message, body);
@@ -81,7 +86,7 @@ function converse(): Conversation {
       },
     }),
     read: (_, bodies) => ({
-      request: { method: 'GET', path: `/bench/json?poll=1&since=${ids.at(-PAGE - 1)}` },
+      request: { method: 'GET', path: `${topicOf(ids.length - 1)}/json?poll=1&since=${ids.at(-PAGE - 1)}` },
       check(reply) {
         const lines = reply.trim().split('\n');
         const read = lines.map((line) => (JSON.parse(line) as Notification).message);
