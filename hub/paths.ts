@@ -4,9 +4,12 @@ import envPaths from 'env-paths';
 // This module is one folder below the package, as source (hub/) and when built (dist/).
 const root = join(import.meta.dirname, '..');
 
+const isSource = import.meta.filename.endsWith('.ts');
+
 export const paths = {
   /** What to give Node to run the `belfry` command. */
-  cli: join(root, import.meta.filename.endsWith('.ts') ? 'hub/cli/main.ts' : 'dist/cli.cjs'),
+  cli: join(root, isSource ? 'hub/cli/main.ts' : 'dist/cli.cjs'),
+  searchThread: join(root, isSource ? 'hub/core/search/thread.ts' : 'dist/search-thread.cjs'),
   renderer: join(root, 'dist/renderer'),
   resources: join(root, 'resources'),
 };

@@ -5,7 +5,7 @@ import { HUB_FILE, type HubFile } from './contract/hub-file.ts';
 import type { Profile } from './contract/limits.ts';
 import type { Clock } from './core/clock.ts';
 import { openHub } from './core/hub.ts';
-import { keepIndexed } from './core/search/indexing.ts';
+import { keepIndexed } from './core/search/searcher.ts';
 import { listenLocally } from './http/server.ts';
 import { sharingOf } from './http/sharing.ts';
 import { refreshCommand } from './setup/command.ts';
@@ -50,7 +50,7 @@ export async function startHub(options: StartOptions): Promise<RunningHub> {
       report,
       connectedHarnesses: () => connectedHarnesses(home),
     });
-    stops.push(() => hub.store.close());
+    stops.push(() => hub.store.close(), hub.searcher.close);
     refreshCommand(home);
     keepIndexed(hub);
     stops.push(startWatcher(hub));

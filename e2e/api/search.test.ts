@@ -1,3 +1,5 @@
+import { copyFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect } from 'vitest';
 import { pages } from '../../hub/client/pages.ts';
 import { complaint, openRoom, restart, test, times } from './support.ts';
@@ -105,4 +107,19 @@ test('every acknowledged message is found once, across index batches and a resta
   await room.say('kelp last');
   const all = await found(room, 'kelp', { limit: 50 });
   expect([all.length, new Set(all).size, all[0]]).toEqual([621, 621, 'kelp last']);
+});
+
+test('an index that is damaged, or is ahead of the database, is made again', async ({ hub, room }) => {
+  const found = async (q: string) => (await room.admin.client.search({ q })).results.length;
+  const [database, copy] = ['belfry.db', 'copy'].map((name) => join(hub.home, name));
+  await restart(hub, () => copyFileSync(database, copy));
+  await room.say('Anchor');
+  expect(await found('anchor')).toBe(1);
+
+  await restart(hub, () => writeFileSync(join(hub.home, 'search.db'), 'Not a database. '.repeat(100)));
+  expect(await found('anchor')).toBe(1);
+
+  await restart(hub, () => copyFileSync(copy, database));
+  await room.say('Buoy');
+  expect([await found('anchor'), await found('buoy')]).toEqual([0, 1]);
 });

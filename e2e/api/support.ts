@@ -118,8 +118,9 @@ export function minutesUntil(hub: ScratchHub, time: string | null | undefined): 
   return time ? Math.round((Date.parse(time) - hub.now()) / 60_000) : null;
 }
 
-export async function restart(hub: ScratchHub): Promise<void> {
+export async function restart(hub: ScratchHub, meanwhile?: () => void): Promise<void> {
   await hub.stop();
+  meanwhile?.();
   // These clients never retry, so they must not pick up a connection to the hub that stopped.
   globalAgent.destroy();
   await hub.resume();

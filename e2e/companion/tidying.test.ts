@@ -11,7 +11,7 @@ const SECRET = 'zq7xv4k9wj2hunter';
 /** The index shares the start of a word with its neighbour, so the end is what to look for. */
 function filesWithSecret({ home }: ScratchHub) {
   return readdirSync(home).filter(
-    (name) => name.startsWith('belfry.db') && readFileSync(join(home, name)).includes(SECRET.slice(4)),
+    (name) => name.includes('.db') && readFileSync(join(home, name)).includes(SECRET.slice(4)),
   );
 }
 

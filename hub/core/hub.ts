@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { openBlobs, type Blobs } from '../store/blobs.ts';
-import { openDatabase } from '../store/database.ts';
+import { DATABASE_FILE, openDatabase } from '../store/database.ts';
 import { getSetting, putSetting } from '../store/settings.ts';
 import { createStore, type Store } from '../store/store.ts';
 import type { Windows } from './budgets/meter.ts';
@@ -8,6 +8,7 @@ import type { Clock } from './clock.ts';
 import { createListeners, type Listeners } from './events/listeners.ts';
 import { createSnapshots, type Snapshots } from './inbox/snapshots.ts';
 import { createOwner } from './members/members.ts';
+import { createSearcher, type Searcher } from './search/searcher.ts';
 import { createLines, type Lines } from './seats/lines.ts';
 import { newSecret } from './secrets.ts';
 
@@ -16,6 +17,7 @@ export interface Hub {
   home: string;
   store: Store;
   blobs: Blobs;
+  searcher: Searcher;
   clock: Clock;
   ownerId: string;
   /** Signs receipts; kept in the store. */
@@ -44,7 +46,7 @@ export type HubOptions = Pick<Hub, 'home' | 'clock' | 'demo' | 'connectedHarness
 /** The caller holds the folder's lock. */
 export async function openHub(options: HubOptions): Promise<Hub> {
   const { home } = options;
-  const store = createStore(openDatabase(join(home, 'belfry.db')));
+  const store = createStore(openDatabase(join(home, DATABASE_FILE)));
   try {
     const identity = await store.write(() => ({
       ownerId:
@@ -56,6 +58,7 @@ export async function openHub(options: HubOptions): Promise<Hub> {
       ...identity,
       store,
       blobs: openBlobs(home, (id) => store.value('SELECT on_disk FROM attachments WHERE id = ?', id) === 1),
+      searcher: createSearcher(home),
       runToken: newSecret('run_'),
       listeners: createListeners(),
       windows: new Map(),

@@ -4,7 +4,7 @@ import { ROOT } from './run.ts';
 
 export default defineConfig({
   cwd: ROOT,
-  entry: { cli: 'hub/cli/main.ts' },
+  entry: { cli: 'hub/cli/main.ts', 'search-thread': 'hub/core/search/thread.ts' },
   // A command starts some 25 ms sooner from CommonJS than from a module.
   format: 'cjs',
   target: 'node22',

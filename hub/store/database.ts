@@ -2,6 +2,8 @@ import { chmodSync, closeSync, existsSync, openSync, renameSync, rmSync, statSyn
 import Database from 'better-sqlite3';
 import { checkFormat, migrate, migrations } from './migrations.ts';
 
+export const DATABASE_FILE = 'belfry.db';
+
 const SMALLEST_PAGE = 512;
 
 /** Opens a database for durable writes, making or upgrading it if need be. */
@@ -23,6 +25,7 @@ export function openDatabase(file: string, steps: readonly string[] = migrations
     db.pragma('secure_delete = ON');
     // Savepoints keep their undo pages in temporary storage.
     db.pragma('temp_store = MEMORY');
+    db.pragma('wal_autocheckpoint = 4000');
     db.pragma(`journal_size_limit = ${16 * 1024 * 1024}`);
     migrate(db, format, steps);
     return db;
@@ -40,6 +43,8 @@ function create(file: string, steps: readonly string[]): void {
   createPrivately(draft);
   const db = new Database(draft);
   try {
+    // A post changes a little of eight pages, and each is written whole.
+    db.pragma('page_size = 2048');
     db.pragma('journal_mode = MEMORY');
     db.pragma('synchronous = FULL');
     db.pragma('fullfsync = ON');

@@ -10,6 +10,7 @@ export interface Writer {
   write<Result>(job: () => Result): Promise<Result>;
   /** From inside a job: runs `effect` if, and after, the job's writes are on disk. */
   afterCommit(effect: () => void): void;
+  isWriting(): boolean;
   /** Commits what is queued, now. */
   flush(): void;
 }
@@ -20,11 +21,12 @@ interface Queued {
   reject: (error: unknown) => void;
 }
 
+const FULL_BATCH = 64;
 const MAX_QUEUED = 10_000;
 const DISK_FAULTS = /^SQLITE_(FULL|IOERR|BUSY|NOMEM|READONLY|CANTOPEN)/;
 
 /** A batch begins and ends within one turn of the event loop, so no reader ever sees a write that is not durable. */
-export function groupCommit(db: Database): Writer {
+export function groupCommit(db: Database, onUndo: () => void): Writer {
   const begin = db.prepare('BEGIN IMMEDIATE');
   const commit = db.prepare('COMMIT');
   const savepoint = db.prepare('SAVEPOINT job');
@@ -33,6 +35,7 @@ export function groupCommit(db: Database): Writer {
 
   let queue: Queued[] = [];
   let effects: (() => void)[] = [];
+  let writing = false;
 
   /** Returns how to settle the job. Even a refusal waits, since it may rest on an earlier job's write. */
   function attempt({ job, resolve, reject }: Queued): () => void {
@@ -44,6 +47,7 @@ export function groupCommit(db: Database): Writer {
       return () => resolve(result as never);
     } catch (error) {
       if (!db.inTransaction) throw error;
+      onUndo();
       undo.run();
       release.run();
       effects.length = effectsBefore;
@@ -61,27 +65,38 @@ export function groupCommit(db: Database): Writer {
     let outcomes: (() => void)[];
     try {
       begin.run();
+      writing = true;
       outcomes = batch.map(attempt);
       // A commit that throws may still have reached the disk.
       failure = outcomeUnknown;
       commit.run();
     } catch (error) {
+      onUndo();
       for (const { reject } of batch) reject(failure(error));
       if (db.inTransaction) db.exec('ROLLBACK');
       return;
+    } finally {
+      writing = false;
     }
     for (const settle of outcomes) settle();
     for (const effect of effects) effect();
   }
 
+  /** Requests that came in during this turn of the event loop suggest more in the next, and one sync can cover them all. */
+  function gather(before: number): void {
+    if (queue.length > before && queue.length < FULL_BATCH) setImmediate(gather, queue.length);
+    else flush();
+  }
+
   return {
     write: (job) =>
       new Promise((resolve, reject) => {
-        if (!db.open) throw notApplied(new Error('the hub is stopping'));
+        if (queue.length === 0 && !db.open) throw notApplied(new Error('the hub is stopping'));
         if (queue.length >= MAX_QUEUED) throw new ApiError('OVERLOADED', 'Too many writes are waiting.');
-        if (queue.push({ job, resolve, reject }) === 1) setImmediate(flush);
+        if (queue.push({ job, resolve, reject }) === 1) setImmediate(gather, 1);
       }),
     afterCommit: (effect) => void effects.push(effect),
+    isWriting: () => writing,
     flush,
   };
 }

@@ -9,8 +9,6 @@ interface Settings {
   sharing: string;
   /** Signs receipts. */
   secret: string;
-  /** The last event that the search index has taken in. */
-  indexed_through: number;
   /** Counts the writes made only to settle an unknown outcome. */
   fence: number;
 }

@@ -1,40 +1,65 @@
 import type { Database, Statement } from 'better-sqlite3';
 import { ApiError } from '../contract/errors.ts';
 import { groupCommit, type Writer } from './group-commit.ts';
+import { createMemory, type Memory } from './memory.ts';
 
 type Parameter = string | number | null | Record<string, unknown>;
 
 /** Bound SQL over one connection. Each distinct text is prepared once, so never build it from input. */
-export interface Store extends Pick<Writer, 'write' | 'afterCommit'> {
+export interface Reader {
   get<Row>(sql: string, ...parameters: Parameter[]): Row | undefined;
   all<Row>(sql: string, ...parameters: Parameter[]): Row[];
   /** The first column of the first row. */
   value<Value>(sql: string, ...parameters: Parameter[]): Value | undefined;
   /** The first column of every row. */
   values<Value>(sql: string, ...parameters: Parameter[]): Value[];
+}
+
+export interface Store extends Reader, Pick<Writer, 'write' | 'afterCommit'>, Pick<Memory, 'recall'> {
   /** Only inside `write`. */
   run(sql: string, ...parameters: Parameter[]): { changes: number; lastInsertRowid: number };
+  /** The same, for a statement with a RETURNING clause. */
+  returning<Row>(sql: string, ...parameters: Parameter[]): Row[];
   /** Moves the write-ahead log into the database and truncates it, so that it holds no old version of a row. */
   emptyLog(): void;
   close(): void;
 }
 
-export function createStore(db: Database): Store {
-  const { write, afterCommit, flush } = groupCommit(db);
-  const rows = cached((sql) => db.prepare(sql));
-  const column = cached((sql) => db.prepare(sql).pluck());
-
+export function createReader(db: Database): Reader {
+  function prepareRead(sql: string): Statement {
+    const statement = prepare(db, sql);
+    if (!statement.readonly) throw new Error(`Only store.run() may write: ${sql}`);
+    return statement;
+  }
+  const rows = cached(prepareRead);
+  const column = cached((sql) => prepareRead(sql).pluck());
   return {
-    write,
-    afterCommit,
     get: (sql, ...parameters) => rows(sql).get(...parameters) as never,
     all: (sql, ...parameters) => rows(sql).all(...parameters) as never,
     value: (sql, ...parameters) => column(sql).get(...parameters) as never,
     values: (sql, ...parameters) => column(sql).all(...parameters) as never,
-    run(sql, ...parameters) {
-      if (!db.inTransaction) throw new Error('A write must run inside store.write().');
-      return rows(sql).run(...parameters) as never;
-    },
+  };
+}
+
+export function createStore(db: Database): Store {
+  const memory = createMemory();
+  const { write, afterCommit, flush, isWriting } = groupCommit(db, memory.forgetAll);
+  const writes = cached((sql) => ({ statement: prepare(db, sql), table: tableWritten(sql) }));
+
+  function change(sql: string): Statement {
+    if (!isWriting()) throw new Error('A write must run inside store.write().');
+    const { statement, table } = writes(sql);
+    memory.forget(table);
+    return statement;
+  }
+
+  return {
+    ...createReader(db),
+    write,
+    afterCommit,
+    recall: memory.recall,
+    run: (sql, ...parameters) => change(sql).run(...parameters) as never,
+    returning: (sql, ...parameters) => change(sql).all(...parameters) as never,
     emptyLog() {
       const [{ busy }] = db.pragma('wal_checkpoint(TRUNCATE)') as [{ busy: number }];
       if (busy)
@@ -50,11 +75,25 @@ export function createStore(db: Database): Store {
   };
 }
 
-function cached(prepare: (sql: string) => Statement): (sql: string) => Statement {
-  const statements = new Map<string, Statement>();
+function cached<Made>(make: (sql: string) => Made): (sql: string) => Made {
+  const known = new Map<string, Made>();
   return (sql) => {
-    let statement = statements.get(sql);
-    if (!statement) statements.set(sql, (statement = prepare(sql)));
-    return statement;
+    let made = known.get(sql);
+    if (!made) known.set(sql, (made = make(sql)));
+    return made;
   };
+}
+
+function tableWritten(sql: string): string {
+  const table = /^\s*(?:INSERT(?: OR \w+)? INTO|UPDATE(?: OR \w+)?|DELETE FROM)\s+(\w+)/.exec(sql)?.[1];
+  if (!table) throw new Error(`store.run() takes an INSERT, an UPDATE or a DELETE: ${sql}`);
+  return table;
+}
+
+/**
+ * SQLite compiles a statement again on every call if a bound value could change its plan, as in a LIMIT
+ * or near a partial index. That costs twenty times the query. A unary plus hides the value from the planner.
+ */
+function prepare(db: Database, sql: string): Statement {
+  return db.prepare(sql.replace(/'[^']*'|(\?|@\w+)/g, (text, parameter) => (parameter ? `+${text}` : text)));
 }

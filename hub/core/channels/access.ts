@@ -9,7 +9,6 @@ export interface Channel {
   id: string;
   name: string;
   visibility: Visibility;
-  head: number;
 }
 
 export interface Right {
@@ -44,14 +43,22 @@ export function combine<Held extends Right>(one: Held, other: Right): Held {
   };
 }
 
-export function findChannel(hub: Hub, id: string): Channel | undefined {
-  return hub.store.get('SELECT id, name, visibility, head FROM channels WHERE id = ?', id);
+const OF_CHANNELS = ['channels'];
+
+export function findChannel({ store }: Hub, id: string): Channel | undefined {
+  return store.recall(OF_CHANNELS, id, () =>
+    store.get('SELECT id, name, visibility FROM channels WHERE id = ?', id),
+  );
 }
 
-export function rightOf(hub: Hub, memberId: string, channelId: string): Right | undefined {
-  const sql = 'SELECT role, join_event_seq FROM rights WHERE member_id = ? AND channel_id = ?';
-  const rights = hub.store.all<Right>(sql, memberId, channelId);
-  return rights.length === 0 ? undefined : rights.reduce(combine);
+const OF_RIGHTS = ['memberships', 'members'];
+
+export function rightOf({ store }: Hub, memberId: string, channelId: string): Right | undefined {
+  return store.recall(OF_RIGHTS, memberId + channelId, () => {
+    const sql = 'SELECT role, join_event_seq FROM rights WHERE member_id = ? AND channel_id = ?';
+    const rights = store.all<Right>(sql, memberId, channelId);
+    return rights.length === 0 ? undefined : rights.reduce(combine);
+  });
 }
 
 export function accessOf(hub: Hub, member: Member | null, channel: Channel): Access {

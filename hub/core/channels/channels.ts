@@ -111,7 +111,7 @@ export function pageOfChannels(
 ): { rows: Access[]; next_cursor: string | null } {
   const { last = END, fetch, page } = pager(paging, 'channels');
   const found = hub.store.all<Channel & { rowid: number }>(
-    `SELECT rowid, id, name, visibility, head FROM channels
+    `SELECT rowid, id, name, visibility FROM channels
      WHERE rowid < @last AND +id IN (${READABLE_CHANNELS}) ORDER BY rowid DESC LIMIT @fetch`,
     { last, fetch, me: member?.id ?? null },
   );

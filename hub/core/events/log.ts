@@ -29,10 +29,7 @@ const HEADER_BYTES = 400;
 
 /** Inside a write: logs an event that `/v1` shows, under its channel's next sequence number. */
 export function appendToChannel(hub: Hub, event: SequencedEvent): Appended {
-  // Two statements, because RETURNING builds a temporary table and costs more than both.
-  hub.store.run('UPDATE channels SET head = head + 1 WHERE id = ?', event.channelId);
-  const seq = headOf(hub, event.channelId);
-  return insert(hub, event, seq, HEADER_BYTES + (event.extraBytes ?? 0));
+  return insert(hub, event, headOf(hub, event.channelId) + 1, HEADER_BYTES + (event.extraBytes ?? 0));
 }
 
 /** Inside a write: logs an event that takes no sequence number, so no `/v1` client meets it. */
@@ -40,8 +37,12 @@ export function append(hub: Hub, event: NewEvent): void {
   insert(hub, event, null, 0);
 }
 
+/** SQL: the last sequence number of the row of `channels`. */
+export const HEAD = `(SELECT coalesce(max(channel_seq), 0) FROM events WHERE channel_id = channels.id AND channel_seq IS NOT NULL)`;
+const HEAD_OF = `SELECT ${HEAD} FROM channels WHERE id = ?`;
+
 export function headOf(hub: Hub, channelId: string): number {
-  return hub.store.value<number>('SELECT head FROM channels WHERE id = ?', channelId) ?? 0;
+  return hub.store.value<number>(HEAD_OF, channelId) ?? 0;
 }
 
 export function lastEventId(hub: Hub): number {

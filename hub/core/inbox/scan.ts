@@ -2,6 +2,7 @@ import { ApiError } from '../../contract/errors.ts';
 import { MIB } from '../../contract/limits.ts';
 import type { Header, InboxMembership, Invitation } from '../../contract/v1/inbox.ts';
 import { combine } from '../channels/access.ts';
+import { HEAD } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
 import { pendingInvitations } from '../invites/invites.ts';
 import { unpackList, unpackWorker } from '../messages/rows.ts';
@@ -63,13 +64,14 @@ const HEADERS = perFilter(
 
 /** The channels that a member is in, in id order. */
 export function membershipsOf(hub: Hub, memberId: string): InboxMembership[] {
-  const rights = hub.store.all<InboxMembership>(
-    `SELECT channel_id, name, visibility, role, join_event_seq, head, head AS through, head AS durable_through
+  const rights = hub.store.all<Omit<InboxMembership, 'through' | 'durable_through'>>(
+    `SELECT channel_id, name, visibility, role, join_event_seq, ${HEAD} AS head
      FROM rights JOIN channels ON channels.id = channel_id WHERE member_id = ?`,
     memberId,
   );
   return [...Map.groupBy(rights, (right) => right.channel_id).values()]
     .map((held) => held.reduce(combine))
+    .map((right) => ({ ...right, through: right.head, durable_through: right.head }))
     .sort((one, other) => (one.channel_id < other.channel_id ? -1 : 1));
 }
 

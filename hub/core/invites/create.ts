@@ -8,7 +8,7 @@ import { readable, requireAdmin, type Channel } from '../channels/access.ts';
 import { ADMIN_WARNING } from '../channels/memberships.ts';
 import { checkRoleInSpace } from '../channels/spaces.ts';
 import { timestamp } from '../clock.ts';
-import { append, appendToChannel } from '../events/log.ts';
+import { append, appendToChannel, headOf } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
 import { deliverInvitation } from '../mail/deliveries.ts';
 import { getMember } from '../members/members.ts';
@@ -103,7 +103,7 @@ export function issueInvite(
     secret && secret.source,
     maxUses,
     member.id,
-    logged?.seq ?? channel.head,
+    logged?.seq ?? headOf(hub, channel.id),
     timestamp(hub.clock),
     expiresAt,
   );

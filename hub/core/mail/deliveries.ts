@@ -24,6 +24,10 @@ export interface Post {
 const CAN_RECEIVE = `presence <> 'retired'
   AND EXISTS (SELECT 1 FROM memberships WHERE member_id = seats.id AND channel_id = @channelId)`;
 
+const FOLLOWERS = `SELECT id FROM follows CROSS JOIN seats USING (conversation) WHERE thread_id = @threadId AND ${CAN_RECEIVE}`;
+const OF_FOLLOWERS = ['follows', 'seats', 'memberships'];
+const OF_SEATS = ['seats'];
+
 /** The seats that a post would be mail for. Its author is never one of them. */
 export function seatsReached(
   hub: Hub,
@@ -31,9 +35,8 @@ export function seatsReached(
   post: Omit<Post, 'event' | 'threadId'> & { threadId?: string },
 ): string[] {
   const { channelId, threadId = null, recipients } = post;
-  const followers = hub.store.values<string>(
-    `SELECT id FROM follows CROSS JOIN seats USING (conversation) WHERE thread_id = @threadId AND ${CAN_RECEIVE}`,
-    { threadId, channelId },
+  const followers = hub.store.recall(OF_FOLLOWERS, threadId ?? '', () =>
+    hub.store.values<string>(FOLLOWERS, { threadId, channelId }),
   );
   const addressed = recipients.filter((selector) => {
     const seat = hub.store.get<Pick<Seat, 'harness' | 'conversation'>>(
@@ -58,7 +61,11 @@ export function sessionOf({ harness, conversation }: Pick<Seat, 'harness' | 'con
 export function deliver(call: MemberCall, post: Post): void {
   const { hub, member } = call;
   const { event, channelId, threadId } = post;
-  const conversation = hub.store.value<string>('SELECT conversation FROM seats WHERE id = ?', member.id);
+  const conversation = hub.store.recall(
+    OF_SEATS,
+    member.id,
+    () => hub.store.value<string>('SELECT conversation FROM seats WHERE id = ?', member.id) ?? null,
+  );
   answerQuestions(hub, member.id, threadId, event.id);
   if (conversation) {
     hub.store.run('INSERT OR IGNORE INTO follows VALUES (?, ?)', threadId, conversation);

@@ -13,21 +13,24 @@ export function askQuestion(hub: Hub, messageId: string, threadId: string, choic
   hub.store.run(sql, threadId, packList(choices), messageId);
 }
 
+const OF_QUESTIONS = ['questions'];
+
 /** Inside a write: a recipient's post answers the thread's open questions to them, but for any that their seat has not fetched. */
 export function answerQuestions(hub: Hub, authorId: string, threadId: string, eventId: number): void {
-  if (!hub.store.value('SELECT 1 FROM questions WHERE thread_id = ? AND closed_by IS NULL', threadId)) return;
-  const answered = hub.store.values<number>(
+  const open = 'SELECT count(*) FROM questions WHERE thread_id = ? AND closed_by IS NULL';
+  if (!hub.store.recall(OF_QUESTIONS, threadId, () => hub.store.value(open, threadId))) return;
+  const answered = hub.store.returning<{ id: number }>(
     `UPDATE questions SET closed_by = @eventId
      WHERE thread_id = @threadId AND closed_by IS NULL
        AND EXISTS (SELECT 1 FROM events e JOIN addressees a USING (channel_id, channel_seq)
                    WHERE e.id = message_id AND a.family = @authorId AND e.actor_id <> @authorId)
        AND NOT EXISTS (SELECT 1 FROM deliveries
                        WHERE event_id = message_id AND seat_id = @authorId AND state IN ('stored', 'notified'))
-     RETURNING message_id`,
+     RETURNING message_id AS id`,
     { eventId, threadId, authorId },
   );
   const sql = `UPDATE deliveries SET state = 'answered' WHERE event_id = ? AND seat_id = ? AND state = 'acked'`;
-  for (const id of answered) hub.store.run(sql, id, authorId);
+  for (const { id } of answered) hub.store.run(sql, id, authorId);
 }
 
 /** Inside a write: nobody waits any longer in a thread that is resolved. */

@@ -3,7 +3,7 @@ import { DAY, MINUTE } from '../../contract/limits.ts';
 import { timestamp } from '../clock.ts';
 import type { Hub } from '../hub.ts';
 import { digest, newSecret, sameSecret } from '../secrets.ts';
-import { findMember, type Member } from './members.ts';
+import { getMember, type Member } from './members.ts';
 
 const KINDS = {
   /** From signing in with a key. */
@@ -38,19 +38,23 @@ export function issueToken(
   return { token, expires_at };
 }
 
+const OF_CREDENTIALS = ['credentials', 'members'];
+
 export function recognise(hub: Hub, token: string): Authenticated | undefined {
   const credential = digest(token);
   const isRunToken = token.startsWith('run_') && sameSecret(token, hub.runToken);
   const heldInMemory = isRunToken ? hub.ownerId : hub.seatTokens.get(token);
-  const member = heldInMemory
-    ? findMember(hub.store, heldInMemory)
-    : hub.store.get<Member>(
-        `SELECT members.* FROM credentials JOIN members ON members.id = member_id
-           WHERE hash = ? AND credentials.kind <> 'sign_in_link' AND (expires_at IS NULL OR expires_at > ?)`,
-        credential,
-        timestamp(hub.clock),
-      );
-  return member && { member, credential };
+  if (heldInMemory) return { member: getMember(hub.store, heldInMemory), credential };
+
+  const member = hub.store.recall(OF_CREDENTIALS, credential, () =>
+    hub.store.get<Member & { expires_at: string | null }>(
+      `SELECT members.*, expires_at FROM credentials JOIN members ON members.id = member_id
+       WHERE hash = ? AND credentials.kind <> 'sign_in_link'`,
+      credential,
+    ),
+  );
+  const isValid = member && (member.expires_at === null || member.expires_at > timestamp(hub.clock));
+  return isValid ? { member, credential } : undefined;
 }
 
 export function authenticate(hub: Hub, token: string | undefined): Authenticated {

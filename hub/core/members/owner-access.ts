@@ -29,12 +29,12 @@ export function startSession(
   { code }: Input<'startSession'>,
 ): Promise<Output<'startSession'>> {
   return hub.store.write(() => {
-    const memberId = hub.store.value<string>(
+    const [link] = hub.store.returning<{ member_id: string }>(
       `DELETE FROM credentials WHERE hash = ? AND kind = 'sign_in_link' AND expires_at > ? RETURNING member_id`,
       digest(code),
       timestamp(hub.clock),
     );
-    if (memberId) return issueToken(hub, memberId, 'session');
+    if (link) return issueToken(hub, link.member_id, 'session');
     throw new ApiError(
       'UNAUTHENTICATED',
       'This link was used, or has expired. "belfry open" makes a new one.',
@@ -73,7 +73,7 @@ export function revokeKey(
   { key_id }: Input<'revokeKey'>,
 ): Promise<Output<'revokeKey'>> {
   return hub.store.write(() => {
-    const key = hub.store.get<Output<'revokeKey'>>(
+    const [key] = hub.store.returning<Output<'revokeKey'>>(
       'DELETE FROM credentials WHERE key_id = ? AND member_id = ? RETURNING key_id, label, created_at',
       key_id,
       member.id,

@@ -15,7 +15,7 @@ import { deliver } from '../mail/deliveries.ts';
 import { markAnswered } from '../reading/marks.ts';
 import { fingerprint } from '../secrets.ts';
 import { ITEM_COLUMNS, packList, toMessage, type ItemRow, type Place } from './rows.ts';
-import { readableThread } from './threads.ts';
+import { channelOfThread } from './threads.ts';
 
 const REPLAY_WINDOW = 48 * HOUR;
 
@@ -60,12 +60,13 @@ export function writeThread(call: MemberCall, input: Input<'openThread'>): Outpu
 /** Inside a write. */
 export function writeReply(call: MemberCall, input: Input<'reply'>): Output<'reply'> {
   const draft = prepare(call, input, [input.thread]);
-  const { thread, access } = readableThread(call, input.thread);
+  const channelId = channelOfThread(call.hub, input.thread);
+  const access = readable(call, channelId, 'thread');
   const earlier = findRetried(call, draft);
   if (earlier) return { ...earlier, durability: 'durable', replayed: true };
   requireWriter(access);
 
-  const place = { origin: call.origin, channelId: thread.channel_id, threadId: thread.id };
+  const place = { origin: call.origin, channelId, threadId: input.thread };
   return Object.assign(insertMessage(call, place, draft), DURABLE);
 }
 
@@ -103,11 +104,13 @@ function prepare(call: MemberCall, draft: Draft, destination: string[]): Prepare
   };
 }
 
+const BY_ID = `SELECT ${ITEM_COLUMNS}, m.fingerprint, e.channel_id, e.thread_id
+  FROM messages m JOIN events e ON e.id = m.id WHERE m.public_id = ?`;
+
 /** The message that this draft already became, if it is a retry. Throws if its id belongs to anything else. */
 function findRetried({ hub, member, origin }: MemberCall, draft: Prepared): Message | undefined {
   const row = hub.store.get<ItemRow & { fingerprint: string; channel_id: string; thread_id: string }>(
-    `SELECT ${ITEM_COLUMNS}, m.fingerprint, e.channel_id, e.thread_id
-     FROM messages m JOIN events e ON e.id = m.id WHERE m.public_id = ?`,
+    BY_ID,
     draft.message,
   );
   if (!row) return undefined;
@@ -220,6 +223,9 @@ function supersede({ hub, member }: MemberCall, threadId: string, oldId: string,
   hub.store.run('UPDATE messages SET superseded_by = ? WHERE id = ?', newMessageId, old.id);
 }
 
+/** No author is ever taken out of a thread. */
+const ONCE_AN_AUTHOR: string[] = [];
+
 function noteInThread(hub: Hub, threadId: string, row: ItemRow, event: Appended): void {
   hub.store.run(
     'UPDATE threads SET first_message_id = coalesce(first_message_id, ?), last_message_id = ?, last_seq = ? WHERE id = ?',
@@ -228,13 +234,10 @@ function noteInThread(hub: Hub, threadId: string, row: ItemRow, event: Appended)
     event.seq,
     threadId,
   );
-  hub.store.run(
-    'INSERT OR IGNORE INTO thread_authors (thread_id, member_id, model, harness) VALUES (?, ?, ?, ?)',
-    threadId,
-    row.actor_id,
-    row.model ?? '',
-    row.harness ?? '',
-  );
+  const author = [threadId, row.actor_id, row.model ?? '', row.harness ?? ''];
+  const sql =
+    'INSERT OR IGNORE INTO thread_authors (thread_id, member_id, model, harness) VALUES (?, ?, ?, ?)';
+  hub.store.recall(ONCE_AN_AUTHOR, author.join('\n'), () => hub.store.run(sql, ...author));
 }
 
 function noteAddressees(

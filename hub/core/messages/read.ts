@@ -3,6 +3,7 @@ import type { Input, Output } from '../../contract/operations.ts';
 import type { ThreadItem } from '../../contract/v1/threads.ts';
 import type { Call } from '../call.ts';
 import { pager } from '../cursors.ts';
+import { headOf } from '../events/log.ts';
 import { ITEM_COLUMNS, toItem, type ItemRow } from './rows.ts';
 import { describeThread, readableThread, type LabelFilter, type Thread } from './threads.ts';
 
@@ -38,7 +39,7 @@ export function itemsBefore(call: Call, thread: Thread, seq: number, limit: numb
 export function readThread(call: Call, input: Input<'readThread'>): Output<'readThread'> {
   if (input.after !== undefined && input.cursor !== undefined)
     throw invalid('after', 'cannot be sent with cursor');
-  const { thread, access } = readableThread(call, input.thread);
+  const { thread } = readableThread(call, input.thread);
   const {
     last = input.after ?? 0,
     fetch,
@@ -52,7 +53,7 @@ export function readThread(call: Call, input: Input<'readThread'>): Output<'read
     ...describeThread(thread),
     channel_id: thread.channel_id,
     initial_title: thread.initial_title,
-    durable_through: access.channel.head,
+    durable_through: headOf(call.hub, thread.channel_id),
     next_cursor,
     items,
   };

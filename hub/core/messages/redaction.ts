@@ -4,7 +4,7 @@ import type { Input, Output } from '../../contract/operations.ts';
 import type { MemberCall } from '../call.ts';
 import { append } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
-import { catchUp, compactIndex, reindex } from '../search/indexing.ts';
+import { catchUp } from '../search/searcher.ts';
 import { readableThread, type Thread } from './threads.ts';
 
 const REDACTED = '[redacted]';
@@ -14,7 +14,6 @@ export async function redact(call: MemberCall, input: Input<'redact'>): Promise<
   const { hub, member } = call;
   const { text, message } = input;
   if (!text === !message) throw invalid('text, message', 'send exactly one of them');
-  await catchUp(hub);
 
   const changed = await hub.store.write(() => {
     const { thread } = readableThread(call, input.thread);
@@ -31,7 +30,7 @@ export async function redact(call: MemberCall, input: Input<'redact'>): Promise<
     return { messages, title };
   });
   // Even when nothing changed: this may be the retry of a call that a crash cut short.
-  await compactIndex(hub);
+  await catchUp(hub);
   hub.store.emptyLog();
   return changed;
 }
@@ -48,7 +47,7 @@ interface Found {
 function redactMessage(hub: Hub, thread: Thread, message: string): number {
   const found = hub.store.get<Found>(`${IN_THREAD} AND public_id = @message`, { thread: thread.id, message });
   if (!found) throw invalid('message', 'must be a message in this thread');
-  rewrite(hub, thread, { id: found.id, body: REDACTED, choices: null });
+  rewrite(hub, { id: found.id, body: REDACTED, choices: null });
   return 1;
 }
 
@@ -62,20 +61,19 @@ function redactText(hub: Hub, thread: Thread, text: string): number {
     const hidden = body.replaceAll(text, REDACTED);
     // The mark can be longer than what it hides.
     const fitting = Buffer.byteLength(hidden) > MAX_BODY_BYTES ? body.replaceAll(text, '***') : hidden;
-    rewrite(hub, thread, { id, body: fitting, choices: choices && hideInJson(choices, text) });
+    rewrite(hub, { id, body: fitting, choices: choices && hideInJson(choices, text) });
   }
   return found.length;
 }
 
-/** A hash of the old text would let a short secret be guessed, so those go too. */
-function rewrite(hub: Hub, thread: Thread, { id, body, choices }: Found): void {
+/** A hash of the old text would let a short secret be guessed, so those go too. The index knows a redacted message by that. */
+function rewrite(hub: Hub, { id, body, choices }: Found): void {
   hub.store.run(`UPDATE messages SET body = ?, fingerprint = '' WHERE id = ?`, body, id);
   hub.store.run('UPDATE questions SET choices = ? WHERE message_id = ?', choices, id);
   hub.store.run(
     'UPDATE seats SET last_post_gist = NULL WHERE last_post = (SELECT public_id FROM messages WHERE id = ?)',
     id,
   );
-  reindex(hub, thread.channel_id, { messageId: id, body });
 }
 
 function redactTitle(hub: Hub, thread: Thread, text: string): boolean {
@@ -95,7 +93,6 @@ function redactTitle(hub: Hub, thread: Thread, text: string): boolean {
   const messageId =
     hub.store.value<number>('SELECT first_message_id FROM threads WHERE id = ?', thread.id) ?? 0;
   hub.store.run(`UPDATE messages SET fingerprint = '' WHERE id = ?`, messageId);
-  reindex(hub, thread.channel_id, { messageId, title });
   return true;
 }
 

@@ -3,7 +3,7 @@ import type { Input, Output } from '../../contract/operations.ts';
 import type { Call, MemberCall } from '../call.ts';
 import { readable, requireWriter, type Access } from '../channels/access.ts';
 import { END, pager } from '../cursors.ts';
-import { appendToChannel } from '../events/log.ts';
+import { appendToChannel, headOf } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
 import { endQuestions } from '../mail/questions.ts';
 
@@ -37,6 +37,17 @@ export function readableThread(call: Call, id: string): { thread: Thread; access
   );
   if (!thread) throw notFound('thread');
   return { thread, access: readable(call, thread.channel_id, 'thread') };
+}
+
+/** A thread never moves. */
+const ONCE_IN_A_CHANNEL: string[] = [];
+
+export function channelOfThread({ store }: Hub, id: string): string {
+  const channelId = store.recall(ONCE_IN_A_CHANNEL, id, () =>
+    store.value<string>('SELECT channel_id FROM threads WHERE id = ?', id),
+  );
+  if (!channelId) throw notFound('thread');
+  return channelId;
 }
 
 export function describeThread({
@@ -77,7 +88,7 @@ export function pageOfThreads(
 export function listThreads(call: Call, input: Input<'listThreads'>): Output<'listThreads'> {
   const { access, rows, next_cursor } = pageOfThreads(call, input);
   const threads = rows.map((thread) => ({ ...describeThread(thread), last_channel_seq: thread.last_seq }));
-  return { threads, durable_through: access.channel.head, next_cursor };
+  return { threads, durable_through: headOf(call.hub, access.channel.id), next_cursor };
 }
 
 export function changeThread(

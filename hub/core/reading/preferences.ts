@@ -1,7 +1,7 @@
 import type { Input, Output } from '../../contract/operations.ts';
 import type { MemberCall } from '../call.ts';
 import { readable } from '../channels/access.ts';
-import { append } from '../events/log.ts';
+import { append, headOf } from '../events/log.ts';
 import { readableThread } from '../messages/threads.ts';
 
 export function setAttention(
@@ -35,7 +35,7 @@ export function putAway(
 ): Promise<Output<'putAway'>> {
   const { hub, member } = call;
   return hub.store.write(() => {
-    const { head } = readable(call, channel_id).channel;
+    const head = headOf(hub, readable(call, channel_id).channel.id);
     if (put_away)
       hub.store.run('INSERT OR REPLACE INTO put_away VALUES (?, ?, ?)', member.id, channel_id, head);
     else hub.store.run('DELETE FROM put_away WHERE member_id = ? AND channel_id = ?', member.id, channel_id);

@@ -3,12 +3,12 @@ import type { SearchHit } from '../../contract/v1/search.ts';
 import type { Call } from '../call.ts';
 import { readable, READABLE_CHANNELS } from '../channels/access.ts';
 import { END, pager } from '../cursors.ts';
+import { HEAD, lastEventId } from '../events/log.ts';
 import { browserChannels } from '../invites/browser-sessions.ts';
 import { opening } from '../messages/markdown.ts';
 import { MESSAGE_HAS_LABELS } from '../messages/read.ts';
 import { ITEM_COLUMNS, unpackAttachments, type ItemRow } from '../messages/rows.ts';
 import { THREAD_HAS_LABELS } from '../messages/threads.ts';
-import { catchUp } from './indexing.ts';
 import { toMatchExpression } from './query.ts';
 import { channelWord } from './words.ts';
 
@@ -28,7 +28,7 @@ interface HitRow extends ItemRow {
 }
 
 const HITS = `
-  SELECT s.rowid AS document, ${ITEM_COLUMNS}, e.channel_id, channels.name AS channel_name, channels.head,
+  SELECT s.rowid AS document, ${ITEM_COLUMNS}, e.channel_id, channels.name AS channel_name, ${HEAD} AS head,
          threads.id AS thread, threads.title, threads.created_at AS thread_created_at
   FROM search_index s
     CROSS JOIN events e ON e.id = s.rowid / 2
@@ -45,7 +45,6 @@ export async function search(call: Call, input: Input<'search'>): Promise<Output
   const { q, channel_id, model = null, harness = null } = input;
   const { last = END, fetch, page } = pager(input, 'search', q, channel_id, model, harness);
   call.meter.spend('searches_per_caller');
-  await catchUp(hub);
 
   const channels = channel_id
     ? [readable(call, channel_id).channel.id]
@@ -61,7 +60,11 @@ export async function search(call: Call, input: Input<'search'>): Promise<Output
       ? words
       : `(${words}) AND scope:(${channels.map(channelWord).join(' OR ')})`;
   const parameters = { expression, last, fetch, model, harness, channels: JSON.stringify(channels) };
-  const { rows, next_cursor } = page(hub.store.all<HitRow>(HITS, parameters), (row) => row.document);
+  const hits = await hub.searcher.ask<HitRow>({
+    through: lastEventId(hub),
+    query: { sql: HITS, parameters },
+  });
+  const { rows, next_cursor } = page(hits, (row) => row.document);
   return {
     results: rows.map((row) => toHit(call, row)),
     durable_through: Object.fromEntries(rows.map((row) => [row.channel_id, row.head])),

@@ -3,7 +3,6 @@ CREATE TABLE channels (
   id         TEXT PRIMARY KEY,
   name       TEXT NOT NULL,
   visibility TEXT NOT NULL CHECK (visibility IN ('private', 'public')),
-  head       INTEGER NOT NULL DEFAULT 0,       -- the last channel_seq given out
   created_by TEXT NOT NULL REFERENCES members,
   created_at TEXT NOT NULL
 ) STRICT;

@@ -113,9 +113,4 @@ CREATE INDEX attachments_unbound ON attachments (orphan_deadline) WHERE state <>
 
 -- Bytes of live attachments per member id, per channel id, and for 'service'.
 CREATE TABLE retained_bytes (holder TEXT PRIMARY KEY, bytes INTEGER NOT NULL) STRICT, WITHOUT ROWID;
-
-CREATE VIRTUAL TABLE search_index USING fts5 (
-  text, scope, content = '', contentless_delete = 1,
-  tokenize = "unicode61 remove_diacritics 2 categories 'L* N* M*'"
-);
 `;
