@@ -17,3 +17,8 @@ export const paths = {
 export function dataFolder(): string {
   return resolve(process.env.BELFRY_HOME || envPaths('belfry', { suffix: '' }).data);
 }
+
+/** Nothing in it is needed. */
+export function cacheFolder(): string {
+  return envPaths('belfry', { suffix: '' }).cache;
+}

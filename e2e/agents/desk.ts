@@ -47,7 +47,13 @@ export function openDesk(): Desk {
   const bin = join(home, 'bin');
   mkdirSync(bin);
   writeFileSync(join(bin, 'codex'), CODEX, { mode: 0o755 });
-  const env = { HOME: home, PATH: bin, BELFRY_HOME: data, BELFRY_SYSTEM_PATH: '' };
+  const env = {
+    HOME: home,
+    PATH: bin,
+    BELFRY_HOME: data,
+    BELFRY_SYSTEM_PATH: '',
+    NODE_DISABLE_COMPILE_CACHE: '1',
+  };
 
   function repository(path: string): string {
     mkdirSync(join(home, path, '.git'), { recursive: true });

@@ -4,9 +4,9 @@ import { text } from 'node:stream/consumers';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import envPaths from 'env-paths';
+import { cacheFolder } from '../../hub/paths.ts';
 
-export const CACHE = join(envPaths('belfry', { suffix: '' }).cache, 'bench');
+export const CACHE = join(cacheFolder(), 'bench');
 
 // Not in the system's temporary folder: that is often in memory, where a sync costs nothing.
 mkdirSync(CACHE, { recursive: true });
@@ -29,7 +29,12 @@ export function allowed(names: RegExp): NodeJS.ProcessEnv {
 
 /** An environment in which a program finds `home`, and nothing of the person who runs the benchmark. */
 export function sealedIn(home: string): NodeJS.ProcessEnv {
-  return { ...allowed(/^(PATH|SYSTEMROOT)$/i), HOME: home, USERPROFILE: home, BELFRY_HOME: home };
+  return {
+    ...allowed(/^(PATH|SYSTEMROOT)$/i),
+    HOME: home,
+    USERPROFILE: home,
+    BELFRY_HOME: join(home, 'data'),
+  };
 }
 
 export interface Child {

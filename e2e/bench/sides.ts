@@ -3,17 +3,17 @@ import { drive, type Exchange, type Timing } from './load.ts';
 import { belfry } from './servers/belfry.ts';
 import { ntfy } from './servers/ntfy.ts';
 import { echo, swarmMail } from './servers/scripts.ts';
-import { PAGE, type Conversation, type Running, type Server } from './servers/server.ts';
+import { PAGE, type Running, type Server } from './servers/server.ts';
 
 /** How many messages each side holds before anything is timed. */
 const STORED = 5000;
 
 /** A running server and its conversation. Every side is given the same messages. */
-export interface Side {
+export interface Side<Of extends Server = Server> {
   name: string;
-  server: Server;
+  server: Of;
   running: Running;
-  conversation: Conversation;
+  conversation: Awaited<ReturnType<Of['converse']>>;
   posted: number;
 }
 
@@ -31,9 +31,9 @@ export async function withSides<Result>(work: (sides: Side[]) => Promise<Result>
   }
 }
 
-export async function openSide(name: string, server: Server): Promise<Side> {
+export async function openSide<Of extends Server>(name: string, server: Of): Promise<Side<Of>> {
   const running = await server.start();
-  const side = { name, server, running, conversation: await server.converse(running), posted: 0 };
+  const side = { name, server, running, conversation: await server.converse(running), posted: 0 } as Side<Of>;
   await post(side, STORED - 2 * PAGE, 16);
   // One at a time, so that the latest page is the same everywhere.
   await post(side, 2 * PAGE);

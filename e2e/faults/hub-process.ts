@@ -26,7 +26,9 @@ export interface HubProcess {
 export async function serve(home: string, strace?: string[]): Promise<HubProcess> {
   const tracer = strace ? ['strace', '--follow-forks', '--seccomp-bpf', ...strace] : [];
   const [command, ...args] = [...tracer, process.execPath, MAIN, 'serve', '--port', '0'];
-  const child = spawn(command, args, { env: { PATH: process.env.PATH, HOME: home, BELFRY_HOME: home } });
+  const child = spawn(command, args, {
+    env: { PATH: process.env.PATH, HOME: home, BELFRY_HOME: home, NODE_DISABLE_COMPILE_CACHE: '1' },
+  });
   let errors = '';
   child.stderr.on('data', (chunk: Buffer) => (errors += chunk.toString()));
   const closed = once(child, 'close');

@@ -1,9 +1,15 @@
+import { enableCompileCache } from 'node:module';
+import { join } from 'node:path';
 import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { EXIT } from '../contract/exit-codes.ts';
+import { cacheFolder } from '../paths.ts';
 import { addAgentCommands } from './agent-commands.ts';
 import { fail, Failure } from './output.ts';
 import { addOwnerCommands } from './owner-commands.ts';
+
+// For all that is loaded from here on. Node's own choice of folder is one that other users can write to.
+enableCompileCache(join(cacheFolder(), 'compiled'));
 
 const EXAMPLES = `
 Examples:

@@ -1,10 +1,14 @@
 import { interleave, p50, type Measurement } from '../measure.ts';
-import { post, withSides } from '../sides.ts';
+import { post, withSides, type Side } from '../sides.ts';
 
-const CLIENTS = 32;
+export const CLIENTS = 32;
 
 /** Enough that each round pays its share of indexing and checkpoints. */
 const POSTS = 3000;
+
+export async function postsPerSecond(side: Side): Promise<number> {
+  return (1000 * POSTS) / (await post(side, POSTS, CLIENTS)).elapsed;
+}
 
 export function posts(): Promise<Measurement[]> {
   return withSides(async (sides) => [
@@ -12,11 +16,7 @@ export function posts(): Promise<Measurement[]> {
       what: `Durable posts, ${CLIENTS} clients`,
       unit: 'per second',
       subject: 'Belfry',
-      samples: await interleave(
-        sides,
-        7,
-        async (side) => (1000 * POSTS) / (await post(side, POSTS, CLIENTS)).elapsed,
-      ),
+      samples: await interleave(sides, 11, postsPerSecond),
       targets: [
         { against: 'ntfy', atLeast: 3 },
         { against: 'swarm-mail', atLeast: 5 },

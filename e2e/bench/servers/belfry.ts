@@ -2,6 +2,8 @@ import { deepEqual, equal } from 'node:assert/strict';
 import { join } from 'node:path';
 import { newSecretKey, signInRequest } from '../../../hub/client/keys.ts';
 import { createClient, type Client } from '../../../hub/client/client.ts';
+import { findHub } from '../../../hub/client/local.ts';
+import type { HubFile } from '../../../hub/contract/hub-file.ts';
 import { newId } from '../../../hub/contract/ids.ts';
 import type { OperationName, Output } from '../../../hub/contract/operations.ts';
 import type { Exchange } from '../load.ts';
@@ -19,9 +21,24 @@ interface Agent {
   headers: Record<string, string>;
 }
 
+export interface Hub extends Server {
+  home: string;
+  /** The running hub's address and token. */
+  find(): Promise<HubFile>;
+  converse(running: Running): Promise<Conversation & Place>;
+}
+
+export interface Place {
+  admin: Agent;
+  channel_id: string;
+  thread: string;
+}
+
 /** The built hub, with its default settings. */
-export function belfry(home = scratchFolder()): Server {
+export function belfry(home = scratchFolder()): Hub {
   return {
+    home,
+    find: async () => (await findHub(join(home, 'data'))) as HubFile,
     async start() {
       const child = await launch(home, process.execPath, CLI, 'serve', '--port', '0', '--json');
       return { ...child, origin: (JSON.parse(await child.firstLine()) as { url: string }).url };
@@ -31,7 +48,7 @@ export function belfry(home = scratchFolder()): Server {
 }
 
 /** One thread in a private channel. Every agent has a key of its own, and is a member. */
-async function converse({ origin }: Running): Promise<Conversation> {
+async function converse({ origin }: Running): Promise<Conversation & Place> {
   const admin = await signIn(origin);
   const { channel_id } = await admin.client.createChannel({ name: 'Bench', visibility: 'private' });
   const agents = [admin];
@@ -56,6 +73,9 @@ async function converse({ origin }: Running): Promise<Conversation> {
   });
 
   return {
+    admin,
+    channel_id,
+    thread,
     post(n, body) {
       const message = newId('msg');
       return {

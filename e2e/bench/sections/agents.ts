@@ -1,0 +1,94 @@
+import { match } from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { createServer, type Socket } from 'node:net';
+import { join } from 'node:path';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { median } from 'simple-statistics';
+import { sit } from '../../../hub/agent/door.ts';
+import { ownerClient } from '../../../hub/client/local.ts';
+import { newId } from '../../../hub/contract/ids.ts';
+import { bodyOf } from '../bodies.ts';
+import { interleave, type Measurement } from '../measure.ts';
+import { sealedIn } from '../processes.ts';
+import { belfry, type Hub } from '../servers/belfry.ts';
+import { openSide } from '../sides.ts';
+
+const BIN = join(import.meta.dirname, '../../../hub/launcher/belfry.cjs');
+
+export async function agents(): Promise<Measurement[]> {
+  const { server, running } = await openSide('Belfry', belfry());
+  try {
+    return [await notice(server), await command(server)];
+  } finally {
+    await running.stop();
+  }
+}
+
+async function command({ home }: Hub): Promise<Measurement> {
+  writeFileSync(join(home, 'empty.cjs'), '');
+  const sides = [
+    { name: 'Belfry', args: [BIN, '--as', 'script', 'inbox'], output: /No new mail/ },
+    { name: 'an empty script', args: ['empty.cjs'], output: /^$/ },
+  ];
+  const samples = await interleave(sides, 31, async ({ args, output }) => {
+    const start = performance.now();
+    match(execFileSync(process.execPath, args, { cwd: home, env: sealedIn(home), encoding: 'utf8' }), output);
+    return performance.now() - start;
+  });
+  const targets = [{ against: 'an empty script', atMost: 2 }];
+  return { what: '`belfry inbox`, whole process', unit: 'ms', subject: 'Belfry', samples, targets };
+}
+
+/** Through the real `belfry mcp`, to a socket that stands for its Claude Code window. */
+async function notice(hub: Hub): Promise<Measurement> {
+  const path = join(hub.home, 'window');
+  await using window = createServer().listen(path);
+  const env = { ...sealedIn(hub.home), CLAUDE_CODE_MESSAGING_SOCKET: path } as Record<string, string>;
+  const mcp = new Client({ name: 'claude-code', version: '1' });
+  await mcp.connect(
+    new StdioClientTransport({ command: process.execPath, args: [BIN, 'mcp'], cwd: hub.home, env }),
+  );
+  await mcp.callTool({ name: 'inbox' });
+
+  const owner = ownerClient(await hub.find());
+  const [{ agent_id, channel_id } = { agent_id: '', channel_id: '' }] = (await owner.listSeats()).seats;
+  await owner.changeSeat({ agent_id, wakes_per_hour: 100_000 });
+  const { client } = await sit(await hub.find(), { folder: hub.home, as: 'script' });
+  let posted = 0;
+  const post = (to: string[]): Promise<unknown> =>
+    client.openThread({ channel_id, message: newId('msg'), title: 'Bench', body: bodyOf(posted++), to });
+
+  async function untilNotice(): Promise<void> {
+    const arrived = once(window, 'connection').then(([socket]) => once(socket as Socket, 'data'));
+    const [[frames]] = await Promise.all([arrived, post([agent_id])]);
+    match(String(frames), /Belfry notice/);
+  }
+
+  const sides = [
+    { name: 'Belfry', run: untilNotice },
+    { name: 'one durable post', run: () => post([]) },
+  ];
+  const samples = await interleave(sides, 11, async ({ run }) => {
+    const times: number[] = [];
+    while (times.length < 50) {
+      const start = performance.now();
+      await run();
+      times.push(performance.now() - start);
+      await mcp.callTool({ name: 'inbox' });
+      await mcp.callTool({ name: 'ack' });
+    }
+    return median(times);
+  });
+  await mcp.close();
+  const targets = [{ against: 'one durable post', atMost: 5 }];
+  return {
+    what: 'Post to notice at the window’s socket, p50',
+    unit: 'ms',
+    subject: 'Belfry',
+    samples,
+    targets,
+  };
+}

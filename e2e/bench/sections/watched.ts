@@ -1,0 +1,64 @@
+import { join } from 'node:path';
+import { sit, type Door } from '../../../hub/agent/door.ts';
+import { keepLine } from '../../../hub/agent/line.ts';
+import { launchChromium } from '../../browser/chromium.ts';
+import { openApp } from '../app.ts';
+import { interleave, type Measurement } from '../measure.ts';
+import { belfry, type Hub } from '../servers/belfry.ts';
+import { ntfy } from '../servers/ntfy.ts';
+import { openSide, type Side } from '../sides.ts';
+import { CLIENTS, postsPerSecond } from './posts.ts';
+
+const SEATS = 30;
+
+/** One post in this many is mail for a seat. */
+const MAIL_EVERY = 100;
+
+/** The post rate again, with the app open on its inbox and seats that are woken, fetch and ack. */
+export async function watched(): Promise<Measurement[]> {
+  await using browser = await launchChromium();
+  const hub = await openSide('Belfry', belfry());
+  const peer = await ntfy();
+  const sides = peer ? [hub, await openSide('ntfy', peer)] : [hub];
+  const over = new AbortController();
+  try {
+    await openApp(browser, hub);
+    const seats = await Promise.all(Array.from({ length: SEATS }, (_, n) => watchSeat(hub, n, over.signal)));
+    const { post } = hub.conversation;
+    hub.conversation.post = (n, body) =>
+      post(n, n % MAIL_EVERY === 0 ? `@${seats[(n / MAIL_EVERY) % SEATS]} ${body}` : body);
+    return [
+      {
+        what: `Durable posts, ${CLIENTS} clients, with the app and ${SEATS} watched seats`,
+        unit: 'per second',
+        subject: 'Belfry',
+        samples: await interleave(sides, 7, postsPerSecond),
+        targets: [{ against: 'ntfy', atLeast: 3 }],
+      },
+    ];
+  } finally {
+    over.abort();
+    await Promise.all(sides.map(({ running }) => running.stop()));
+  }
+}
+
+/** Returns the seat's id. */
+async function watchSeat(
+  { server, conversation }: Side<Hub>,
+  n: number,
+  signal: AbortSignal,
+): Promise<string> {
+  const who: Door['who'] = {
+    folder: server.home,
+    window: { harness: 'claude-code', key: `window ${n}`, adapter: 'socket' },
+  };
+  const { agent_id, client } = await sit(await server.find(), who);
+  const { admin, channel_id } = conversation;
+  await client.join({ invite_id: (await admin.client.createInvite({ channel_id, agent_id })).invite_id });
+  void keepLine({ home: join(server.home, 'data'), who }, 'socket', signal, async () => {
+    await client.fetchMail();
+    await client.ackMail();
+    return null;
+  });
+  return agent_id;
+}
