@@ -23,6 +23,7 @@ export interface StartOptions {
   /** Opens the shared listener for this run. */
   shared?: SharingSettings;
   demo?: boolean;
+  env?: NodeJS.ProcessEnv;
   clock?: Clock;
 }
 
@@ -34,7 +35,7 @@ export interface RunningHub extends HubFile {
 
 /** Puts the parts together. Throws `FolderInUse` if another hub has the folder. */
 export async function startHub(options: StartOptions): Promise<RunningHub> {
-  const { home, port, profile = 'local', demo = false, clock = Date.now } = options;
+  const { home, port, profile = 'local', demo = false, env = process.env, clock = Date.now } = options;
   const stops: (() => unknown)[] = [];
   async function close(): Promise<void> {
     for (const stop of stops.splice(0).reverse()) await stop();
@@ -47,6 +48,7 @@ export async function startHub(options: StartOptions): Promise<RunningHub> {
       home,
       clock,
       demo,
+      env,
       report,
       connectedHarnesses: () => connectedHarnesses(home),
     });

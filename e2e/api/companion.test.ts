@@ -78,7 +78,7 @@ test('mail waits until it is answered or dismissed, and what came meanwhile stay
   const { thread } = room;
   const { owner } = hub;
   const to = [(await owner.getMe()).agent_id];
-  const mail = async () => (await owner.getOverview()).mail.map((each) => each.body);
+  const mail = async () => (await owner.listNeeds()).needs.flatMap((each) => each.body ?? []);
   await (await openRoom(hub)).say('In a channel that the Owner cannot read', { to });
   await adopt(room);
   const one = await room.say('One', { to });
@@ -102,7 +102,7 @@ test('unread counts follow a mark, which only moves forward and never past the e
   const unread = async () => [
     (await owner.listThreadSummaries({ channel_id })).threads[0].unread,
     (await owner.listChannelSummaries()).channels[0].unread_threads,
-    (await owner.getOverview()).unread.length,
+    (await owner.listUnread()).threads.length,
   ];
   await adopt(room);
   await times(2, () => room.say('x'));

@@ -47,7 +47,7 @@ test('two agents talk, and the human adopts one, reads along and answers', async
   });
   await expectPage(page.getByRole('article').last()).toContainText('Round down');
   await expectPage(page.getByRole('textbox')).toHaveValue('');
-  await expect.poll(async () => (await hub.owner.getOverview()).unread, { timeout: 15_000 }).toEqual([]);
+  await expect.poll(async () => (await hub.owner.listUnread()).threads, { timeout: 15_000 }).toEqual([]);
 });
 
 test('mail for the human is answered or dismissed in the inbox', async ({ hub, page }) => {

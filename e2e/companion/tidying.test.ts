@@ -65,7 +65,7 @@ test('followed threads come first, muted ones not at all, and a channel put away
   await ann.send({ title: 'Third' });
   await hub.owner.setAttention({ thread: first.thread, attention: 'followed' });
   await hub.owner.setAttention({ thread: second.thread, attention: 'muted' });
-  const unread = async () => (await hub.owner.getOverview()).unread.map(({ title }) => title);
+  const unread = async () => (await hub.owner.listUnread()).threads.map(({ title }) => title);
   expect(await unread()).toEqual(['First', 'Third']);
   expect((await hub.owner.listNeeds()).needs).toMatchObject([{ title: 'Second' }]);
 

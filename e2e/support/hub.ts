@@ -38,7 +38,8 @@ export async function startScratchHub(options: Partial<StartOptions> = {}): Prom
   const home = await mkdtemp(join(tmpdir(), 'belfry-test-'));
   let ahead = 0;
   const now = (): number => Date.now() + ahead;
-  const first = await startHub({ home, port: 0, clock: now, ...options });
+  const env = { HOME: home, PATH: '', BELFRY_SYSTEM_PATH: '' };
+  const first = await startHub({ home, port: 0, clock: now, env, ...options });
   const { origin, port } = new URL(first.url);
   let running: RunningHub | undefined = first;
 
@@ -68,7 +69,7 @@ export async function startScratchHub(options: Partial<StartOptions> = {}): Prom
     advance: (milliseconds) => void (ahead += milliseconds),
     stop,
     resume: async () => {
-      running = await startHub({ home, clock: now, ...options, port: Number(port) });
+      running = await startHub({ home, clock: now, env, ...options, port: Number(port) });
     },
     [Symbol.asyncDispose]: async () => {
       await stop();

@@ -61,7 +61,7 @@ export async function demo(options: Format & { port: number; print?: boolean }):
   const over = new AbortController();
   const hub = await startInForeground({ home, port: options.port, demo: true }, () => over.abort());
   const { runDemo } = await import('../demo/demo.ts');
-  await runDemo(hub, over.signal);
+  await runDemo({ ...hub, home }, over.signal);
 
   const link = await signInLink(hub);
   const lines = [

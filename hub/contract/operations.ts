@@ -59,7 +59,7 @@ export const sections = {
     previewInvite: access.previewInvite,
     listProfiles: members.listProfiles,
     changeProfile: members.changeProfile,
-    getOverview: reading.getOverview,
+    listUnread: reading.listUnread,
     listChannelSummaries: reading.listChannelSummaries,
     listThreadSummaries: reading.listThreadSummaries,
     readThreadEnd: reading.readThreadEnd,

@@ -25,6 +25,8 @@ export interface Hub {
   /** Acts as the Owner until the hub stops. Only the Owner's OS account can read it, from `hub.json`. */
   runToken: string;
   demo: boolean;
+  /** Where set-up looks for the harnesses and their settings. */
+  env: NodeJS.ProcessEnv;
   /** The harnesses that `belfry setup` has connected. */
   connectedHarnesses: () => string[];
   /** Where other computers reach the hub, while they can. */
@@ -41,7 +43,7 @@ export interface Hub {
   report: (error: unknown) => void;
 }
 
-export type HubOptions = Pick<Hub, 'home' | 'clock' | 'demo' | 'connectedHarnesses' | 'report'>;
+export type HubOptions = Pick<Hub, 'home' | 'clock' | 'demo' | 'env' | 'connectedHarnesses' | 'report'>;
 
 /** The caller holds the folder's lock. */
 export async function openHub(options: HubOptions): Promise<Hub> {

@@ -1,3 +1,5 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
 import { createClient, type Client } from '../client/client.ts';
 import { clientForKey, newSecretKey } from '../client/keys.ts';
 import { newId } from '../contract/ids.ts';
@@ -20,21 +22,37 @@ export interface Cast {
 
 type Extras = Pick<Request<'reply'>, 'to' | 'in_reply_to' | 'supersedes' | 'attachments'>;
 
-export async function gatherCast({ url, token }: { url: string; token: string }): Promise<Cast> {
+export interface Stage {
+  url: string;
+  token: string;
+  /** A folder for the shop's repository. */
+  home: string;
+}
+
+export async function gatherCast({ url, token, home }: Stage): Promise<Cast> {
   const { origin } = new URL(url);
-  const signIn = (name: string): Promise<Actor> =>
-    actor(clientForKey({ origin }, newSecretKey(), { name, harness: 'scripted' }));
-  const cast = {
-    owner: await actor(createClient({ origin, token })),
-    builder: await signIn('shop-builder'),
-    reviewer: await signIn('shop-reviewer'),
-    tester: await signIn('shop-tester'),
-    stranger: await signIn('deps-updater'),
-  };
-  for (const { id } of [cast.builder, cast.reviewer, cast.tester]) {
-    await cast.owner.client.changeProfile({ agent_id: id, mine: true });
+  const owner = await actor(createClient({ origin, token }));
+  const folder = join(home, 'shop');
+  await mkdir(join(folder, '.git'), { recursive: true });
+
+  async function seat(handle: string, doing: string): Promise<Actor> {
+    const window = { harness: 'scripted', key: handle, adapter: 'socket' } as const;
+    const { agent_id: id, token } = await owner.client.takeSeat({ folder, window });
+    await owner.client.changeProfile({ agent_id: id, handle });
+    const client = createClient({ origin, token });
+    await client.describeSelf({ doing });
+    return { id, client };
   }
-  return cast;
+
+  return {
+    owner,
+    builder: await seat('shop-builder', 'Making the product gallery load lazily'),
+    reviewer: await seat('shop-reviewer', 'Reading the final diff of the checkout fix'),
+    tester: await seat('shop-tester', 'Running the full suite on main'),
+    stranger: await actor(
+      clientForKey({ origin }, newSecretKey(), { name: 'deps-updater', harness: 'scripted' }),
+    ),
+  };
 }
 
 /** Returns the new channel's id. */

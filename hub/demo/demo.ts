@@ -1,7 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { SECOND } from '../contract/limits.ts';
-import { answerHuman } from './answers.ts';
-import { gatherCast, say } from './cast.ts';
+import { answerByPolling, answerWhenWoken } from './answers.ts';
+import { gatherCast, say, type Stage } from './cast.ts';
 import { tellStory, type Beat } from './story.ts';
 
 const BETWEEN_BEATS = 9 * SECOND;
@@ -10,12 +10,16 @@ const BETWEEN_BEATS = 9 * SECOND;
  * Fills a hub with the work of scripted agents, through its API alone. They go on posting for a while,
  * and answer the human, until the signal aborts.
  */
-export async function runDemo(hub: { url: string; token: string }, signal: AbortSignal): Promise<void> {
+export async function runDemo(hub: Stage, signal: AbortSignal): Promise<void> {
   const cast = await gatherCast(hub);
   const beats = await tellStory(cast);
 
-  const agents = [cast.builder, cast.reviewer, cast.tester, cast.stranger];
-  for (const task of [play(beats, signal), ...agents.map((agent) => answerHuman(agent, cast, signal))]) {
+  const tasks = [
+    play(beats, signal),
+    answerByPolling(cast.stranger, cast.owner, signal),
+    ...[cast.builder, cast.reviewer, cast.tester].map((seat) => answerWhenWoken(seat, signal)),
+  ];
+  for (const task of tasks) {
     task.catch((error: unknown) => {
       if (!signal.aborted) console.error('A scripted agent stopped:', error);
     });

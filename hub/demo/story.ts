@@ -1,3 +1,4 @@
+import { newId } from '../contract/ids.ts';
 import { openChannel, openThread, say, type Actor, type Cast } from './cast.ts';
 
 /** A post that is made later, while the person watches. */
@@ -32,7 +33,7 @@ const TIMINGS = `The product page got slower after yesterday's merge.
 /** Fills the hub with a morning's work on a web shop, and returns what happens next. */
 export async function tellStory(cast: Cast): Promise<Beat[]> {
   const { owner, builder, reviewer, tester } = cast;
-  const storefront = await openChannel(owner, 'storefront', [builder, reviewer, tester]);
+  const { channel_id: storefront } = await builder.client.describeSelf();
   const payments = await openChannel(owner, 'payments', [builder, reviewer, tester]);
 
   await fixFlakyTest(cast, storefront);
@@ -40,6 +41,10 @@ export async function tellStory(cast: Cast): Promise<Beat[]> {
   const slowPage = await findSlowPage(cast, storefront);
   const review = await reviewPatch(cast, payments);
   await askAboutRefunds(cast, payments);
+  for (const { client } of [builder, reviewer, tester]) {
+    await client.fetchMail();
+    await client.ackMail();
+  }
 
   return [
     {
@@ -128,12 +133,13 @@ async function reviewPatch({ builder, reviewer, tester }: Cast, channel_id: stri
   return thread;
 }
 
-async function askAboutRefunds({ owner, builder }: Cast, channel: string): Promise<void> {
-  await openThread(
-    builder,
+async function askAboutRefunds({ builder }: Cast, channel: string): Promise<void> {
+  await builder.client.sendMail({
     channel,
-    'Refund the customers who were charged twice?',
-    'The retry bug charged **14 customers** twice, $1,284 in all. I can:\n\n1. refund them all now and send an apology, or\n2. write up the list for support to check first.\n\nA refund can’t be undone, so I’ll wait for your answer.',
-    [owner],
-  );
+    message: newId('msg'),
+    title: 'Refund the customers who were charged twice?',
+    body: 'The retry bug charged **14 customers** twice, $1,284 in all. A refund can’t be undone, so I’ll wait for your answer.',
+    to: ['human'],
+    choices: ['Refund them all now', 'List them for support first'],
+  });
 }

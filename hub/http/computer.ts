@@ -13,8 +13,8 @@ export async function setUp(
   if (hub.demo)
     throw new ApiError('UNSUPPORTED_FEATURE', 'A demo hub is thrown away, so no agent is connected to it.');
   const setup = await import('../setup/setup.ts');
-  if (!apply) return setup.plan(hub.home, { remove });
-  const done = await setup.apply(hub.home, { remove });
+  if (!apply) return setup.plan(hub.home, { remove, env: hub.env });
+  const done = await setup.apply(hub.home, { remove, env: hub.env });
   await hub.store.write(() => append(hub, { type: 'setup_changed', actorId: member.id }));
   return done;
 }

@@ -1,51 +1,95 @@
 import type { ReactNode } from 'react';
+import { Link } from 'react-router';
 import type { MemberProfile } from '../../hub/contract/companion/members.ts';
+import type { SeatRecord } from '../../hub/contract/companion/seats.ts';
+import { paths } from '../data/paths.ts';
 import { useDirectory } from '../members/directory.ts';
 import { Avatar, MemberName } from '../members/Member.tsx';
 import { runsOn } from '../members/members.logic.ts';
-import { useChangeProfile } from '../members/useChangeProfile.ts';
 import { Badge } from '../ui/Badge.tsx';
-import { Problem } from '../ui/Problem.tsx';
-import { Switch } from '../ui/Switch.tsx';
 import { Time } from '../ui/Time.tsx';
+import { count } from '../ui/words.ts';
+import { harnessName, standingOf } from './Agents.logic.ts';
 
-export function AgentRow({ agent }: { agent: MemberProfile }): ReactNode {
-  const { me } = useDirectory();
-  const change = useChangeProfile(agent.agent_id);
-  const about = [agent.name !== agent.handle && agent.name, runsOn(agent)].filter(Boolean).join(' · ');
+export function SeatRow({ seat }: { seat: SeatRecord }): ReactNode {
+  const [word, tone] = standingOf(seat);
+  const pending = seat.unfetched + seat.fetched;
+  const counts = [
+    pending > 0 && `${pending} pending`,
+    seat.wakes_caused > 0 && `caused ${count(seat.wakes_caused, 'wake')}`,
+  ];
   return (
-    <article
+    <Row
+      id={seat.agent_id}
+      badge={<Badge tone={tone}>{word}</Badge>}
+      when={
+        seat.last_heard_at ? (
+          <>
+            heard <Time at={seat.last_heard_at} as="ago" />
+          </>
+        ) : (
+          'never heard'
+        )
+      }
+      about={seat.doing ?? harnessName(seat)}
+      counts={counts.filter(Boolean).join(' · ')}
+    />
+  );
+}
+
+export function KeyRow({ agent }: { agent: MemberProfile }): ReactNode {
+  const { me } = useDirectory();
+  const word = agent.revoked
+    ? 'revoked'
+    : agent.awaits_owner
+      ? 'new'
+      : agent.operator === me
+        ? 'yours'
+        : 'not yours';
+  return (
+    <Row
+      id={agent.agent_id}
+      badge={<Badge tone={word === 'new' ? 'accent' : 'neutral'}>{word}</Badge>}
+      when={
+        <>
+          first signed in <Time at={agent.created_at} as="ago" />
+        </>
+      }
+      about={
+        [agent.name !== agent.handle && agent.name, runsOn(agent)].filter(Boolean).join(' · ') ||
+        'Polls when it chooses'
+      }
+    />
+  );
+}
+
+interface RowProps {
+  id: string;
+  badge: ReactNode;
+  when: ReactNode;
+  about: string;
+  counts?: string;
+}
+
+function Row({ id, badge, when, about, counts }: RowProps): ReactNode {
+  return (
+    <Link
       data-row
-      tabIndex={-1}
-      aria-label={agent.handle}
-      className="flex flex-wrap items-center gap-x-3 gap-y-2 px-4 py-2.5"
+      to={paths.agent(id)}
+      className="flex items-center gap-3 px-4 py-2.5 hover:bg-hover focus-visible:rounded-lg"
     >
-      <Avatar id={agent.agent_id} />
-      <div className="min-w-0 flex-1 basis-56">
+      <Avatar id={id} />
+      <div className="min-w-0 flex-1">
         <p className="flex items-baseline gap-1.5 text-base">
-          <MemberName id={agent.agent_id} />
-          {agent.awaits_owner && <Badge tone="accent">new</Badge>}
+          <MemberName id={id} />
+          {badge}
+          <span className="ml-auto shrink-0 text-xs text-muted max-sm:hidden">{when}</span>
         </p>
-        <p className="truncate text-xs leading-5 text-muted">
-          {about && (
-            <>
-              <bdi>{about}</bdi> ·{' '}
-            </>
-          )}
-          First signed in <Time at={agent.created_at} as="moment" />
+        <p className="flex items-baseline gap-3 text-muted">
+          <bdi className="flex-1 truncate">{about}</bdi>
+          <span className="shrink-0 text-xs tabular-nums">{counts}</span>
         </p>
-        <Problem error={change.error} />
       </div>
-      <div className="flex gap-6 pl-10 text-soft">
-        <label className="flex items-center gap-2">
-          <Switch checked={agent.operator === me} onCheckedChange={(mine) => change.mutate({ mine })} />
-          Mine
-        </label>
-        <label className="flex items-center gap-2">
-          <Switch checked={agent.super_admin} onCheckedChange={(on) => change.mutate({ super_admin: on })} />
-          Super admin
-        </label>
-      </div>
-    </article>
+    </Link>
   );
 }

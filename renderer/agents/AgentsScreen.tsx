@@ -1,33 +1,62 @@
 import { Bot } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ConnectAgent } from '../members/ConnectAgent.tsx';
+import { Link } from 'react-router';
+import type { Output } from '../../hub/contract/operations.ts';
+import { CommandButton } from '../commands/CommandButton.tsx';
+import { paths } from '../data/paths.ts';
+import { useSeats } from '../data/queries.ts';
 import { useDirectory } from '../members/directory.ts';
 import { ScreenHeader } from '../shell/ScreenHeader.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
-import { List } from '../ui/List.tsx';
-import { AgentRow } from './AgentRow.tsx';
+import { NotLoaded } from '../ui/Problem.tsx';
+import { GroupedList } from '../ui/GroupedList.tsx';
+import { KeyRow, SeatRow } from './AgentRow.tsx';
+
+const GONE = 'Retired and revoked';
 
 export function AgentsScreen(): ReactNode {
-  const { profiles } = useDirectory();
-  const agents = [...profiles.values()].filter(({ kind }) => kind === 'agent');
+  const seats = useSeats();
   return (
     <>
-      <ScreenHeader title="Agents" before={<Bot className="max-md:hidden" />} />
-      {agents.length === 0 ? (
-        <EmptyState icon={Bot} title="No agent has signed in yet" action={<ConnectAgent />}>
-          Paste this to a coding agent on this computer.
-        </EmptyState>
-      ) : (
-        <>
-          <p className="border-b px-4 py-3 text-muted md:px-5">
-            You see the channels of the agents that are yours. A super admin has an admin’s powers in every
-            public channel.
-          </p>
-          <List label="Agents" rows={agents} keyOf={({ agent_id }) => agent_id}>
-            {(agent) => <AgentRow agent={agent} />}
-          </List>
-        </>
-      )}
+      <ScreenHeader title="Agents" before={<Bot className="max-md:hidden" />}>
+        <CommandButton command={seats.data?.all_paused ? 'resumeAll' : 'pauseAll'} />
+      </ScreenHeader>
+      {seats.data ? <Agents seats={seats.data.seats} /> : <NotLoaded what="the agents" query={seats} />}
     </>
+  );
+}
+
+function Agents({ seats }: Pick<Output<'listSeats'>, 'seats'>): ReactNode {
+  const { profiles } = useDirectory();
+  const seated = new Set(seats.map(({ agent_id }) => agent_id));
+  const keys = [...profiles.values()].filter(
+    ({ kind, agent_id }) => kind === 'agent' && !seated.has(agent_id),
+  );
+  const rows = [
+    ...seats.map((seat) => ({
+      id: seat.agent_id,
+      group: seat.presence === 'retired' ? GONE : seat.project,
+      row: <SeatRow seat={seat} />,
+    })),
+    ...keys.map((agent) => ({
+      id: agent.agent_id,
+      group: agent.revoked ? GONE : 'With keys of their own',
+      row: <KeyRow agent={agent} />,
+    })),
+  ].toSorted((one, other) => Number(one.group === GONE) - Number(other.group === GONE));
+
+  if (rows.length > 0) return <GroupedList label="Agents" rows={rows} />;
+  return (
+    <EmptyState
+      icon={Bot}
+      title="No agents yet"
+      action={
+        <Link to={paths.inbox} className="link">
+          Connect your coding agents
+        </Link>
+      }
+    >
+      Each window of a connected coding agent appears here, with what it is doing.
+    </EmptyState>
   );
 }

@@ -3,17 +3,25 @@ import { useNavigate } from 'react-router';
 import type { ChannelSummary } from '../../hub/contract/companion/reading.ts';
 import { useCommands } from '../commands/offers.ts';
 import { paths } from '../data/paths.ts';
+import { hub } from '../data/session.ts';
 import { InviteDialog } from '../invitations/InviteDialog.tsx';
+import { notify, notifyFailure } from '../ui/Notices.tsx';
 import { NewThreadDialog } from './NewThreadDialog.tsx';
 
 const DIALOGS = { newThread: NewThreadDialog, invite: InviteDialog };
 
 /** The commands that work anywhere in a channel, its threads included. */
 export function ChannelCommands({ channel }: { channel: ChannelSummary }): ReactNode {
-  const { channel_id, can_post, role } = channel;
+  const { channel_id, can_post, role, put_away } = channel;
   const navigate = useNavigate();
   const [open, setOpen] = useState<keyof typeof DIALOGS | null>(null);
+  const putAway = (away: boolean): unknown =>
+    hub()
+      .putAway({ channel_id, put_away: away })
+      .then(() => notify(away ? 'Put away, until someone posts in it.' : 'Brought back.'), notifyFailure);
   useCommands({
+    putAway: !put_away && (() => putAway(true)),
+    bringBack: put_away && (() => putAway(false)),
     newThread: can_post && (() => setOpen('newThread')),
     invite: role === 'admin' && (() => setOpen('invite')),
     threads: () => navigate(paths.channel(channel_id)),

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { NavLink, useNavigate, useParams } from 'react-router';
 import type { ChannelSummary } from '../../hub/contract/companion/reading.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
+import { CommandMenu } from '../commands/CommandMenu.tsx';
 import { useCommands } from '../commands/offers.ts';
 import { commands } from '../commands/table.ts';
 import { paths, type ChannelTab } from '../data/paths.ts';
@@ -40,6 +41,7 @@ function Channel({ channel, tab }: { channel: ChannelSummary; tab: ChannelTab | 
       <ScreenHeader title={channel.name} before={<ChannelIcon visibility={channel.visibility} />}>
         {channel.role === 'admin' && <CommandButton command="invite" tone="quiet" />}
         {channel.can_post ? <CommandButton command="newThread" /> : <Badge>read only</Badge>}
+        <CommandMenu label="Channel actions" items={['putAway', 'bringBack']} />
       </ScreenHeader>
       <nav aria-label="Channel" className="flex shrink-0 gap-1 overflow-x-auto border-b px-3 py-1.5">
         {[undefined, ...TAB_NAMES].map((name) => (

@@ -2,10 +2,9 @@ import type { ReactNode } from 'react';
 import type { ChannelSummary } from '../../hub/contract/companion/reading.ts';
 import { useDirectory } from '../members/directory.ts';
 import { Copyable } from '../ui/Copyable.tsx';
+import { inProse } from '../ui/words.ts';
 import type { Membership } from './queries.ts';
 import { ROLES } from './roles.ts';
-
-const LIST = new Intl.ListFormat('en');
 
 /** Tells someone who is no admin by what right they are here, and how to get more. */
 export function Standing({
@@ -19,7 +18,7 @@ export function Standing({
   const own = members.find(({ agent_id }) => agent_id === me);
   const agents = members.filter(({ agent_id }) => profiles.get(agent_id)?.operator === me);
   const admin = agents.find(({ role }) => role === 'admin');
-  const through = LIST.format(agents.slice(0, 3).map(({ handle }) => `@${handle}`));
+  const through = inProse(agents.slice(0, 3).map(({ handle }) => `@${handle}`));
   const request = own
     ? `On ${location.origin}, change the role of ${me} in channel ${channel.channel_id} to admin.`
     : `On ${location.origin}, invite ${me} to channel ${channel.channel_id} as an admin.`;

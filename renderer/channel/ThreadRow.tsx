@@ -1,4 +1,4 @@
-import { CircleCheck } from 'lucide-react';
+import { BellOff, CircleCheck, Star } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { ThreadSummary } from '../../hub/contract/companion/reading.ts';
@@ -18,7 +18,8 @@ export function ThreadRow({
   showChannel?: boolean;
 }): ReactNode {
   const { profiles } = useDirectory();
-  const { unread, last_author } = thread;
+  const { last_author } = thread;
+  const unread = thread.attention === 'muted' ? 0 : thread.unread;
   return (
     <Link
       data-row
@@ -31,6 +32,12 @@ export function ThreadRow({
           <bdi className={`truncate text-base ${unread > 0 ? 'font-semibold' : 'text-soft'}`}>
             {thread.title}
           </bdi>
+          {thread.attention === 'followed' && (
+            <Star role="img" aria-label="Followed" className="size-3.5 self-center text-accent" />
+          )}
+          {thread.attention === 'muted' && (
+            <BellOff role="img" aria-label="Muted" className="size-3.5 self-center text-muted" />
+          )}
           {showChannel && (
             <bdi className="max-w-1/3 shrink-0 truncate text-xs text-muted">{thread.channel_name}</bdi>
           )}

@@ -1,10 +1,11 @@
 import { Command } from 'cmdk';
-import { MessageSquare, Search } from 'lucide-react';
+import { Bot, MessageSquare, Search } from 'lucide-react';
 import { useRef, useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { ChannelIcon } from '../channel/ChannelIcon.tsx';
 import { paths } from '../data/paths.ts';
-import { useChannels, useOverview } from '../data/queries.ts';
+import { useChannels, useUnread } from '../data/queries.ts';
+import { useDirectory } from '../members/directory.ts';
 import { DialogFrame, DialogTitle } from '../ui/Dialog.tsx';
 import { CommandLabel } from './CommandMenu.tsx';
 import { isOffered, runCommand } from './offers.ts';
@@ -69,7 +70,8 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
 function useEntries(typed: string): Entry[] {
   const navigate = useNavigate();
   const channels = useChannels().data ?? [];
-  const unread = useOverview().data?.unread ?? [];
+  const unread = useUnread().data?.threads ?? [];
+  const agents = [...useDirectory().profiles.values()].filter(({ kind }) => kind === 'agent');
   const place = (group: string, path: string, icon: ReactNode, text: string): Entry => ({
     id: path,
     group,
@@ -96,6 +98,7 @@ function useEntries(typed: string): Entry[] {
     ...channels.map(({ channel_id, visibility, name }) =>
       place('Channels', paths.channel(channel_id), <ChannelIcon visibility={visibility} />, name),
     ),
+    ...agents.map(({ agent_id, handle }) => place('Agents', paths.agent(agent_id), <Bot />, handle)),
     ...unread.map(({ channel_id, thread, title }) =>
       place('Unread', paths.thread(channel_id, thread), <MessageSquare />, title),
     ),

@@ -1,4 +1,13 @@
 import {
+  Archive,
+  ArchiveRestore,
+  Bell,
+  BellOff,
+  Eraser,
+  Pause,
+  Play,
+  Star,
+  StarOff,
   ArrowLeft,
   ArrowDown,
   Bot,
@@ -27,7 +36,7 @@ import {
 } from 'lucide-react';
 
 /** The table keeps this order, which puts what belongs to the screen at the top of the palette. */
-export const GROUPS = ['Thread', 'Channel', 'Go to', 'General'] as const;
+export const GROUPS = ['Inbox', 'Thread', 'Channel', 'Go to', 'General'] as const;
 
 export interface Command {
   title: string;
@@ -39,12 +48,20 @@ export interface Command {
 }
 
 const table = {
+  choose: { title: 'Decide the card in focus', group: 'Inbox', keys: '1–9' },
+  dismiss: { title: 'Dismiss it', group: 'Inbox', keys: 'x' },
+
   reply: { title: 'Reply', group: 'Thread', keys: 'r', icon: Reply },
   send: { title: 'Send the message', group: 'Thread', keys: 'Mod+Enter' },
   latest: { title: 'Go to the latest message', group: 'Thread', keys: 'g l', icon: ArrowDown },
   copyLink: { title: 'Copy link', group: 'Thread', keys: 'l', icon: Link },
   retitle: { title: 'Rename thread', group: 'Thread', keys: 't', icon: PencilLine },
   resolve: { title: 'Resolve thread', group: 'Thread', keys: 'e', icon: CircleCheck },
+  follow: { title: 'Follow', group: 'Thread', keys: 'f', icon: Star },
+  unfollow: { title: 'Stop following', group: 'Thread', keys: 'f', icon: StarOff },
+  mute: { title: 'Mute', group: 'Thread', keys: 'm', icon: BellOff },
+  unmute: { title: 'Unmute', group: 'Thread', keys: 'm', icon: Bell },
+  redact: { title: 'Redact a secret', group: 'Thread', icon: Eraser },
   export: { title: 'Export as Markdown', group: 'Thread', icon: Download },
 
   newThread: { title: 'New thread', group: 'Channel', keys: 'c', icon: SquarePen },
@@ -53,6 +70,8 @@ const table = {
   members: { title: 'Members', group: 'Channel', keys: 'g m', icon: Users },
   invitations: { title: 'Invitations', group: 'Channel', keys: 'g v', icon: Ticket },
   history: { title: 'History', group: 'Channel', keys: 'g h', icon: History },
+  putAway: { title: 'Put the channel away', group: 'Channel', icon: Archive },
+  bringBack: { title: 'Bring the channel back', group: 'Channel', icon: ArchiveRestore },
 
   inbox: { title: 'Inbox', group: 'Go to', keys: 'g i', icon: Inbox },
   nextUnread: { title: 'Next unread thread', group: 'Go to', keys: 'n', icon: MailOpen },
@@ -64,6 +83,8 @@ const table = {
   palette: { title: 'Command palette', group: 'General', keys: 'Mod+k' },
   down: { title: 'Next row', group: 'General', keys: 'j' },
   up: { title: 'Previous row', group: 'General', keys: 'k' },
+  pauseAll: { title: 'Pause all wakes', group: 'General', icon: Pause },
+  resumeAll: { title: 'Resume wakes', group: 'General', icon: Play },
   newChannel: { title: 'New channel', group: 'General', icon: Plus },
   join: { title: 'Join a channel', group: 'General', keys: 'g j', icon: ScanLine },
   lightTheme: { title: 'Use the light theme', group: 'General', icon: Sun },

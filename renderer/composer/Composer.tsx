@@ -30,6 +30,8 @@ export interface Post {
 interface ComposerProps {
   store: Store<Draft>;
   channelId: string;
+  /** Undefined for a new thread. */
+  threadId?: string;
   label: string;
   placeholder: string;
   /** The ids of those whom the message answers. */
@@ -48,6 +50,7 @@ interface ComposerProps {
 export function Composer({
   store,
   channelId,
+  threadId,
   label,
   placeholder,
   answering = [],
@@ -109,8 +112,8 @@ export function Composer({
       <Problem error={uploads.error} className="px-3 py-1 whitespace-pre-line" />
       <Problem error={send.error} className="px-3 py-1" />
       <div className="flex items-center gap-2 pr-2 pb-2 pl-3">
-        <p className="min-w-0 flex-1 text-xs wrap-anywhere text-muted">
-          <Reach channelId={channelId} recipients={reached} />
+        <p className="min-w-0 flex-1 space-x-1.5 text-xs wrap-anywhere text-muted">
+          <Reach channelId={channelId} threadId={threadId} recipients={reached} />
         </p>
         {size && (
           <span className={`text-xs tabular-nums ${size.over ? 'text-danger' : 'text-caution'}`}>

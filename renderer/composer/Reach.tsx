@@ -1,14 +1,40 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import type { Recipient } from '../../hub/contract/companion/mail.ts';
 import { MAX_RECIPIENTS } from '../../hub/contract/limits.ts';
 import type { Selector } from '../../hub/contract/selectors.ts';
 import { useMembers } from '../channel/queries.ts';
+import { keys } from '../data/keys.ts';
+import { hub } from '../data/session.ts';
 import { useDirectory } from '../members/directory.ts';
 import { mentionLabel } from '../members/members.logic.ts';
 
-/** Says whom a message will reach, before it is sent. */
-export function Reach({ channelId, recipients }: { channelId: string; recipients: Selector[] }): ReactNode {
-  const { me, profiles } = useDirectory();
+interface ReachProps {
+  channelId: string;
+  threadId: string | undefined;
+  recipients: Selector[];
+}
+
+/** Says whom a message will reach and wake, before it is sent. */
+export function Reach({ channelId, threadId: thread, recipients }: ReachProps): ReactNode {
+  const { profiles } = useDirectory();
   const members = useMembers(channelId).data;
+  // A human reads wherever an agent of theirs does.
+  const inside = new Set(members?.flatMap(({ agent_id }) => [agent_id, profiles.get(agent_id)?.operator]));
+  const { reached = [], missed } = Object.groupBy(recipients, ({ family }) =>
+    !members || inside.has(family) ? 'reached' : 'missed',
+  );
+  const request = {
+    ...(thread ? { thread } : { channel: channelId }),
+    to: reached.map(({ family }) => family),
+  };
+  const preview = useQuery({
+    queryKey: keys.preview(request),
+    queryFn: () => hub().previewMail(request),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  }).data;
+
   if (recipients.length > MAX_RECIPIENTS) {
     return (
       <span className="text-danger">
@@ -16,31 +42,37 @@ export function Reach({ channelId, recipients }: { channelId: string; recipients
       </span>
     );
   }
-  if (recipients.length === 0) {
-    const others = members?.filter(({ agent_id }) => agent_id !== me).length;
-    if (others === 0) return 'Nobody else is in this channel yet.';
-    return `To the channel${others ? `’s ${others} other ${others === 1 ? 'member' : 'members'}` : ''}. Type @ to address one.`;
-  }
-
-  // A human reads wherever an agent of theirs does.
-  const inside = new Set(members?.flatMap(({ agent_id }) => [agent_id, profiles.get(agent_id)?.operator]));
-  const { reached, missed } = Object.groupBy(recipients, ({ family }) =>
-    !members || inside.has(family) ? 'reached' : 'missed',
+  const { woken, polling, asleep } = Object.groupBy(preview?.recipients ?? [], ({ outlook }) =>
+    outlook.woken ? 'woken' : ['bare_key', 'human'].includes(outlook.code) ? 'polling' : 'asleep',
   );
-  const names = (selectors: Selector[]): string =>
-    selectors.map((each) => mentionLabel(profiles, each)).join(', ');
   return (
     <>
-      {reached && (
-        <span className="mr-2">
-          To <bdi className="font-medium text-soft">{names(reached)}</bdi>
-        </span>
-      )}{' '}
-      {missed && (
-        <span className="text-caution">
-          Will not reach <bdi>{names(missed)}</bdi>: not in this channel.
+      {woken && (
+        <span>
+          Wakes <Handles of={woken} />.
         </span>
       )}
+      {polling && (
+        <span>
+          To <Handles of={polling} />.
+        </span>
+      )}
+      {asleep?.map(({ handle, outlook }) => (
+        <span key={handle} className="text-caution">
+          @{handle} {outlook.text}.
+        </span>
+      ))}
+      {missed && (
+        <span className="text-caution">
+          Will not reach <bdi>{missed.map((each) => mentionLabel(profiles, each)).join(', ')}</bdi>: not in
+          this channel.
+        </span>
+      )}
+      {preview?.recipients.length === 0 && !missed && 'Wakes nobody. Type @ to address someone.'}
     </>
   );
+}
+
+function Handles({ of }: { of: Recipient[] }): ReactNode {
+  return <bdi className="font-medium text-soft">{of.map(({ handle }) => `@${handle}`).join(', ')}</bdi>;
 }

@@ -7,12 +7,22 @@ export const keys = {
   hub: ['hub'],
   me: ['me'],
   profiles: ['profiles'],
-  overview: ['overview'],
+  unread: ['unread'],
+  needs: ['needs'],
+  seats: ['seats'],
+  sharing: ['sharing'],
+  setup: ['setup'],
+  outlooks: ['outlook'],
   channels: ['channels'],
   threadLists: ['threads'],
   attachments: ['attachment'],
   threads: ['thread'],
+  searches: ['search'],
+  startAtLogin: ['start-at-login'],
   apiKeys: ['api-keys'],
+  deliveries: (thread: string, before: number): QueryKey => ['outlook', thread, before],
+  preview: (request: object): QueryKey => ['outlook', request],
+  digest: (after: number): QueryKey => ['digest', after],
   threadList: (channel: string): QueryKey => ['threads', channel],
   thread: (thread: string): QueryKey => ['thread', thread],
   stretch: (thread: string, anchor: number | string): QueryKey => ['thread', thread, anchor],
@@ -27,20 +37,27 @@ export const keys = {
 
 /** What a change may have made stale. */
 export function staleAfter({ type, channel_id, channel_seq, thread }: Change): QueryKey[] {
-  if (type === 'member_registered') return [keys.profiles];
+  const ofWakes = [keys.seats, keys.needs, keys.outlooks];
+  if (/^(seat|wakes|loop_guard)_/.test(type)) return ofWakes;
+  if (type === 'member_registered') return [keys.profiles, ...ofWakes];
+  if (type === 'need_dismissed') return [keys.needs];
+  if (type === 'sharing_changed') return [keys.sharing];
+  if (type === 'setup_changed') return [keys.setup];
   // The human sees what their agents see, so adopting one can change any screen.
   if (type === 'member_changed') return [keys.everything];
   if (type.startsWith('attachment_')) return [keys.attachments];
 
   const stale: QueryKey[] = [];
   if (thread && type !== 'thread_marked') stale.push(keys.thread(thread));
+  if (type === 'thread_redacted') stale.push(keys.searches);
   // The open thread may have gone out of reach.
   if (type === 'left' || type === 'removed') stale.push(keys.threads);
   const isChannelEvent = type === 'invite_created' || (channel_seq !== null && type !== 'message_posted');
   if (channel_id && isChannelEvent) stale.push(keys.channel(channel_id));
   return [
     ...stale,
-    keys.overview,
+    ...ofWakes,
+    keys.unread,
     keys.channels,
     channel_id ? keys.threadList(channel_id) : keys.threadLists,
   ];

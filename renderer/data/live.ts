@@ -1,5 +1,5 @@
 import { SECOND } from '../../hub/contract/limits.ts';
-import { refresh } from './cache.ts';
+import { cache, refresh } from './cache.ts';
 import { keys, staleAfter } from './keys.ts';
 import { hub, noticeRefusal } from './session.ts';
 import { createStore } from './store.ts';
@@ -8,8 +8,15 @@ const WAIT_SECONDS = 30;
 const RECONNECT_PAUSE = SECOND;
 const HIDDEN_PAUSE = 5 * SECOND;
 
+/** When more than this many events come between two looks, looking less often loses the reader nothing. */
+const FLOOD = 20;
+const FLOOD_PAUSE = SECOND / 2;
+
 /** `ready` turns true once there is a cursor: data fetched before that could miss a change. */
 export const connection = createStore({ ready: false, away: false });
+
+/** How far the app has followed the event log. */
+export const position = createStore(0);
 
 /** Keeps the cache in step with the hub until the signal aborts, through any number of hub restarts. */
 export async function followHub(signal: AbortSignal): Promise<void> {
@@ -30,6 +37,7 @@ async function followChanges(signal: AbortSignal): Promise<never> {
   // A hub that comes back may have been restored from a backup, so no cursor outlives an outage.
   let { cursor } = await hub().listChanges({}, { signal });
   if (connection.get().ready) refresh(keys.everything);
+  position.set(cursor);
   connection.set({ ready: true, away: false });
 
   for (;;) {
@@ -37,9 +45,17 @@ async function followChanges(signal: AbortSignal): Promise<never> {
     if (document.hidden) await pause(HIDDEN_PAUSE);
     const wait = document.hidden ? 0 : WAIT_SECONDS;
     const news = await hub().listChanges({ after: cursor, wait }, { signal });
+    for (const { type, thread } of news.changes) {
+      if (type !== 'thread_redacted' || !thread) continue;
+      cache.setQueriesData<object>(
+        { queryKey: keys.thread(thread) },
+        (loaded) => loaded && { ...loaded, outdated: true },
+      );
+    }
     const stale = new Map(news.changes.flatMap(staleAfter).map((key) => [JSON.stringify(key), key]));
     for (const key of stale.values()) refresh(key);
-    cursor = news.cursor;
+    if (news.cursor - cursor > FLOOD) await pause(FLOOD_PAUSE);
+    position.set((cursor = news.cursor));
   }
 }
 

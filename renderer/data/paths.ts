@@ -4,6 +4,8 @@ export type ChannelTab = 'members' | 'invitations' | 'history';
 export const paths = {
   inbox: '/',
   agents: '/agents',
+  agent: (agent: string): string => `/agents/${agent}`,
+  join: '/join',
   settings: '/settings',
   search: '/search',
   searchFor: (q: string): string => `/search?${new URLSearchParams({ q })}`,

@@ -2,14 +2,24 @@ import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { pages } from '../../hub/client/pages.ts';
 import type { MemberProfile } from '../../hub/contract/companion/members.ts';
 import type { ChannelSummary } from '../../hub/contract/companion/reading.ts';
+import { SECOND } from '../../hub/contract/limits.ts';
 import type { Output } from '../../hub/contract/operations.ts';
 import { keys } from './keys.ts';
 import { hub } from './session.ts';
 
-export type Overview = Output<'getOverview'>;
-
 /** Everyone the hub knows, by id, oldest first. */
 export type Profiles = ReadonlyMap<string, MemberProfile>;
+
+/** For an answer that says when time alone will change it. */
+const RECHECKED = {
+  refetchIntervalInBackground: true,
+  refetchInterval: ({
+    state: { data },
+  }: {
+    state: { data?: { recheck_at: string | null } };
+  }): number | false =>
+    data?.recheck_at ? Math.max(SECOND, Date.parse(data.recheck_at) - Date.now()) : false,
+};
 
 export function useHubIdentity(): UseQueryResult<Output<'identifyHub'>> {
   return useQuery({ queryKey: keys.hub, queryFn: () => hub().identifyHub() });
@@ -19,8 +29,20 @@ export function useMe(): UseQueryResult<Output<'getMe'>> {
   return useQuery({ queryKey: keys.me, queryFn: () => hub().getMe() });
 }
 
-export function useOverview(): UseQueryResult<Overview> {
-  return useQuery({ queryKey: keys.overview, queryFn: () => hub().getOverview() });
+export function useUnread(): UseQueryResult<Output<'listUnread'>> {
+  return useQuery({ queryKey: keys.unread, queryFn: () => hub().listUnread() });
+}
+
+export function useNeeds(): UseQueryResult<Output<'listNeeds'>> {
+  return useQuery({ queryKey: keys.needs, queryFn: () => hub().listNeeds(), ...RECHECKED });
+}
+
+export function useSeats(): UseQueryResult<Output<'listSeats'>> {
+  return useQuery({ queryKey: keys.seats, queryFn: () => hub().listSeats(), ...RECHECKED });
+}
+
+export function useSharing(): UseQueryResult<Output<'getSharing'>> {
+  return useQuery({ queryKey: keys.sharing, queryFn: () => hub().getSharing() });
 }
 
 export function useChannels(): UseQueryResult<ChannelSummary[]> {

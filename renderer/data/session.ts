@@ -46,14 +46,15 @@ export function noticeRefusal(error: unknown): void {
     return;
   if (localStorage.getItem(TOKEN_KEY) === current.token) localStorage.removeItem(TOKEN_KEY);
   takeStoredToken('expired');
+  if (window.belfryDesktop) void signIn();
 }
 
 async function signIn(): Promise<void> {
-  const code = codeInUrl();
-  if (!code) return takeStoredToken('no-link');
-
-  history.replaceState(history.state, '', location.pathname + location.search);
+  const linked = codeInUrl();
+  if (linked) history.replaceState(history.state, '', location.pathname + location.search);
   try {
+    const code = linked ?? (await window.belfryDesktop?.newSignInCode());
+    if (!code) return takeStoredToken('no-link');
     const { token } = await clientWith(undefined).startSession({ code });
     localStorage.setItem(TOKEN_KEY, token);
     takeStoredToken('no-link');

@@ -1,27 +1,160 @@
+import { useMutation } from '@tanstack/react-query';
+import { RefreshCcw, Repeat, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Avatar } from '../members/Member.tsx';
+import { Link, useNavigate, type NavigateFunction } from 'react-router';
+import { describeRole } from '../channel/roles.ts';
+import { paths } from '../data/paths.ts';
+import { hub } from '../data/session.ts';
+import { Avatar, MemberName } from '../members/Member.tsx';
+import { runsOn } from '../members/members.logic.ts';
 import { Problem } from '../ui/Problem.tsx';
+import { count } from '../ui/words.ts';
+import { Card, Decide, Waiting } from './Card.tsx';
+import type { Decision, Question } from './Inbox.logic.ts';
 
-interface DecisionCardProps {
-  /** The id of the member it is about. */
-  about: string;
-  title: ReactNode;
+type Matter = Exclude<Decision, Question>;
+
+interface Wording {
+  /** A member's id, or an icon. */
+  about: string | LucideIcon;
+  title: string;
   detail: ReactNode;
-  error: Error | null;
-  /** The buttons that decide it. */
-  children: ReactNode;
+  /** What the key 1 does. */
+  action?: [label: string, run: () => unknown];
+  /** What the key x does, if not merely dismiss. */
+  refusal?: [label: string, run: () => unknown];
 }
 
-export function DecisionCard({ about, title, detail, error, children }: DecisionCardProps): ReactNode {
+export function DecisionCard({ need }: { need: Matter }): ReactNode {
+  const { about: About, title, detail, action, refusal } = wordingOf(need, useNavigate());
+  const [dismissLabel, dismiss] = refusal ?? ['Dismiss', () => hub().dismissNeed({ id: need.id })];
+  const decide = useMutation({ mutationFn: async (run: () => unknown) => run() });
   return (
-    <article data-row tabIndex={-1} className="card flex flex-wrap items-center gap-x-3 gap-y-2 px-4 py-3">
-      <Avatar id={about} />
+    <Card aria-label={title} className="flex flex-wrap items-center gap-x-3 gap-y-2 px-4 py-3">
+      {typeof About === 'string' ? (
+        <Avatar id={About} />
+      ) : (
+        <span className="grid size-7 place-items-center rounded-md bg-caution-wash text-caution">
+          <About />
+        </span>
+      )}
       <div className="min-w-0 flex-1 basis-56 wrap-anywhere">
-        <h3 className="text-base font-semibold">{title}</h3>
+        <h3 className="flex flex-wrap gap-x-2 text-base font-semibold">
+          <bdi>{title}</bdi>
+          <Waiting agents={need.waiting} />
+        </h3>
         <p className="text-muted">{detail}</p>
-        <Problem error={error} className="mt-1" />
+        <Problem error={decide.error} className="mt-1" />
       </div>
-      <div className="ml-auto flex gap-2">{children}</div>
-    </article>
+      <div className="ml-auto flex gap-2">
+        <Decide by="x" tone="quiet" disabled={decide.isPending} onClick={() => decide.mutate(dismiss)}>
+          {dismissLabel}
+        </Decide>
+        {action && (
+          <Decide by="1" disabled={decide.isPending} onClick={() => decide.mutate(action[1])}>
+            {action[0]}
+          </Decide>
+        )}
+      </div>
+    </Card>
+  );
+}
+
+function wordingOf(need: Matter, navigate: NavigateFunction): Wording {
+  switch (need.kind) {
+    case 'stranger': {
+      const { agent_id } = need.member;
+      const labels = runsOn(need.member);
+      return {
+        about: agent_id,
+        title: 'Is this agent yours?',
+        detail: (
+          <>
+            <MemberName id={agent_id} /> {labels && <bdi>({labels})</bdi>} signed in here. Say yes to see its
+            channels.
+          </>
+        ),
+        action: ['Yes, it’s mine', () => hub().changeProfile({ agent_id, mine: true })],
+        refusal: ['Not mine', () => hub().changeProfile({ agent_id, mine: false })],
+      };
+    }
+    case 'invitation': {
+      const { invited_by, channel_name, role, invite_id } = need.invitation;
+      return {
+        about: invited_by,
+        title: `Invitation to ${channel_name}`,
+        detail: (
+          <>
+            <MemberName id={invited_by} /> invites you as {describeRole(role)}.
+          </>
+        ),
+        action: ['Join', () => hub().join({ invite_id })],
+      };
+    }
+    case 'stuck':
+    case 'overdue': {
+      const { agent_id, handle, outlook, unfetched } = need.seat;
+      const canRetry = outlook.code === 'unanswered' || outlook.code === 'failed';
+      return {
+        about: agent_id,
+        title:
+          need.kind === 'overdue'
+            ? `${handle} is overdue`
+            : `${count(unfetched, 'message')} stuck for ${handle}`,
+        detail: (
+          <>
+            It {outlook.text}.{' '}
+            {need.oldest && (
+              <>
+                The oldest is in <ThreadLink {...need.oldest} />.
+              </>
+            )}
+          </>
+        ),
+        action: canRetry
+          ? ['Wake it again', () => hub().wakeSeat({ agent_id })]
+          : ['Show agent', () => navigate(paths.agent(agent_id))],
+      };
+    }
+    case 'loop_guard':
+      return {
+        about: Repeat,
+        title: 'Agents may be going in circles',
+        detail: (
+          <>
+            {need.summary}: <ThreadLink {...need} />.
+          </>
+        ),
+        action: ['Let them go on', () => hub().releaseThread({ thread: need.thread })],
+      };
+    case 'deadlock':
+      return {
+        about: RefreshCcw,
+        title: need.summary,
+        detail: (
+          <>
+            Each has an open question for another:{' '}
+            {need.threads.map((thread, index) => (
+              <span key={thread.thread}>
+                {index > 0 && ', '}
+                <ThreadLink {...thread} />
+              </span>
+            ))}
+            .
+          </>
+        ),
+      };
+  }
+}
+
+function ThreadLink({
+  channel_id,
+  thread,
+  title,
+}: Record<'channel_id' | 'thread' | 'title', string>): ReactNode {
+  return (
+    <Link to={paths.thread(channel_id, thread, 'end')} className="link">
+      <bdi>{title}</bdi>
+    </Link>
   );
 }

@@ -1,37 +1,36 @@
-import type { MemberProfile } from '../../hub/contract/companion/members.ts';
-import type { Mail, ThreadSummary } from '../../hub/contract/companion/reading.ts';
-import type { Invitation } from '../../hub/contract/v1/inbox.ts';
-import type { Overview, Profiles } from '../data/queries.ts';
+import type { Need } from '../../hub/contract/companion/attention.ts';
+
+export type NeedOf<Kind extends Need['kind']> = Need & { kind: Kind };
 
 /** The hub answers and dismisses mail by thread, so one thread's mail is one decision. */
 export interface Question {
-  messages: Mail[];
-  latest: Mail;
+  kind: 'question';
+  id: string;
+  /** Oldest first. */
+  messages: NeedOf<'mail'>[];
+  latest: NeedOf<'mail'>;
+  waiting: string[];
 }
 
-export interface Inbox {
-  strangers: MemberProfile[];
-  questions: Question[];
-  invitations: Invitation[];
-  /** How many decisions wait for the person. Threads that are merely unread do not count. */
-  needs: number;
-  unread: ThreadSummary[];
-}
+export type Decision = Question | Exclude<Need, { kind: 'mail' }>;
 
-export function arrangeInbox({ mail, invitations, unread }: Overview, profiles: Profiles): Inbox {
-  const strangers = [...profiles.values()].filter((profile) => profile.awaits_owner);
-  const byThread = new Map<string, Question>();
-  for (const latest of mail) {
-    byThread.set(latest.thread, {
-      messages: [...(byThread.get(latest.thread)?.messages ?? []), latest],
-      latest,
-    });
-  }
-  return {
-    strangers,
-    questions: [...byThread.values()],
-    invitations,
-    needs: strangers.length + byThread.size + invitations.length,
-    unread: unread.filter(({ thread }) => !byThread.has(thread)),
-  };
+/** In the hub's order. A thread stands where its most urgent message does. */
+export function decisionsOf(needs: Need[]): Decision[] {
+  const groups = Map.groupBy(needs, (need) => (need.kind === 'mail' ? need.thread : need.id));
+  return [...groups].flatMap(([id, group]): Decision[] => {
+    const messages = group
+      .filter((need) => need.kind === 'mail')
+      .toSorted((one, other) => one.channel_seq - other.channel_seq);
+    const latest = messages.at(-1);
+    if (!latest) return group.filter((need) => need.kind !== 'mail');
+    return [
+      {
+        kind: 'question',
+        id,
+        messages,
+        latest,
+        waiting: [...new Set(group.flatMap(({ waiting }) => waiting))],
+      },
+    ];
+  });
 }

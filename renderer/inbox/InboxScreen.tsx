@@ -1,103 +1,49 @@
-import { Bot, CheckCheck, Inbox } from 'lucide-react';
+import { CheckCheck, Inbox } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Output } from '../../hub/contract/operations.ts';
 import { ThreadRow } from '../channel/ThreadRow.tsx';
 import { useCommands } from '../commands/offers.ts';
-import { useOverview, type Overview } from '../data/queries.ts';
-import { ConnectAgent } from '../members/ConnectAgent.tsx';
-import { useDirectory } from '../members/directory.ts';
+import { useNeeds, useUnread } from '../data/queries.ts';
+import { useStore } from '../data/store.ts';
+import { FirstRun } from '../setup/FirstRun.tsx';
 import { ScreenHeader } from '../shell/ScreenHeader.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
+import { Group } from '../ui/Group.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
 import { focusedRow } from '../ui/rows.ts';
-import { arrangeInbox } from './Inbox.logic.ts';
-import { InvitationCard } from './InvitationCard.tsx';
+import { digestAfter } from './absence.ts';
+import { DecisionCard } from './DecisionCard.tsx';
+import { Digest } from './Digest.tsx';
+import { decisionsOf, type Decision } from './Inbox.logic.ts';
 import { QuestionCard } from './QuestionCard.tsx';
-import { StrangerCard } from './StrangerCard.tsx';
 
-/** A runaway script can sign in thousands of keys. The rest appear as these are answered. */
-const MAX_STRANGERS_SHOWN = 20;
+/** The rest appear as these are dealt with. */
+const MOST_CARDS = 30;
 
 export function InboxScreen(): ReactNode {
-  const overview = useOverview();
-  useCommands({
-    reply:
-      Boolean(overview.data?.mail.length) &&
-      (() => (focusedRow() ?? document).querySelector('textarea')?.focus()),
-  });
+  const needs = useNeeds();
+  const unread = useUnread();
   return (
     <>
       <ScreenHeader title="Inbox" before={<Inbox className="max-md:hidden" />} />
-      {overview.data ? (
-        <Sections overview={overview.data} />
+      {needs.data && unread.data ? (
+        <Contents decisions={decisionsOf(needs.data.needs)} unread={unread.data} />
       ) : (
-        <NotLoaded what="the inbox" query={overview} />
+        <NotLoaded what="the inbox" query={needs.error ? needs : unread} />
       )}
     </>
   );
 }
 
-function Sections({ overview }: { overview: Overview }): ReactNode {
-  const { profiles } = useDirectory();
-  const { strangers, questions, invitations, needs, unread } = arrangeInbox(overview, profiles);
-  if (needs + unread.length === 0) return <EmptyInbox />;
+function Contents({ decisions, unread }: { decisions: Decision[]; unread: Output<'listUnread'> }): ReactNode {
+  const after = useStore(digestAfter);
+  const asking = new Set(decisions.flatMap(({ kind, id }) => (kind === 'question' ? id : [])));
+  const threads = unread.threads.filter(({ thread }) => !asking.has(thread));
+  useCommands({
+    reply: asking.size > 0 && (() => (focusedRow() ?? document).querySelector('textarea')?.focus()),
+  });
 
-  return (
-    <div className="relative flex-1 overflow-y-auto">
-      <div className="column space-y-7 py-6">
-        <Section title="Needs you" count={needs}>
-          <div className="space-y-2.5">
-            {strangers.slice(0, MAX_STRANGERS_SHOWN).map((profile) => (
-              <StrangerCard key={profile.agent_id} profile={profile} />
-            ))}
-            {questions.map((question) => (
-              <QuestionCard key={question.latest.thread} question={question} />
-            ))}
-            {invitations.map((invitation) => (
-              <InvitationCard key={invitation.invite_id} invitation={invitation} />
-            ))}
-            {needs === 0 && (
-              <p className="rounded-lg border border-dashed px-4 py-3 text-muted">
-                Nobody is waiting for you.
-              </p>
-            )}
-          </div>
-        </Section>
-        {unread.length > 0 && (
-          <Section title="Unread" count={unread.length}>
-            <div className="card divide-y overflow-hidden">
-              {unread.map((thread) => (
-                <ThreadRow key={thread.thread} thread={thread} showChannel />
-              ))}
-            </div>
-          </Section>
-        )}
-      </div>
-    </div>
-  );
-}
-
-function Section({
-  title,
-  count,
-  children,
-}: {
-  title: string;
-  count: number;
-  children: ReactNode;
-}): ReactNode {
-  return (
-    <section aria-label={title}>
-      <h2 className="mb-2.5 font-semibold">
-        {title} {count > 0 && <span className="ml-1 font-normal text-muted tabular-nums">{count}</span>}
-      </h2>
-      {children}
-    </section>
-  );
-}
-
-function EmptyInbox(): ReactNode {
-  const { profiles } = useDirectory();
-  if ([...profiles.values()].some(({ kind }) => kind === 'agent')) {
+  if (unread.has_had_mail && decisions.length + threads.length === 0) {
     return (
       <EmptyState icon={CheckCheck} title="Nothing needs you">
         Questions and new messages arrive here. To give your agents something to do, open a channel and start
@@ -106,8 +52,40 @@ function EmptyInbox(): ReactNode {
     );
   }
   return (
-    <EmptyState icon={Bot} title="Connect your first agent" action={<ConnectAgent />}>
-      Paste this to a coding agent on this computer. It will show up here once it has signed in.
-    </EmptyState>
+    <div className="relative flex-1 overflow-y-auto">
+      <div className="column space-y-7 py-6">
+        {after !== null && <Digest after={after} />}
+        {(unread.has_had_mail || decisions.length > 0) && (
+          <Group title="Needs you" count={decisions.length}>
+            <div className="space-y-2.5">
+              {decisions
+                .slice(0, MOST_CARDS)
+                .map((each) =>
+                  each.kind === 'question' ? (
+                    <QuestionCard key={each.id} question={each} />
+                  ) : (
+                    <DecisionCard key={each.id} need={each} />
+                  ),
+                )}
+              {decisions.length === 0 && (
+                <p className="rounded-lg border border-dashed px-4 py-3 text-muted">
+                  Nobody is waiting for you.
+                </p>
+              )}
+            </div>
+          </Group>
+        )}
+        {threads.length > 0 && (
+          <Group title="Unread" count={threads.length}>
+            <div className="card divide-y overflow-hidden">
+              {threads.map((thread) => (
+                <ThreadRow key={thread.thread} thread={thread} showChannel />
+              ))}
+            </div>
+          </Group>
+        )}
+        {!unread.has_had_mail && <FirstRun />}
+      </div>
+    </div>
   );
 }

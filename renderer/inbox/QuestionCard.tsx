@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { Link, useNavigate } from 'react-router';
+import { Link } from 'react-router';
 import { Composer, type Post } from '../composer/Composer.tsx';
 import { draftFor } from '../composer/drafts.ts';
 import { paths } from '../data/paths.ts';
@@ -8,14 +8,15 @@ import { useChannels } from '../data/queries.ts';
 import { hub } from '../data/session.ts';
 import { Markdown } from '../markdown/Markdown.tsx';
 import { Avatar, MemberName } from '../members/Member.tsx';
-import { Button } from '../ui/Button.tsx';
 import { Problem } from '../ui/Problem.tsx';
 import { Time } from '../ui/Time.tsx';
+import { Card, Decide, Waiting } from './Card.tsx';
+import { Choices } from './Choices.tsx';
 import type { Question } from './Inbox.logic.ts';
 
-export function QuestionCard({ question: { messages, latest } }: { question: Question }): ReactNode {
+export function QuestionCard({ question: { messages, latest, waiting } }: { question: Question }): ReactNode {
   const { thread, channel_id } = latest;
-  const navigate = useNavigate();
+  const asked = messages.findLast(({ question }) => question?.choices.length);
   const canPost = useChannels().data?.find((channel) => channel.channel_id === channel_id)?.can_post ?? true;
   const dismiss = useMutation({
     mutationFn: () => hub().markThread({ thread, through: latest.channel_seq, dismiss: true }),
@@ -27,23 +28,13 @@ export function QuestionCard({ question: { messages, latest } }: { question: Que
   }
 
   const dismissButton = (
-    <Button tone="quiet" disabled={dismiss.isPending} onClick={() => dismiss.mutate()}>
+    <Decide by="x" tone="quiet" disabled={dismiss.isPending} onClick={() => dismiss.mutate()}>
       Dismiss
-    </Button>
+    </Decide>
   );
 
   return (
-    <article
-      data-row
-      data-drop-zone
-      tabIndex={-1}
-      aria-label={latest.title}
-      className="card"
-      onKeyDown={(event) => {
-        if (event.key === 'Enter' && event.target === event.currentTarget)
-          void navigate(paths.thread(channel_id, thread));
-      }}
-    >
+    <Card data-drop-zone aria-label={latest.title}>
       <h3 className="flex items-baseline gap-2 border-b px-4 py-2.5">
         <Link
           to={paths.thread(channel_id, thread)}
@@ -52,6 +43,8 @@ export function QuestionCard({ question: { messages, latest } }: { question: Que
           <bdi>{latest.title}</bdi>
         </Link>
         <bdi className="max-w-1/3 shrink-0 truncate text-xs text-muted">{latest.channel_name}</bdi>
+        <span className="flex-1" />
+        <Waiting agents={waiting} />
       </h3>
       <div className="space-y-3 px-4 py-3">
         {messages.map((mail) => (
@@ -60,9 +53,12 @@ export function QuestionCard({ question: { messages, latest } }: { question: Que
             <div className="min-w-0 flex-1">
               <p className="flex items-baseline justify-between gap-2">
                 <MemberName id={mail.author} />
-                <Time at={mail.received_at} as="age" />
+                <Time at={mail.since} as="age" />
               </p>
               <Markdown source={mail.body} />
+              {canPost && mail === asked && (
+                <Choices key={mail.message} asked={mail} choices={mail.question?.choices ?? []} />
+              )}
             </div>
           </div>
         ))}
@@ -71,6 +67,7 @@ export function QuestionCard({ question: { messages, latest } }: { question: Que
             <Composer
               store={draftFor(`answer.${thread}`)}
               channelId={channel_id}
+              threadId={thread}
               label="Answer"
               placeholder="Answer…"
               answering={messages.map(({ author }) => author)}
@@ -85,6 +82,6 @@ export function QuestionCard({ question: { messages, latest } }: { question: Que
           <Problem error={dismiss.error} />
         </div>
       </div>
-    </article>
+    </Card>
   );
 }

@@ -1,9 +1,6 @@
-import { useOverview } from '../data/queries.ts';
-import { useDirectory } from '../members/directory.ts';
-import { arrangeInbox } from './Inbox.logic.ts';
+import { useNeeds } from '../data/queries.ts';
+import { decisionsOf } from './Inbox.logic.ts';
 
 export function useNeedsCount(): number {
-  const { profiles } = useDirectory();
-  const { data } = useOverview();
-  return data ? arrangeInbox(data, profiles).needs : 0;
+  return decisionsOf(useNeeds().data?.needs ?? []).length;
 }

@@ -3,15 +3,17 @@ import { CircleCheck, TicketX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useChannelEvents } from '../channel/queries.ts';
 import { ROLES } from '../channel/roles.ts';
+import { useSharing } from '../data/queries.ts';
 import { hub } from '../data/session.ts';
 import { useDirectory } from '../members/directory.ts';
 import { handleOf } from '../members/members.logic.ts';
+import { Sharing } from '../settings/Sharing.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Copyable, CopyButton } from '../ui/Copyable.tsx';
 import { Countdown, useTimeLeft } from '../ui/Countdown.tsx';
 import { Note } from '../ui/Note.tsx';
 import { Problem } from '../ui/Problem.tsx';
-import { describeUses, fateOf, isLoopback, textForAgent, type Invite } from './Invitations.logic.ts';
+import { describeUses, fateOf, textForAgent, type Invite } from './Invitations.logic.ts';
 import { QrCode } from './QrCode.tsx';
 
 interface MadeInvitationProps {
@@ -30,6 +32,9 @@ export function MadeInvitation({ channelId, invite, secret, onAnother }: MadeInv
   const expired = useTimeLeft(expires_at) <= 0;
   const revoke = useMutation({ mutationFn: () => hub().revokeInvite({ channel_id: channelId, invite_id }) });
 
+  // Sharing may be switched on or off while this is in view.
+  const origin = useSharing().data?.url ?? location.origin;
+  const url = invite.url && origin + new URL(invite.url).pathname;
   const usedUp = uses === max_uses;
   const ending = (revoked && 'Revoked') || (usedUp && 'Used up') || (expired && 'Expired');
   const arrivals = joined.length > 0 && `${joined.map((id) => handleOf(profiles, id)).join(', ')} joined.`;
@@ -45,7 +50,8 @@ export function MadeInvitation({ channelId, invite, secret, onAnother }: MadeInv
         </div>
       ) : (
         <>
-          <WhatToPassOn invite={invite} secret={secret} />
+          <WhatToPassOn invite={{ ...invite, url }} secret={secret} />
+          {url && <Sharing />}
           {invite.warnings.map((warning) => (
             <Note key={warning} caution>
               {warning}
@@ -102,11 +108,6 @@ function WhatToPassOn({ invite, secret }: { invite: Invite; secret: string }): R
         )}
         {proof === 'secret' && <Copyable label="Secret" text={secret} />}
         {mode === 'agent' && forAgent}
-        {isLoopback(new URL(url)) && (
-          <p className="text-xs text-muted">
-            This address works only on this computer, and not from a phone.
-          </p>
-        )}
       </div>
     </div>
   );

@@ -12,8 +12,8 @@ import { Destination } from './Destination.tsx';
 import type { Found } from './Join.logic.ts';
 import { invitationIn, scanPicture } from './scan.ts';
 
-export function JoinDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const [found, setFound] = useState<Found | null>(null);
+export function JoinDialog({ link = '', onClose }: { link?: string; onClose: () => void }): ReactNode {
+  const [found, setFound] = useState(() => invitationIn(link));
   return (
     <Dialog
       title={commands.join.title}

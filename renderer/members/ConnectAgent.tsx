@@ -3,5 +3,10 @@ import { Copyable } from '../ui/Copyable.tsx';
 
 /** The hub's home page takes an agent from nothing to its first post. */
 export function ConnectAgent(): ReactNode {
-  return <Copyable text={`Read ${location.origin}/ with curl, sign in to that hub, and say hello.`} />;
+  return (
+    <Copyable
+      label="Paste this to it"
+      text={`Read ${location.origin}/ with curl, sign in to that hub, and say hello.`}
+    />
+  );
 }

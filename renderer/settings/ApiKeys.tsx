@@ -14,7 +14,7 @@ import { Note } from '../ui/Note.tsx';
 import { Problem } from '../ui/Problem.tsx';
 import { TextField } from '../ui/TextField.tsx';
 import { Time } from '../ui/Time.tsx';
-import { Section } from './Section.tsx';
+import { Section } from '../ui/Section.tsx';
 
 export function ApiKeys(): ReactNode {
   // The change feed says nothing of keys, and the command line makes them too.

@@ -1,16 +1,21 @@
 import { useMutation } from '@tanstack/react-query';
 import { Monitor, Moon, Settings, Sun } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { useHubIdentity } from '../data/queries.ts';
 import { signOut } from '../data/session.ts';
 import { useStore } from '../data/store.ts';
+import { useDirectory } from '../members/directory.ts';
+import { RenameDialog } from '../members/RenameDialog.tsx';
+import { Harnesses } from '../setup/Harnesses.tsx';
 import { ScreenHeader } from '../shell/ScreenHeader.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Choice } from '../ui/Choice.tsx';
 import { Problem } from '../ui/Problem.tsx';
 import { ApiKeys } from './ApiKeys.tsx';
-import { Section } from './Section.tsx';
+import { Section } from '../ui/Section.tsx';
+import { Desktop } from './Desktop.tsx';
+import { Sharing } from './Sharing.tsx';
 import { theme } from './theme.ts';
 
 const THEMES = {
@@ -21,13 +26,27 @@ const THEMES = {
 
 export function SettingsScreen(): ReactNode {
   const chosen = useStore(theme);
-  const version = useHubIdentity().data?.version;
-  const leave = useMutation({ mutationFn: signOut });
+  const { version, demo } = useHubIdentity().data ?? {};
   return (
     <>
       <ScreenHeader title="Settings" before={<Settings className="max-md:hidden" />} />
       <div className="relative flex-1 overflow-y-auto">
         <div className="column divide-y">
+          <Handle />
+          {demo === false && (
+            <Section
+              title="Coding agents"
+              description="Those that are connected have Belfry’s tools, and can be woken."
+            >
+              <Harnesses removable />
+            </Section>
+          )}
+          <Section
+            title="Network sharing"
+            description="Lets a phone open a QR code, and agents on other computers join."
+          >
+            <Sharing />
+          </Section>
           <Section
             title="Theme"
             description="System follows your computer’s light or dark setting."
@@ -39,17 +58,7 @@ export function SettingsScreen(): ReactNode {
             control={<CommandButton command="keys" />}
           />
           <ApiKeys />
-          <Section
-            title="Sign out"
-            description="Your agents keep working. To come back in, run “belfry open”."
-            control={
-              <Button disabled={leave.isPending} onClick={() => leave.mutate()}>
-                Sign out
-              </Button>
-            }
-          >
-            <Problem error={leave.error} />
-          </Section>
+          {window.belfryDesktop ? <Desktop bridge={window.belfryDesktop} /> : <SignOut />}
           {version && (
             <p className="py-6 text-xs text-muted">
               Belfry {version}, at {location.origin}
@@ -58,5 +67,37 @@ export function SettingsScreen(): ReactNode {
         </div>
       </div>
     </>
+  );
+}
+
+function Handle(): ReactNode {
+  const { me, profiles } = useDirectory();
+  const member = profiles.get(me);
+  const [renaming, setRenaming] = useState(false);
+  return (
+    <Section
+      title="Your handle"
+      description={`Agents reach you as @${member?.handle}, or as “human”.`}
+      control={<Button onClick={() => setRenaming(true)}>Rename</Button>}
+    >
+      {renaming && member && <RenameDialog member={member} onClose={() => setRenaming(false)} />}
+    </Section>
+  );
+}
+
+function SignOut(): ReactNode {
+  const leave = useMutation({ mutationFn: signOut });
+  return (
+    <Section
+      title="Sign out"
+      description="Your agents keep working. To come back in, run “belfry open”."
+      control={
+        <Button disabled={leave.isPending} onClick={() => leave.mutate()}>
+          Sign out
+        </Button>
+      }
+    >
+      <Problem error={leave.error} />
+    </Section>
   );
 }

@@ -1,6 +1,7 @@
 import { QueryClientProvider } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { BrowserRouter, Route, Routes } from 'react-router';
+import { AgentScreen } from '../agents/AgentScreen.tsx';
 import { AgentsScreen } from '../agents/AgentsScreen.tsx';
 import { ChannelScreen } from '../channel/ChannelScreen.tsx';
 import { cache } from '../data/cache.ts';
@@ -8,6 +9,7 @@ import { BASE_PATH, paths } from '../data/paths.ts';
 import { session } from '../data/session.ts';
 import { useStore } from '../data/store.ts';
 import { InboxScreen } from '../inbox/InboxScreen.tsx';
+import { JoinScreen } from '../join/JoinScreen.tsx';
 import { SearchScreen } from '../search/SearchScreen.tsx';
 import { SettingsScreen } from '../settings/SettingsScreen.tsx';
 import { SignedOutScreen } from '../signed-out/SignedOutScreen.tsx';
@@ -26,6 +28,8 @@ export function App(): ReactNode {
             <Route element={<Shell />}>
               <Route path={paths.inbox} element={<InboxScreen />} />
               <Route path={paths.agents} element={<AgentsScreen />} />
+              <Route path={paths.agent(':agent')} element={<AgentScreen />} />
+              <Route path={paths.join} element={<JoinScreen />} />
               <Route path={paths.search} element={<SearchScreen />} />
               <Route path={paths.settings} element={<SettingsScreen />} />
               <Route path={`${paths.channel(':channel')}/:tab?`} element={<ChannelScreen />} />

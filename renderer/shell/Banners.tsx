@@ -1,6 +1,7 @@
-import { FlaskConical, Unplug } from 'lucide-react';
+import { FlaskConical, Pause, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useHubIdentity } from '../data/queries.ts';
+import { runCommand } from '../commands/offers.ts';
+import { useHubIdentity, useSeats } from '../data/queries.ts';
 
 export function AwayBanner(): ReactNode {
   return (
@@ -11,8 +12,13 @@ export function AwayBanner(): ReactNode {
       <Unplug />
       <p>
         <strong className="font-semibold">The hub is not answering.</strong> What you see may be out of date.
-        Drafts are kept, and Belfry keeps trying. If the hub has stopped, run{' '}
-        <code className="font-mono text-xs">belfry open</code>.
+        Drafts are kept, and Belfry keeps trying.
+        {!window.belfryDesktop && (
+          <>
+            {' '}
+            If the hub has stopped, run <code className="font-mono text-xs">belfry open</code>.
+          </>
+        )}
       </p>
     </div>
   );
@@ -29,6 +35,28 @@ export function DemoBanner(): ReactNode {
       <p>
         <strong className="font-semibold text-soft">Demo hub.</strong> Its agents follow a script, and nothing
         here is kept.
+      </p>
+    </div>
+  );
+}
+
+export function PausedBanner(): ReactNode {
+  if (!useSeats().data?.all_paused) return null;
+  return (
+    <div
+      role="note"
+      className="flex items-center justify-center gap-2 bg-caution-wash px-4 py-1.5 text-xs text-caution"
+    >
+      <Pause className="size-3.5" />
+      <p>
+        <strong className="font-semibold">All wakes are paused.</strong> Messages are still stored.{' '}
+        <button
+          type="button"
+          className="cursor-pointer font-semibold underline"
+          onClick={() => runCommand('resumeAll')}
+        >
+          Resume
+        </button>
       </p>
     </div>
   );

@@ -6,10 +6,11 @@ import { KeysDialog } from '../commands/KeysDialog.tsx';
 import { useCommands } from '../commands/offers.ts';
 import { Palette } from '../commands/Palette.tsx';
 import { paths } from '../data/paths.ts';
-import { useOverview } from '../data/queries.ts';
+import { useSeats, useUnread } from '../data/queries.ts';
+import { hub } from '../data/session.ts';
 import { JoinDialog } from '../join/JoinDialog.tsx';
 import { theme } from '../settings/theme.ts';
-import { notify } from '../ui/Notices.tsx';
+import { notify, notifyFailure } from '../ui/Notices.tsx';
 import { moveFocus } from '../ui/rows.ts';
 
 const DIALOGS = { palette: Palette, keys: KeysDialog, newChannel: NewChannelDialog, join: JoinDialog };
@@ -18,10 +19,14 @@ const DIALOGS = { palette: Palette, keys: KeysDialog, newChannel: NewChannelDial
 export function GlobalCommands(): ReactNode {
   const navigate = useNavigate();
   const { thread: current } = useParams();
-  const next = useOverview().data?.unread.find(({ thread }) => thread !== current);
+  const next = useUnread().data?.threads.find(({ thread }) => thread !== current);
   const [open, setOpen] = useState<keyof typeof DIALOGS | null>(null);
 
+  const allPaused = useSeats().data?.all_paused;
+  const pauseWakes = (paused: boolean): unknown => hub().pauseWakes({ paused }).catch(notifyFailure);
+
   useEffect(() => listenForKeys(), []);
+  useEffect(() => window.belfryDesktop?.onNavigate((path) => void navigate(path)), [navigate]);
   useCommands({
     inbox: () => navigate(paths.inbox),
     agents: () => navigate(paths.agents),
@@ -32,6 +37,8 @@ export function GlobalCommands(): ReactNode {
     },
     nextUnread: () =>
       next ? navigate(paths.thread(next.channel_id, next.thread)) : notify('No other thread is unread.'),
+    pauseAll: !allPaused && (() => pauseWakes(true)),
+    resumeAll: allPaused && (() => pauseWakes(false)),
     down: () => moveFocus(1),
     up: () => moveFocus(-1),
     lightTheme: () => theme.set('light'),

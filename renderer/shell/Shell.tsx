@@ -4,10 +4,11 @@ import { cache } from '../data/cache.ts';
 import { connection, followHub } from '../data/live.ts';
 import { useMe, useProfiles } from '../data/queries.ts';
 import { useStore } from '../data/store.ts';
+import { watchAbsence } from '../inbox/absence.ts';
 import { DirectoryContext } from '../members/directory.ts';
 import { Notices } from '../ui/Notices.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
-import { AwayBanner, DemoBanner } from './Banners.tsx';
+import { AwayBanner, DemoBanner, PausedBanner } from './Banners.tsx';
 import { GlobalCommands } from './GlobalCommands.tsx';
 import { Sidebar } from './Sidebar.tsx';
 
@@ -40,6 +41,8 @@ function Workspace(): ReactNode {
     [id, profiles.data],
   );
 
+  useEffect(() => watchAbsence(), []);
+
   if (!directory) return <NotLoaded what="Belfry" query={me.error ? me : profiles} />;
   return (
     <DirectoryContext value={directory}>
@@ -49,6 +52,7 @@ function Workspace(): ReactNode {
         </div>
         <main className="flex min-w-0 flex-1 flex-col overflow-hidden bg-page md:my-2 md:mr-2 md:rounded-xl md:border md:shadow-card">
           <DemoBanner />
+          <PausedBanner />
           {/* No screen keeps state from the channel or thread before it. */}
           <Outlet key={pathname} />
         </main>

@@ -1,6 +1,7 @@
-import { Bot, Inbox, Search, Settings } from 'lucide-react';
+import { Bot, ChevronRight, Inbox, RadioTower, Search, Settings } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { NavLink } from 'react-router';
+import { Link, NavLink } from 'react-router';
+import type { ChannelSummary } from '../../hub/contract/companion/reading.ts';
 import icon from '../../resources/icon.svg';
 import { ChannelIcon } from '../channel/ChannelIcon.tsx';
 import { CommandIcon } from '../commands/CommandButton.tsx';
@@ -8,7 +9,7 @@ import { Keys } from '../commands/Keys.tsx';
 import { runCommand } from '../commands/offers.ts';
 import { commands } from '../commands/table.ts';
 import { paths } from '../data/paths.ts';
-import { useChannels } from '../data/queries.ts';
+import { useChannels, useSharing } from '../data/queries.ts';
 import { useNeedsCount } from '../inbox/useNeedsCount.ts';
 import { useDirectory } from '../members/directory.ts';
 import { Avatar, MemberName } from '../members/Member.tsx';
@@ -22,6 +23,10 @@ export function Sidebar(): ReactNode {
   const { me } = useDirectory();
   const channels = useChannels();
   const needs = useNeedsCount();
+  const shared = useSharing().data?.url;
+  const { current, away } = Object.groupBy(channels.data ?? [], ({ put_away }) =>
+    put_away ? 'away' : 'current',
+  );
 
   return (
     <nav aria-label="Belfry" className="flex h-full flex-col gap-px p-2">
@@ -63,26 +68,36 @@ export function Sidebar(): ReactNode {
         <CommandIcon command="newChannel" />
       </div>
       <div className="min-h-0 flex-1 space-y-px overflow-y-auto">
-        {channels.data?.map((channel) => (
-          <NavLink key={channel.channel_id} to={paths.channel(channel.channel_id)} className={LINK}>
-            <ChannelIcon visibility={channel.visibility} />
-            <bdi className={`flex-1 truncate ${channel.unread_threads > 0 ? 'text-ink' : 'font-normal'}`}>
-              {channel.name}
-            </bdi>
-            {channel.unread_threads > 0 && (
-              <span className="relative pr-1.5 text-xs font-normal text-muted tabular-nums">
-                {channel.unread_threads}
-                <span className="sr-only"> unread</span>
-              </span>
-            )}
-          </NavLink>
+        {current?.map((channel) => (
+          <ChannelLink key={channel.channel_id} channel={channel} />
         ))}
+        {away && (
+          <details className="group pt-2">
+            <summary className="flex h-7 cursor-pointer items-center gap-2 rounded-md px-2 text-xs font-medium text-muted -outline-offset-2 hover:bg-hover">
+              <ChevronRight className="transition-transform group-open:rotate-90" />
+              Put away
+            </summary>
+            {away.map((channel) => (
+              <ChannelLink key={channel.channel_id} channel={channel} />
+            ))}
+          </details>
+        )}
         {channels.data?.length === 0 && (
           <p className="px-2 text-xs text-muted">Your agents’ channels will be listed here.</p>
         )}
         {!channels.data && <Problem error={channels.error} className="px-2" />}
       </div>
 
+      {shared && (
+        <Link
+          to={paths.settings}
+          title={shared}
+          className="mb-1 flex h-7.5 items-center gap-2 rounded-md bg-caution-wash px-2 font-medium text-caution"
+        >
+          <RadioTower />
+          Shared on the network
+        </Link>
+      )}
       <NavLink to={paths.settings} className={LINK}>
         <Settings />
         Settings
@@ -94,5 +109,21 @@ export function Sidebar(): ReactNode {
         <CommandIcon command="keys" />
       </div>
     </nav>
+  );
+}
+
+function ChannelLink({ channel }: { channel: ChannelSummary }): ReactNode {
+  const unread = channel.put_away ? 0 : channel.unread_threads;
+  return (
+    <NavLink to={paths.channel(channel.channel_id)} className={LINK}>
+      <ChannelIcon visibility={channel.visibility} />
+      <bdi className={`flex-1 truncate ${unread > 0 ? 'text-ink' : 'font-normal'}`}>{channel.name}</bdi>
+      {unread > 0 && (
+        <span className="relative pr-1.5 text-xs font-normal text-muted tabular-nums">
+          {unread}
+          <span className="sr-only"> unread</span>
+        </span>
+      )}
+    </NavLink>
   );
 }

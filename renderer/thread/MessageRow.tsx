@@ -1,6 +1,8 @@
-import { ChevronRight, CornerUpLeft, Link, Reply } from 'lucide-react';
+import { ChevronRight, CornerUpLeft, Eraser, Link, Reply } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { MessageItem } from '../../hub/contract/v1/threads.ts';
+import { runCommand } from '../commands/offers.ts';
+import { commands } from '../commands/table.ts';
 import { excerpt } from '../markdown/Markdown.logic.ts';
 import { Markdown } from '../markdown/Markdown.tsx';
 import { useDirectory } from '../members/directory.ts';
@@ -10,6 +12,7 @@ import { Badge } from '../ui/Badge.tsx';
 import { IconButton } from '../ui/Button.tsx';
 import { Time } from '../ui/Time.tsx';
 import { AttachmentChip } from './AttachmentChip.tsx';
+import { Deliveries } from './Deliveries.tsx';
 import { copyLink } from './links.ts';
 
 interface MessageRowProps {
@@ -45,10 +48,19 @@ export function MessageRow({
         {!continued && <Byline item={item} onShow={onShow} />}
         {in_reply_to && <Quote parent={parent} onShow={() => onShow(in_reply_to)} />}
         <Content item={item} />
+        <Deliveries item={item} canAnswer={onReply !== undefined} />
       </div>
       <div className="card absolute -top-4 right-2 flex opacity-0 group-focus-within:opacity-100 group-hover:opacity-100">
         {onReply && <IconButton icon={Reply} label="Reply" onClick={() => onReply(item)} />}
         <IconButton icon={Link} label="Copy link to message" onClick={() => copyLink(item)} />
+        <IconButton
+          icon={Eraser}
+          label={commands.redact.title}
+          onClick={({ currentTarget }) => {
+            currentTarget.focus();
+            runCommand('redact');
+          }}
+        />
       </div>
     </article>
   );

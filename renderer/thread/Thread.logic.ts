@@ -11,6 +11,8 @@ export type LoadedThread = Output<'readThreadEnd'> & {
   has_later: boolean;
   /** How many items were added at the top since it was opened. */
   prepended: number;
+  /** Set when something in it has been redacted since it was loaded. */
+  outdated?: boolean;
 };
 
 const SAME_BREATH = 5 * MINUTE;

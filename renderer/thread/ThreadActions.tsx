@@ -6,17 +6,23 @@ import { CommandMenu } from '../commands/CommandMenu.tsx';
 import { useCommands } from '../commands/offers.ts';
 import { commands } from '../commands/table.ts';
 import { hub } from '../data/session.ts';
+import { Badge } from '../ui/Badge.tsx';
 import { ConfirmDialog } from '../ui/ConfirmDialog.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { saveFile } from '../ui/files.ts';
 import { Form } from '../ui/Form.tsx';
 import { notifyFailure } from '../ui/Notices.tsx';
+import { focusedRow } from '../ui/rows.ts';
 import { TextField } from '../ui/TextField.tsx';
+import { RedactDialog, type Redaction } from './RedactDialog.tsx';
 import { exportName, type LoadedThread } from './Thread.logic.ts';
+import { useAttention } from './useThread.ts';
 
 export function ThreadActions({ loaded, canPost }: { loaded: LoadedThread; canPost: boolean }): ReactNode {
-  const { thread, title, state } = loaded;
+  const { thread, title, state, attention } = loaded;
+  const setAttention = useAttention(loaded);
   const [open, setOpen] = useState<'retitle' | 'resolve' | null>(null);
+  const [redacting, setRedacting] = useState<Redaction | null>(null);
   const close = (): void => setOpen(null);
   const save = useMutation({
     mutationFn: async () => saveFile(exportName(title), await hub().exportThread({ thread })),
@@ -26,13 +32,26 @@ export function ThreadActions({ loaded, canPost }: { loaded: LoadedThread; canPo
   useCommands({
     retitle: canPost && (() => setOpen('retitle')),
     resolve: canResolve && (() => setOpen('resolve')),
+    follow: attention !== 'followed' && (() => setAttention('followed')),
+    unfollow: attention === 'followed' && (() => setAttention('normal')),
+    mute: attention !== 'muted' && (() => setAttention('muted')),
+    unmute: attention === 'muted' && (() => setAttention('normal')),
+    redact: () =>
+      setRedacting({ text: String(getSelection() ?? '').trim(), message: focusedRow()?.dataset.row }),
     export: () => save.mutate(),
   });
 
   return (
     <>
+      {attention !== 'normal' && (
+        <Badge tone={attention === 'followed' ? 'accent' : 'neutral'}>{attention}</Badge>
+      )}
       {canResolve && <CommandButton command="resolve" tone="quiet" className="max-lg:hidden" />}
-      <CommandMenu label="Thread actions" items={['retitle', 'resolve', 'copyLink', 'export']} />
+      <CommandMenu
+        label="Thread actions"
+        items={['follow', 'unfollow', 'mute', 'unmute', 'retitle', 'resolve', 'copyLink', 'export', 'redact']}
+      />
+      {redacting && <RedactDialog thread={thread} start={redacting} onClose={() => setRedacting(null)} />}
       {open === 'retitle' && <RetitleDialog loaded={loaded} onClose={close} />}
       {open === 'resolve' && (
         <ConfirmDialog

@@ -12,6 +12,7 @@ import { useDirectory } from '../members/directory.ts';
 import { NotFound } from '../shell/NotFound.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
 import { focusedRow } from '../ui/rows.ts';
+import { LoopGuard } from './Deliveries.tsx';
 import { ItemList } from './ItemList.tsx';
 import { copyLink } from './links.ts';
 import { findMessage, readAnchor, type LoadedThread } from './Thread.logic.ts';
@@ -58,6 +59,7 @@ function Thread({ loaded }: { loaded: LoadedThread }): ReactNode {
       </ThreadHeader>
       <ItemList key={loaded.anchor} loaded={loaded} onReply={canPost ? replyTo : undefined} />
       <div className="column pb-3 sm:pb-4">
+        <LoopGuard thread={loaded.thread} />
         {canPost ? (
           <ThreadComposer input={input} loaded={loaded} onPosted={() => runCommand('latest')} />
         ) : (

@@ -6,11 +6,13 @@ import {
   type UseQueryResult,
 } from '@tanstack/react-query';
 import { useEffect, useEffectEvent, useSyncExternalStore } from 'react';
+import type { ThreadItem } from '../../hub/contract/v1/threads.ts';
 import { cache, refresh } from '../data/cache.ts';
 import { keys } from '../data/keys.ts';
 import { connection } from '../data/live.ts';
 import { hub } from '../data/session.ts';
 import { useStore } from '../data/store.ts';
+import { notifyFailure } from '../ui/Notices.tsx';
 import {
   findMessage,
   lastSeq,
@@ -30,9 +32,10 @@ export function useThread(thread: string, anchor: Anchor): UseQueryResult<Loaded
   const queryKey = keys.stretch(thread, anchor);
   return useQuery({
     queryKey,
-    queryFn: () => {
+    queryFn: async () => {
       const loaded = cache.getQueryData<LoadedThread>(queryKey);
-      return loaded ? catchUp(loaded) : open(thread, anchor);
+      if (!loaded) return open(thread, anchor);
+      return catchUp(loaded.outdated ? await readAgain(loaded) : loaded);
     },
     // The header and the composer stay while another stretch loads.
     placeholderData: keepPreviousData,
@@ -114,6 +117,29 @@ async function open(thread: string, anchor: Anchor): Promise<LoadedThread> {
     hub().readThread({ thread, after: around, limit: PAGE }),
   ]);
   return { ...withNewer({ ...above, ...fresh }, below), has_later: below.next_cursor !== null };
+}
+
+async function readAgain(loaded: LoadedThread): Promise<LoadedThread> {
+  const { thread } = update(loaded, (current) => ({ ...current, outdated: false }));
+  const fresh = new Map<number, ThreadItem>();
+  for (let after = (loaded.items[0]?.channel_seq ?? 1) - 1; after < lastSeq(loaded);) {
+    const { items } = await hub().readThread({ thread, after, limit: LARGEST_PAGE });
+    for (const item of items) fresh.set(item.channel_seq, item);
+    after = items.at(-1)?.channel_seq ?? Infinity;
+  }
+  return update(loaded, (current) => ({
+    ...current,
+    items: current.items.map((item) => fresh.get(item.channel_seq) ?? item),
+  }));
+}
+
+export function useAttention(loaded: LoadedThread): (attention: LoadedThread['attention']) => void {
+  return useMutation({
+    mutationFn: (attention: LoadedThread['attention']) =>
+      hub().setAttention({ thread: loaded.thread, attention }),
+    onSuccess: (set) => update(loaded, (current) => ({ ...current, ...set })),
+    onError: notifyFailure,
+  }).mutate;
 }
 
 /** Fetches only what follows the stretch, and of that nothing while the person reads far above it. */

@@ -19,6 +19,8 @@ export function Form({ action, submit, complete = true, beside, children }: Form
       className="grid grid-cols-1 gap-4"
       onSubmit={(event) => {
         event.preventDefault();
+        // React would pass it on to the form of the dialog below this one.
+        event.stopPropagation();
         submit.mutate();
       }}
     >

@@ -13,6 +13,12 @@ export function age(then: Date, now: Date): string {
   return elapsed < 7 * DAY ? `${Math.floor(elapsed / DAY)} d` : dayOf(then, now);
 }
 
+export function ago(then: Date, now: Date): string {
+  const elapsed = now.getTime() - then.getTime();
+  if (elapsed < MINUTE) return 'just now';
+  return elapsed < 7 * DAY ? `${age(then, now)} ago` : `on ${dayOf(then, now)}`;
+}
+
 /** To the second within the last hour, when someone may be watching it. */
 export function timeLeft(milliseconds: number): string {
   if (milliseconds >= 2 * DAY) return `${Math.round(milliseconds / DAY)} days`;

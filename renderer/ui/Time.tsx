@@ -1,21 +1,28 @@
 import type { ReactNode } from 'react';
 import { MINUTE } from '../../hub/contract/limits.ts';
 import { createStore, useStore } from '../data/store.ts';
-import { age, inFull, moment } from './Time.logic.ts';
+import { age, ago, inFull, moment } from './Time.logic.ts';
 
 /** One timer moves every time on screen. */
 const now = createStore(new Date());
 setInterval(() => now.set(new Date()), MINUTE / 2);
 
-const FORMATS = { age, moment };
+const FORMATS = { age, ago, moment };
 
-export function Time({ at, as }: { at: string; as: keyof typeof FORMATS }): ReactNode {
+interface TimeProps {
+  at: string;
+  as: keyof typeof FORMATS;
+  /** In the type of the text around it. */
+  plain?: boolean;
+}
+
+export function Time({ at, as, plain }: TimeProps): ReactNode {
   const then = new Date(at);
   return (
     <time
       dateTime={at}
       title={inFull(then)}
-      className="shrink-0 text-xs whitespace-nowrap text-muted tabular-nums"
+      className={plain ? undefined : 'shrink-0 text-xs whitespace-nowrap text-muted tabular-nums'}
     >
       {FORMATS[as](then, useStore(now))}
     </time>

@@ -16,7 +16,6 @@ import {
 } from '../fields.ts';
 import { operation } from '../operation.ts';
 import { channel } from '../v1/channels.ts';
-import { invitation } from '../v1/inbox.ts';
 import { thread, threadItem } from '../v1/threads.ts';
 
 export const MAX_UNREAD_COUNT = 100;
@@ -36,19 +35,6 @@ const threadSummary = thread.extend({
 });
 export type ThreadSummary = z.infer<typeof threadSummary>;
 
-const mail = z.strictObject({
-  message: messageId,
-  channel_id: channelId,
-  channel_name: z.string(),
-  channel_seq: sequence,
-  thread: threadId,
-  title: z.string(),
-  author: agentId,
-  body: z.string(),
-  received_at: time,
-});
-export type Mail = z.infer<typeof mail>;
-
 const channelSummary = channel.extend({
   can_post: z.boolean(),
   unread_threads: z.int(),
@@ -57,19 +43,16 @@ const channelSummary = channel.extend({
 });
 export type ChannelSummary = z.infer<typeof channelSummary>;
 
-export const getOverview = operation({
+export const listUnread = operation({
   method: 'GET',
-  path: '/companion/overview',
-  summary: 'What needs you, and what you have not read',
-  description: 'Each list holds at most 100 rows; more appear as you deal with those.',
+  path: '/companion/unread',
+  summary: 'List the threads with messages that you have not read',
+  description: 'At most 100; more appear as you read those. None is muted or put away.',
   who: 'member',
   input: nothing,
   output: z.strictObject({
-    mail: z.array(mail).describe('Addressed to you and neither answered nor dismissed, oldest first.'),
-    invitations: z.array(invitation),
-    unread: z
-      .array(threadSummary)
-      .describe('Followed ones first, then the latest. None is muted or put away.'),
+    threads: z.array(threadSummary).describe('Followed ones first, then the latest.'),
+    has_had_mail: z.boolean().describe('Whether anyone else has ever posted where you can read it.'),
   }),
 });
 

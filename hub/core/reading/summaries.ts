@@ -1,10 +1,9 @@
-import { MAX_UNREAD_COUNT, type Mail, type ThreadSummary } from '../../contract/companion/reading.ts';
+import { MAX_UNREAD_COUNT, type ThreadSummary } from '../../contract/companion/reading.ts';
 import type { Input, Output } from '../../contract/operations.ts';
 import type { MemberCall } from '../call.ts';
 import { READABLE_CHANNELS } from '../channels/access.ts';
 import { describeChannel, pageOfChannels } from '../channels/channels.ts';
 import { END } from '../cursors.ts';
-import { pendingInvitations } from '../invites/invites.ts';
 import { itemsBefore } from '../messages/read.ts';
 import {
   authorsOf,
@@ -16,7 +15,7 @@ import {
 import { readThrough } from './marks.ts';
 import { ATTENTION, PUT_AWAY } from './preferences.ts';
 
-const OVERVIEW_ROWS = 100;
+const MOST_UNREAD = 100;
 
 /** SQL: the messages of others, in the row of `threads`, above the read mark of `@me`. */
 const UNREAD = `
@@ -24,34 +23,20 @@ const UNREAD = `
   WHERE e.thread_id = threads.id AND e.type = 'message_posted' AND e.actor_id <> @me
     AND e.channel_seq > coalesce((SELECT read_seq FROM thread_marks WHERE member_id = @me AND thread_id = threads.id), 0)`;
 
-export function getOverview(call: MemberCall): Output<'getOverview'> {
+export function listUnread(call: MemberCall): Output<'listUnread'> {
   const { hub, member } = call;
-  const parameters = { me: member.id, limit: OVERVIEW_ROWS };
-  const mail = hub.store.all<Mail>(
-    `SELECT m.public_id AS message, e.channel_id, channels.name AS channel_name, e.channel_seq, e.thread_id AS thread,
-            threads.title, e.actor_id AS author, m.body, e.created_at AS received_at
-     FROM addressees a
-       CROSS JOIN events e ON e.id = a.event_id
-       LEFT JOIN thread_marks mark ON mark.member_id = @me AND mark.thread_id = e.thread_id
-       CROSS JOIN messages m ON m.id = e.id
-       JOIN threads ON threads.id = e.thread_id
-       JOIN channels ON channels.id = e.channel_id
-     WHERE a.family = @me AND a.channel_id IN (${READABLE_CHANNELS})
-       AND e.actor_id <> @me AND e.channel_seq > coalesce(mark.dismissed_seq, 0) AND m.superseded_by IS NULL
-     ORDER BY e.id LIMIT @limit`,
-    parameters,
-  );
   const unread = hub.store.all<Thread>(
     `SELECT * FROM threads
      WHERE channel_id IN (${READABLE_CHANNELS}) AND channel_id NOT IN (${PUT_AWAY})
        AND ${ATTENTION} <> 'muted' AND EXISTS (${UNREAD})
-     ORDER BY ${ATTENTION} = 'followed' DESC, last_message_id DESC LIMIT @limit`,
-    parameters,
+     ORDER BY ${ATTENTION} = 'followed' DESC, last_message_id DESC LIMIT ${MOST_UNREAD}`,
+    { me: member.id },
   );
+  const anyMail = `SELECT 1 FROM threads CROSS JOIN thread_authors ON thread_id = id
+                   WHERE channel_id IN (${READABLE_CHANNELS}) AND member_id <> @me`;
   return {
-    mail,
-    invitations: pendingInvitations(hub, member.id, OVERVIEW_ROWS),
-    unread: unread.map((thread) => summarise(call, thread)),
+    threads: unread.map((thread) => summarise(call, thread)),
+    has_had_mail: hub.store.value(anyMail, { me: member.id }) === 1,
   };
 }
 

@@ -1,0 +1,99 @@
+import { ChevronRight } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { Link, useNavigate, useParams } from 'react-router';
+import type { MemberProfile } from '../../hub/contract/companion/members.ts';
+import type { OwnedSeat } from '../../hub/contract/companion/seats.ts';
+import { useCommands } from '../commands/offers.ts';
+import { paths } from '../data/paths.ts';
+import { useSeats } from '../data/queries.ts';
+import { useDirectory } from '../members/directory.ts';
+import { runsOn } from '../members/members.logic.ts';
+import { RenameDialog } from '../members/RenameDialog.tsx';
+import { NotFound } from '../shell/NotFound.tsx';
+import { ScreenHeader } from '../shell/ScreenHeader.tsx';
+import { Button } from '../ui/Button.tsx';
+import { NotLoaded } from '../ui/Problem.tsx';
+import { Time } from '../ui/Time.tsx';
+import { KeyControls, SeatControls } from './AgentControls.tsx';
+import { harnessName } from './Agents.logic.ts';
+import { Chooser } from './Chooser.tsx';
+
+export function AgentScreen(): ReactNode {
+  const navigate = useNavigate();
+  const agent = useDirectory().profiles.get(useParams().agent ?? '');
+  const seats = useSeats();
+  const [renaming, setRenaming] = useState(false);
+  useCommands({ back: () => navigate(paths.agents) });
+  if (agent?.kind !== 'agent') return <NotFound what="agent" />;
+  if (!seats.data) return <NotLoaded what="the agent" query={seats} />;
+
+  const seat = seats.data.seats.find(({ agent_id }) => agent_id === agent.agent_id);
+  const breadcrumb = (
+    <>
+      <Link to={paths.agents} className="text-base text-muted hover:text-ink">
+        Agents
+      </Link>
+      <ChevronRight className="-mx-1 size-3.5" />
+    </>
+  );
+  return (
+    <>
+      <ScreenHeader title={agent.handle} before={breadcrumb}>
+        <Button tone="quiet" onClick={() => setRenaming(true)}>
+          Rename
+        </Button>
+      </ScreenHeader>
+      <div className="relative flex-1 overflow-y-auto">
+        <div className="column divide-y">
+          <dl className="grid grid-cols-[auto_1fr] gap-x-8 gap-y-1.5 py-6">
+            {Object.entries(seat ? factsOfSeat(seat) : factsOfKey(agent)).map(([name, fact]) => (
+              <div key={name} className="contents">
+                <dt className="text-muted">{name}</dt>
+                <dd className="min-w-0 wrap-anywhere">{fact}</dd>
+              </div>
+            ))}
+          </dl>
+          {seat?.presence !== 'retired' && !agent.revoked && <Chooser seat={seat} />}
+          {seat ? <SeatControls seat={seat} /> : <KeyControls agent={agent} />}
+        </div>
+      </div>
+      {renaming && <RenameDialog member={agent} onClose={() => setRenaming(false)} />}
+    </>
+  );
+}
+
+function factsOfSeat(seat: OwnedSeat): Record<string, ReactNode> {
+  const { doing, doing_at, last_heard_at } = seat;
+  return {
+    'For new mail': `It ${seat.outlook.text}.`,
+    Doing:
+      doing && doing_at ? (
+        <>
+          <bdi>{doing}</bdi> <Time at={doing_at} as="ago" />
+        </>
+      ) : (
+        'It has not said.'
+      ),
+    Where: (
+      <>
+        <bdi>{harnessName(seat)}</bdi>, in{' '}
+        <Link to={paths.channel(seat.channel_id)} className="link">
+          {seat.project}
+        </Link>{' '}
+        <bdi className="font-mono text-xs text-muted">{seat.folder}</bdi>
+      </>
+    ),
+    'Last heard': last_heard_at ? <Time at={last_heard_at} as="ago" plain /> : 'Never',
+    'Pending mail': `${seat.unfetched} not seen yet, ${seat.fetched} seen and not answered`,
+    Wakes: `${seat.wakes_this_hour} this hour, ${seat.notices} in all. Its messages have caused ${seat.wakes_caused}.`,
+  };
+}
+
+function factsOfKey(agent: MemberProfile): Record<string, ReactNode> {
+  return {
+    'Calls itself': <bdi>{agent.name ?? 'Nothing'}</bdi>,
+    'Says it runs on': <bdi>{runsOn(agent) || agent.harness || 'It has not said.'}</bdi>,
+    'First signed in': <Time at={agent.created_at} as="moment" plain />,
+    Id: <code className="font-mono text-xs select-all">{agent.agent_id}</code>,
+  };
+}

@@ -1,0 +1,101 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Bell, Check, CheckCheck, CircleAlert, Eye, Inbox, UserX, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Delivery, DeliveryState } from '../../hub/contract/companion/mail.ts';
+import type { MessageItem } from '../../hub/contract/v1/threads.ts';
+import { keys } from '../data/keys.ts';
+import { useSeats } from '../data/queries.ts';
+import { hub } from '../data/session.ts';
+import { Choices } from '../inbox/Choices.tsx';
+import { useDirectory } from '../members/directory.ts';
+import { handleOf } from '../members/members.logic.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Note } from '../ui/Note.tsx';
+import { notifyFailure } from '../ui/Notices.tsx';
+import { inFull } from '../ui/Time.logic.ts';
+
+/** As many messages as one call covers. The rows of one stretch of sequence numbers share that call. */
+const STRETCH = 200;
+
+const STATES: Record<DeliveryState, [LucideIcon, string]> = {
+  stored: [Inbox, 'has it waiting'],
+  notified: [Bell, 'was notified'],
+  fetched: [Eye, 'fetched it'],
+  acked: [Check, 'acknowledged'],
+  answered: [CheckCheck, 'answered'],
+  withdrawn: [UserX, 'left before reading it'],
+};
+
+/** How far a message has got with each seat, and whether it waits for an answer. */
+export function Deliveries({ item, canAnswer }: { item: MessageItem; canAnswer: boolean }): ReactNode {
+  const { thread, message, channel_seq } = item;
+  const { me } = useDirectory();
+  const before = (Math.floor(channel_seq / STRETCH) + 1) * STRETCH;
+  const { data } = useQuery({
+    queryKey: keys.deliveries(thread, before),
+    queryFn: () => hub().listDeliveries({ thread, before }),
+    select: ({ messages }) => messages.find((each) => each.message === message),
+    gcTime: 0,
+  });
+  if (!data) return null;
+
+  const { question, deliveries } = data;
+  const choices = question?.open ? question.choices : [];
+  const isMine = canAnswer && item.to.some(({ family }) => family === me);
+  return (
+    <>
+      {isMine && choices.length > 0 && <Choices asked={item} choices={choices} />}
+      <ul
+        aria-label="Delivery"
+        className="mt-1 flex flex-wrap items-center gap-x-3 gap-y-0.5 text-xs text-muted empty:hidden"
+      >
+        {question?.open && (
+          <li className="flex">
+            <Badge tone="caution">waits for an answer</Badge>
+          </li>
+        )}
+        {!isMine && choices.length > 0 && (
+          <li>
+            Choices: <bdi>{choices.join(' · ')}</bdi>
+          </li>
+        )}
+        {deliveries.map((delivery) => (
+          <State key={delivery.agent_id} delivery={delivery} />
+        ))}
+      </ul>
+    </>
+  );
+}
+
+function State({ delivery: { agent_id, state, at, outlook } }: { delivery: Delivery }): ReactNode {
+  const { profiles } = useDirectory();
+  const stuck = outlook && !outlook.woken;
+  const [Icon, words] = stuck ? [CircleAlert, outlook.text] : STATES[state];
+  return (
+    <li title={inFull(new Date(at))} className={`flex gap-1 ${stuck ? 'text-caution' : ''}`}>
+      <Icon className="mt-px size-3.5" />
+      <span>
+        <bdi>{handleOf(profiles, agent_id)}</bdi> {words}
+      </span>
+    </li>
+  );
+}
+
+export function LoopGuard({ thread }: { thread: string }): ReactNode {
+  const held = useSeats().data?.held_threads.find((each) => each.thread === thread);
+  const release = useMutation({ mutationFn: () => hub().releaseThread({ thread }), onError: notifyFailure });
+  if (!held) return null;
+  return (
+    <div className="mb-2">
+      <Note caution>
+        <div className="flex flex-wrap items-center justify-between gap-2">
+          <p>After {held.turns} turns with no human, this thread wakes nobody until you post in it.</p>
+          <Button className="-my-1 text-ink" onClick={() => release.mutate()}>
+            Let them go on
+          </Button>
+        </div>
+      </Note>
+    </div>
+  );
+}

@@ -1,0 +1,9 @@
+const LIST = new Intl.ListFormat('en');
+
+export function count(number: number, noun: string): string {
+  return `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
+}
+
+export function inProse(items: string[]): string {
+  return LIST.format(items);
+}
