@@ -18,14 +18,14 @@ export function findChromium(): string | undefined {
   return existsSync(path) ? path : undefined;
 }
 
-export function launchChromium(): Promise<Browser> {
+export function launchChromium(...flags: string[]): Promise<Browser> {
   const executablePath = findChromium();
   if (!executablePath) {
     throw new Error(
       'No Chromium found. Put one on PATH, name it in CHROMIUM, or run `npx playwright install chromium`.',
     );
   }
-  return chromium.launch({ executablePath, args: QUIET });
+  return chromium.launch({ executablePath, args: [...QUIET, ...flags] });
 }
 
 function onPath(): string | undefined {

@@ -1,3 +1,4 @@
+import { AxeBuilder } from '@axe-core/playwright';
 import type { Browser, Page } from 'playwright';
 import { expect as playwrightExpect } from 'playwright/test';
 import { test as base, expect } from 'vitest';
@@ -74,4 +75,15 @@ export async function startConversation(
     path: `/channels/${channel_id}/threads/${thread}`,
     say: (text) => agent.client.reply({ thread, message: newId('msg'), body: text }),
   };
+}
+
+/** Fails if axe finds anything serious in what is on screen, light or dark. */
+export async function audit(page: Page): Promise<void> {
+  for (const colorScheme of ['light', 'dark'] as const) {
+    await page.emulateMedia({ colorScheme });
+    await page.evaluate(() => document.getAnimations().forEach((animation) => animation.finish()));
+    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+    expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+  }
 }

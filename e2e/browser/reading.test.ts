@@ -1,8 +1,7 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, onTestFinished } from 'vitest';
 import { runDemo } from '../../hub/demo/demo.ts';
 import { REVIEW_TITLE } from '../../hub/demo/story.ts';
-import { expectPage, signIn, startConversation, test } from './fixtures.ts';
+import { audit, expectPage, signIn, startConversation, test } from './fixtures.ts';
 
 test('hostile Markdown, names and titles stay text and load nothing', async ({ hub, page }) => {
   // Another port is another origin, and stays on this computer if a guard fails.
@@ -24,7 +23,7 @@ test('hostile Markdown, names and titles stay text and load nothing', async ({ h
   page.on('console', (line) => line.text().includes('Content Security Policy') && escapes.push(line.text()));
 
   await signIn(page, hub, '/agents');
-  await expectPage(page.getByRole('article')).toContainText(html);
+  await expectPage(page.getByRole('main').getByRole('link')).toContainText(html);
   await page.getByRole('link', { name: 'Inbox' }).click();
   await page.getByRole('main').getByRole('link').click();
 
@@ -73,18 +72,9 @@ test('the demo’s agents are labelled and answer, and axe finds nothing serious
   onTestFinished(() => demo.abort());
   await runDemo(hub, demo.signal);
 
-  async function audit() {
-    for (const colorScheme of ['light', 'dark'] as const) {
-      await page.emulateMedia({ colorScheme });
-      const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-      expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-    }
-  }
-
   await signIn(page, hub);
   await expectPage(page.getByRole('article', { name: 'Refund' })).toContainText('scripted');
-  await audit();
+  await audit(page);
 
   await page.getByRole('link', { name: REVIEW_TITLE }).click();
   await page.getByRole('textbox', { name: 'Message' }).fill('Thanks, @shop-tester.');
@@ -92,14 +82,14 @@ test('the demo’s agents are labelled and answer, and axe finds nothing serious
   await expectPage(page.getByRole('article').filter({ hasText: 'This is a scripted reply' })).toContainText(
     'shop-tester',
   );
-  await audit();
+  await audit(page);
 
   await page.getByRole('link', { name: 'Agents' }).click();
-  await expectPage(page.getByRole('article').filter({ hasText: 'scripted' })).toHaveCount(4);
-  await audit();
+  await expectPage(page.getByRole('link', { name: 'scripted' })).toHaveCount(4);
+  await audit(page);
 
-  await page.getByRole('link', { name: 'storefront' }).click();
+  await page.getByRole('link', { name: /^Private shop/ }).click();
   await expectPage(page.getByText('Resolved')).toBeVisible();
-  await audit();
+  await audit(page);
   demo.abort();
 });

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Client } from '../../hub/client/client.ts';
@@ -12,10 +13,31 @@ export interface Script {
 }
 
 /** A script's seat in the project "shop". */
-export async function script(hub: ScratchHub, as: string): Promise<Script> {
+export function script(hub: ScratchHub, as: string): Promise<Script> {
+  return seat(hub, { as });
+}
+
+/** A window there that the hub can wake. It fetches its mail for as long as `obliges` is set. */
+export async function openWindow(hub: ScratchHub, harness: string): Promise<Script & { obliges: boolean }> {
+  const window = {
+    ...(await seat(hub, { window: { harness, key: randomUUID(), adapter: 'socket' } })),
+    obliges: true,
+  };
+  async function listen(last?: Request<'awaitNotice'>['last']): Promise<void> {
+    const { notice } = await window.client.awaitNotice({ via: 'socket', wait: 3600, last });
+    if (!notice) return;
+    if (window.obliges) await window.client.fetchMail();
+    await listen({ number: notice.number, problem: null });
+  }
+  // It ends with the hub.
+  listen().catch(() => {});
+  return window;
+}
+
+async function seat(hub: ScratchHub, who: Omit<Request<'takeSeat'>, 'folder'>): Promise<Script> {
   const folder = join(hub.home, 'shop');
   mkdirSync(join(folder, '.git'), { recursive: true });
-  const { agent_id: id, token } = await hub.owner.takeSeat({ folder, as });
+  const { agent_id: id, token } = await hub.owner.takeSeat({ folder, ...who });
   const client = hub.client(token);
   const send: Script['send'] = (mail) =>
     client.sendMail({

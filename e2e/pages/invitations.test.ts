@@ -1,16 +1,8 @@
-import { readFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
 import { expect } from 'vitest';
-import { prepareZXingModule, readBarcodes } from 'zxing-wasm/reader';
 import { HOUR } from '../../hub/contract/limits.ts';
 import { expectPage, test } from '../browser/fixtures.ts';
+import { readQrCode } from '../support/qr.ts';
 import { MARKDOWN, SCENE_WORDS, setScene, visit } from './support.ts';
-
-// Given its own binary, the decoder does not fetch one.
-const wasmBinary = await readFile(
-  createRequire(import.meta.url).resolve('zxing-wasm/reader/zxing_reader.wasm'),
-);
-await prepareZXingModule({ overrides: { wasmBinary }, fireImmediately: true });
 
 test('the QR code on the screen decodes to the link, light and dark', async ({ hub, page }) => {
   const { admin, channel_id } = await setScene(hub, 'private');
@@ -18,8 +10,7 @@ test('the QR code on the screen decodes to the link, light and dark', async ({ h
   await page.goto(url);
   for (const colorScheme of ['light', 'dark'] as const) {
     await page.emulateMedia({ colorScheme });
-    const found = await readBarcodes(await page.screenshot({ fullPage: true }), { formats: ['QRCode'] });
-    expect(found.map(({ text }) => text)).toEqual([url]);
+    expect(await readQrCode(await page.screenshot({ fullPage: true }))).toBe(url);
   }
 });
 

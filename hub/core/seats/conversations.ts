@@ -98,11 +98,10 @@ function attach(hub: Hub, seat: Seat, { key, pid, adapter, codex_home }: Window)
     // A notice that went to the last window is lost with it, so this one gets its own.
     moveMail(hub, seat.id, ['notified'], 'stored');
     const last_heard_at = timestamp(hub.clock);
-    const window_key = key ?? seat.window_key;
     updateSeat(hub, seat, {
       ...NO_NOTICE,
       presence: 'open',
-      window_key,
+      window_key: null,
       pid: null,
       adapter: null,
       codex_home: null,
