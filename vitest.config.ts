@@ -1,6 +1,9 @@
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
+  // Its real package would download a program, and the shell's tests could not drive that.
+  resolve: { alias: { electron: join(import.meta.dirname, 'e2e/desktop/stand-in.ts') } },
   test: {
     include: ['{hub,renderer,electron,e2e}/**/*.test.{ts,tsx}'],
     exclude: ['e2e/harness/**'],

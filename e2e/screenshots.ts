@@ -19,14 +19,12 @@ async function photograph(page: Page, screen: string): Promise<void> {
 await using hub = await startScratchHub({ demo: true });
 await using browser = await launchChromium();
 
-// Stopped once the hub is filled, so that every run shows the same moment.
 const demo = new AbortController();
 await runDemo(hub, demo.signal);
-demo.abort();
 
 const page = await browser.newPage({
   viewport: { width: 1200, height: 860 },
-  deviceScaleFactor: 2,
+  deviceScaleFactor: 1.5,
   locale: 'en-US',
 });
 await page.goto((await hub.owner.createSignInLink()).url);
@@ -37,3 +35,15 @@ await photograph(page, 'inbox');
 await review.click();
 await page.getByText('retry-test.log').waitFor();
 await photograph(page, 'thread');
+
+await page.keyboard.press('i');
+await page.getByRole('button', { name: 'Create invitation' }).click();
+await page.getByRole('button', { name: 'Make another' }).waitFor();
+await photograph(page, 'invitation');
+
+await page.keyboard.press('Escape');
+await page.getByRole('link', { name: 'Agents' }).click();
+await page.getByRole('link', { name: 'shop-reviewer' }).click();
+await page.getByLabel('How soon must it react').selectOption('Within 5 minutes');
+await photograph(page, 'agent');
+demo.abort();

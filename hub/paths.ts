@@ -2,7 +2,8 @@ import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 
 // This module is one folder below the package, as source (hub/) and when built (dist/).
-const root = join(import.meta.dirname, '..');
+// In the desktop app all but the shell lies outside the archive, where any Node can read it.
+const root = join(import.meta.dirname, '..').replace(/app\.asar$/, 'app.asar.unpacked');
 
 const isSource = import.meta.filename.endsWith('.ts');
 

@@ -3,12 +3,13 @@ import { availableParallelism, constants, loadavg } from 'node:os';
 import type { Measurement, Section } from './measure.ts';
 import { figuresTable, verdictsOf, verdictsTable } from './report.ts';
 import { agents } from './sections/agents.ts';
+import { app } from './sections/app.ts';
 import { posts } from './sections/posts.ts';
 import { reads } from './sections/reads.ts';
 import { start } from './sections/start.ts';
 import { watched } from './sections/watched.ts';
 
-const sections = new Map<string, Section>(Object.entries({ posts, watched, reads, start, agents }));
+const sections = new Map<string, Section>(Object.entries({ posts, watched, reads, start, agents, app }));
 
 const asked = process.argv.slice(2).map((name) => name.toLowerCase());
 const unknown = asked.find((name) => !sections.has(name));

@@ -24,7 +24,7 @@ test('the list says what each agent does; one is paused, renamed and retired, an
 
   await row('shop-codex').click();
   await page.getByRole('switch', { name: 'Pause' }).click();
-  await expectPage(page.getByText('the human has paused it')).toBeVisible();
+  await expectPage(page.getByText('you have paused it')).toBeVisible();
   await page.getByRole('button', { name: 'Rename' }).click();
   await page.getByLabel('Handle').fill(' Code Reviewer ');
   await page.keyboard.press('Enter');

@@ -17,7 +17,7 @@ test('the composer completes a handle and says who will be woken; the message th
   await page.getByRole('textbox').pressSequentially('Go on, @cod');
   await expectPage(page.getByRole('option')).toHaveText([/shop-codex/]);
   await page.keyboard.press('Tab');
-  await expectPage(page.getByText('@shop-codex will not be woken: the human has paused it.')).toBeVisible();
+  await expectPage(page.getByText('@shop-codex will not be woken: you have paused it.')).toBeVisible();
   await page.keyboard.press('Control+Enter');
 
   const delivery = page.getByRole('list', { name: 'Delivery' });

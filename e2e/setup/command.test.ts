@@ -10,13 +10,19 @@ function run({ data, path }: Computer, args: string, PATH = path('on path')) {
 }
 
 const ECHO = '#!/bin/sh\nprintf "%s|" "$BELFRY_HOME" "$ELECTRON_RUN_AS_NODE" "$@"\n';
-const GONE = { program: '/no/such/node', entry: '/no/such/cli.cjs', electron: false };
+const GONE = {
+  program: '/no/such/node',
+  args: ['/no/such/cli.cjs'],
+  entry: '/no/such/cli.cjs',
+  electron: false,
+};
 
 test('runs a packaged app as Node, on its data folder, with the arguments intact', () => {
   using computer = newComputer([]);
-  const entry = `${computer.write('My App/app.asar', '')}/dist/cli.cjs`;
+  const entry = computer.write('My App/cli.cjs', '');
   writeCommand(computer.data, {
     program: computer.write('My App/Belfry', ECHO, 0o755),
+    args: [entry],
     entry,
     electron: true,
   });

@@ -41,7 +41,8 @@ program.commandsGroup('Help:').helpCommand(true).addHelpText('after', EXAMPLES);
 // Whoever was reading has what they wanted, as with "| head".
 process.stdout.on('error', () => {});
 
-program.parseAsync().catch((error: unknown) => {
+// Left to itself, the parser takes a packaged Electron's arguments to start one place earlier.
+program.parseAsync(process.argv).catch((error: unknown) => {
   const format = { json: process.argv.includes('--json') };
   if (!(error instanceof CommanderError)) fail(format, error);
   else if (error.exitCode !== 0) {

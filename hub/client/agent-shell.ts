@@ -8,7 +8,8 @@ export function agentShellMark(): string | undefined {
 
 /** This process's environment without what belongs to one window, such as its socket, for a program that outlives it. */
 export function withoutWindow(): NodeJS.ProcessEnv {
-  const ofWindow = /^(CLAUDE_CODE_|CLAUDE_PROJECT_DIR$|CLAUDE_PID$|BELFRY_AS$|CODEX_SANDBOX)/;
+  const ofWindow =
+    /^(CLAUDE_CODE_|CLAUDE_PROJECT_DIR$|CLAUDE_PID$|BELFRY_AS$|CODEX_SANDBOX|ELECTRON_RUN_AS_NODE$)/;
   const kept = Object.entries(process.env).filter(([name]) => !MARKS.includes(name) && !ofWindow.test(name));
   return Object.fromEntries(kept);
 }

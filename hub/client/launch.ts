@@ -5,7 +5,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { EXIT } from '../contract/exit-codes.ts';
 import type { HubFile } from '../contract/hub-file.ts';
 import { SECOND } from '../contract/limits.ts';
-import { paths } from '../paths.ts';
+import { thisRuntime } from '../runtime.ts';
 import { withoutWindow } from './agent-shell.ts';
 import { NoHub } from './local.ts';
 
@@ -42,9 +42,10 @@ function spawnHub(home: string, log: string): ChildProcess {
       `No hub is running, and one cannot be started from here (${(error as Error).message}). In a sandboxed shell, use Belfry’s MCP tools instead.`,
     );
   }
-  const child = spawn(process.execPath, [paths.cli, 'serve'], {
+  const { program, args, electron } = thisRuntime();
+  const child = spawn(program, [...args, 'serve'], {
     cwd: home,
-    env: { ...withoutWindow(), BELFRY_HOME: home },
+    env: { ...withoutWindow(), BELFRY_HOME: home, ELECTRON_RUN_AS_NODE: electron ? '1' : undefined },
     stdio: ['ignore', 'ignore', output],
     detached: true,
     windowsHide: true,

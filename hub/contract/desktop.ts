@@ -1,3 +1,5 @@
+import type { Need } from './companion/attention.ts';
+
 /** What the desktop shell adds to the app's page, as `window.belfryDesktop`. A browser has none. */
 export interface DesktopBridge {
   /**
@@ -19,6 +21,11 @@ export interface CommandInstall {
   installed: boolean;
   /** What was done or why it was not, and anything left for the person to do. */
   text: string;
+}
+
+/** One thread's mail is one decision, in the inbox and in the count that the shell shows. */
+export function matterOf(need: Need): string {
+  return need.kind === 'mail' ? need.thread : need.id;
 }
 
 /** The addresses, below /app, that the shell asks for by itself. */

@@ -7,14 +7,23 @@ export const ROOT = join(import.meta.dirname, '../..');
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** Runs a program in the checkout, passing signals on. If it fails, this process ends with its exit code. */
-export async function run(program: string, ...args: string[]): Promise<void> {
+/** Runs a program in the checkout, passing signals on. */
+export async function attempt(
+  program: string,
+  ...args: string[]
+): Promise<{ code: number; interrupted: boolean }> {
   const child = spawn(program, args, { cwd: ROOT, stdio: 'inherit' });
   const forward = (signal: NodeJS.Signals): void => void child.kill(signal);
   for (const signal of SIGNALS) process.on(signal, forward);
   const [code] = (await once(child, 'exit')) as [number | null];
   for (const signal of SIGNALS) process.off(signal, forward);
-  if (code !== 0) process.exit(code ?? 1);
+  return { code: code ?? 1, interrupted: child.killed };
+}
+
+/** If the program fails, this process ends with its exit code. */
+export async function run(program: string, ...args: string[]): Promise<void> {
+  const { code } = await attempt(program, ...args);
+  if (code !== 0) process.exit(code);
 }
 
 export function node(...args: string[]): Promise<void> {

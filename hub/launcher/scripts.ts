@@ -1,6 +1,9 @@
 // What each npm script does. This runs before any package is installed.
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { runDesktop } from './desktop.ts';
 import { installChromium, installPackages } from './install.ts';
-import { node, tool } from './run.ts';
+import { node, ROOT, tool } from './run.ts';
 
 async function build(): Promise<void> {
   await tool('tsdown', '--config', 'hub/launcher/tsdown.config.ts', '--log-level', 'warn');
@@ -19,6 +22,10 @@ const scripts: Record<string, (args: string[]) => Promise<void>> = {
   format: () => tool('oxfmt'),
   async start(args) {
     await build();
+    // The options are those of "belfry serve", which the desktop app does not take.
+    const obstacle = args.length > 0 ? 'options were given' : await runDesktop();
+    if (!obstacle) return;
+    console.error(`The desktop window is not opened (${obstacle}). The same app runs in a browser.`);
     await node('dist/cli.cjs', 'serve', '--open', ...args);
   },
   async test(args) {
@@ -30,6 +37,12 @@ const scripts: Record<string, (args: string[]) => Promise<void>> = {
   async 'test:harness'(args) {
     await build();
     await tool('vitest', 'run', '--config', 'e2e/harness/vitest.config.ts', ...args);
+  },
+  async dist(args) {
+    // No file of an earlier build goes into the package.
+    rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
+    await build();
+    await tool('electron-builder', '--config', 'electron/builder.config.ts', ...args);
   },
   async bench(args) {
     await installChromium();

@@ -1,10 +1,9 @@
-import { defineConfig } from 'tsdown';
+import { defineConfig, type UserConfig } from 'tsdown';
 import { inlineRoutes } from './inline-routes.ts';
 import { ROOT } from './run.ts';
 
-export default defineConfig({
+const common: UserConfig = {
   cwd: ROOT,
-  entry: { cli: 'hub/cli/main.ts', 'search-thread': 'hub/core/search/thread.ts' },
   // A command starts some 25 ms sooner from CommonJS than from a module.
   format: 'cjs',
   target: 'node22',
@@ -16,4 +15,11 @@ export default defineConfig({
   // Some packages have a UMD build as their `main`, which cannot be bundled.
   inputOptions: { resolve: { mainFields: ['module', 'main'] } },
   plugins: [inlineRoutes],
-});
+};
+
+export default defineConfig([
+  { ...common, entry: { cli: 'hub/cli/main.ts', 'search-thread': 'hub/core/search/thread.ts' } },
+  // Each of these is one file: a sandboxed preload script can load no other, and the shell is packed apart.
+  { ...common, entry: { shell: 'electron/main.ts' } },
+  { ...common, entry: { preload: 'electron/preload.ts' } },
+]);

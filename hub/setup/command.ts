@@ -1,20 +1,8 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { paths } from '../paths.ts';
+import { thisRuntime, type Runtime } from '../runtime.ts';
 
-/** What runs the `belfry` command in this installation. */
-export interface Runtime {
-  program: string;
-  entry: string;
-  electron: boolean;
-}
-
-const THIS_RUNTIME: Runtime = {
-  program: process.execPath,
-  entry: paths.cli,
-  electron: 'electron' in process.versions,
-};
 const WINDOWS = process.platform === 'win32';
 const HEADING = 'Coding agents run Belfry through this file. Belfry rewrites it after an upgrade or a move.';
 const MOVED =
@@ -44,17 +32,12 @@ function quote(word: string): string {
   return `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-/** A shell cannot see into a packaged app's archive. */
-function onDisk(entry: string): string {
-  return entry.replace(/(?<=\.asar)[\\/].*/, '');
-}
-
-function shellScript(home: string, { program, entry, electron }: Runtime): string {
+function shellScript(home: string, { program, args, entry = program, electron }: Runtime): string {
   return `#!/bin/sh
 # ${HEADING}
 export BELFRY_HOME=${quote(home)}
-if [ -x ${quote(program)} ] && [ -e ${quote(onDisk(entry))} ]; then
-  ${electron ? 'ELECTRON_RUN_AS_NODE=1 ' : ''}exec ${quote(program)} ${quote(entry)} "$@"
+if [ -x ${quote(program)} ] && [ -e ${quote(entry)} ]; then
+  ${electron ? 'ELECTRON_RUN_AS_NODE=1 ' : ''}exec ${[program, ...args].map(quote).join(' ')} "$@"
 fi
 if other=$(command -v belfry) && ! [ "$other" -ef "$0" ]; then
   exec "$other" "$@"
@@ -64,7 +47,7 @@ exit 127
 `;
 }
 
-function batchScript(home: string, { program, entry, electron }: Runtime): string {
+function batchScript(home: string, { program, args, entry = program, electron }: Runtime): string {
   const literal = (text: string): string => text.replaceAll('%', '%%');
   return `@echo off
 rem ${HEADING}
@@ -72,8 +55,8 @@ setlocal
 chcp 65001 >nul
 set "BELFRY_HOME=${literal(home)}"
 if not exist "${literal(program)}" goto moved
-if not exist "${literal(onDisk(entry))}" goto moved
-${electron ? 'set ELECTRON_RUN_AS_NODE=1\n' : ''}"${literal(program)}" "${literal(entry)}" %*
+if not exist "${literal(entry)}" goto moved
+${electron ? 'set ELECTRON_RUN_AS_NODE=1\n' : ''}${[program, ...args].map((word) => `"${literal(word)}"`).join(' ')} %*
 exit /b
 :moved
 set "other="
@@ -89,10 +72,10 @@ const script = WINDOWS ? batchScript : shellScript;
 export function commandState(home: string): 'present' | 'missing' | 'stale' {
   const file = commandFile(home);
   if (!existsSync(file)) return 'missing';
-  return readFileSync(file, 'utf8') === script(home, THIS_RUNTIME) ? 'present' : 'stale';
+  return readFileSync(file, 'utf8') === script(home, thisRuntime()) ? 'present' : 'stale';
 }
 
-export function writeCommand(home: string, runtime: Runtime = THIS_RUNTIME): void {
+export function writeCommand(home: string, runtime: Runtime = thisRuntime()): void {
   const file = commandFile(home);
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   writeFileAtomic.sync(file, script(home, runtime), { mode: 0o700 });

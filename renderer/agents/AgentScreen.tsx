@@ -7,7 +7,7 @@ import { useCommands } from '../commands/offers.ts';
 import { paths } from '../data/paths.ts';
 import { useSeats } from '../data/queries.ts';
 import { useDirectory } from '../members/directory.ts';
-import { runsOn } from '../members/members.logic.ts';
+import { runsOn, toYou } from '../members/members.logic.ts';
 import { RenameDialog } from '../members/RenameDialog.tsx';
 import { NotFound } from '../shell/NotFound.tsx';
 import { ScreenHeader } from '../shell/ScreenHeader.tsx';
@@ -65,7 +65,7 @@ export function AgentScreen(): ReactNode {
 function factsOfSeat(seat: OwnedSeat): Record<string, ReactNode> {
   const { doing, doing_at, last_heard_at } = seat;
   return {
-    'For new mail': `It ${seat.outlook.text}.`,
+    'For new mail': `It ${toYou(seat.outlook)}.`,
     Doing:
       doing && doing_at ? (
         <>

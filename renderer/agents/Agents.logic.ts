@@ -28,6 +28,7 @@ export function standingOf({ outlook, cadence_seconds }: SeatRecord): Standing {
 const HARNESS_NAMES: Record<string, string> = {
   'claude-code': 'Claude Code',
   codex: 'Codex',
+  scripted: 'A scripted stand-in',
   'gemini-cli': 'Gemini CLI',
 };
 

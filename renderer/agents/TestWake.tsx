@@ -3,6 +3,7 @@ import { BellRing, CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { OwnedSeat } from '../../hub/contract/companion/seats.ts';
 import { hub } from '../data/session.ts';
+import { toYou } from '../members/members.logic.ts';
 import { Button } from '../ui/Button.tsx';
 import { Problem } from '../ui/Problem.tsx';
 
@@ -28,7 +29,7 @@ export function TestWake({ seat }: { seat: OwnedSeat }): ReactNode {
             It woke, and looked at its inbox.
           </>
         ) : (
-          before && (isStuck ? `It ${seat.outlook.text}.` : 'Waiting for it to look…')
+          before && (isStuck ? `It ${toYou(seat.outlook)}.` : 'Waiting for it to look…')
         )}
       </p>
       <Problem error={test.error} className="w-full" />

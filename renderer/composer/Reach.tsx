@@ -7,7 +7,7 @@ import { useMembers } from '../channel/queries.ts';
 import { keys } from '../data/keys.ts';
 import { hub } from '../data/session.ts';
 import { useDirectory } from '../members/directory.ts';
-import { mentionLabel } from '../members/members.logic.ts';
+import { mentionLabel, toYou } from '../members/members.logic.ts';
 
 interface ReachProps {
   channelId: string;
@@ -59,7 +59,7 @@ export function Reach({ channelId, threadId: thread, recipients }: ReachProps): 
       )}
       {asleep?.map(({ handle, outlook }) => (
         <span key={handle} className="text-caution">
-          @{handle} {outlook.text}.
+          @{handle} {toYou(outlook)}.
         </span>
       ))}
       {missed && (

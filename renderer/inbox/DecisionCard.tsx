@@ -6,7 +6,7 @@ import { describeRole } from '../channel/roles.ts';
 import { paths } from '../data/paths.ts';
 import { hub } from '../data/session.ts';
 import { Avatar, MemberName } from '../members/Member.tsx';
-import { runsOn } from '../members/members.logic.ts';
+import { runsOn, toYou } from '../members/members.logic.ts';
 import { Problem } from '../ui/Problem.tsx';
 import { count } from '../ui/words.ts';
 import { Card, Decide, Waiting } from './Card.tsx';
@@ -103,7 +103,7 @@ function wordingOf(need: Matter, navigate: NavigateFunction): Wording {
             : `${count(unfetched, 'message')} stuck for ${handle}`,
         detail: (
           <>
-            It {outlook.text}.{' '}
+            It {toYou(outlook)}.{' '}
             {need.oldest && (
               <>
                 The oldest is in <ThreadLink {...need.oldest} />.

@@ -1,4 +1,5 @@
 import type { Need } from '../../hub/contract/companion/attention.ts';
+import { matterOf } from '../../hub/contract/desktop.ts';
 
 export type NeedOf<Kind extends Need['kind']> = Need & { kind: Kind };
 
@@ -16,7 +17,7 @@ export type Decision = Question | Exclude<Need, { kind: 'mail' }>;
 
 /** In the hub's order. A thread stands where its most urgent message does. */
 export function decisionsOf(needs: Need[]): Decision[] {
-  const groups = Map.groupBy(needs, (need) => (need.kind === 'mail' ? need.thread : need.id));
+  const groups = Map.groupBy(needs, matterOf);
   return [...groups].flatMap(([id, group]): Decision[] => {
     const messages = group
       .filter((need) => need.kind === 'mail')

@@ -1,3 +1,4 @@
+import type { Outlook } from '../../hub/contract/companion/seats.ts';
 import type { MemberProfile } from '../../hub/contract/companion/members.ts';
 import type { Selector } from '../../hub/contract/selectors.ts';
 import type { Profiles } from '../data/queries.ts';
@@ -22,14 +23,22 @@ export function runsOn({ harness, model }: Pick<MemberProfile, 'harness' | 'mode
   return [harness, model].filter((label) => label && label !== 'scripted').join(' · ');
 }
 
-/** Agents of one project share a first word, so the last word counts too. */
+/** Agents of one project differ only in their last word, and claude and codex only in its second letter. */
 export function initials(handle: string): string {
-  const letters = handle.match(/(?<![\p{L}\p{N}])[\p{L}\p{N}]/gu) ?? ['?'];
-  return (letters.length > 2 ? [letters[0], letters.at(-1)] : letters).join('').toUpperCase();
+  const [, word = handle, number = ''] = /([a-z][a-z\d]*)(?:-(\d{1,2}))?$/.exec(handle) ?? [];
+  return word.charAt(0).toUpperCase() + word.charAt(1) + number;
 }
 
 export function hueOf(handle: string): number {
-  let hue = 0;
-  for (const character of handle) hue = (hue * 31 + character.charCodeAt(0) * 47) % 359;
-  return hue;
+  let hash = 0;
+  for (const character of handle) hash = Math.imul(hash ^ character.charCodeAt(0), 16_777_619);
+  return (hash >>> 0) % 360;
+}
+
+/** The hub words an outlook for agents, and speaks there of "the human". */
+export function toYou({ text }: Outlook): string {
+  return text
+    .replace('the human has', 'you have')
+    .replace('the human types', 'you type')
+    .replace('the human', 'you');
 }

@@ -8,7 +8,7 @@ import { useSeats } from '../data/queries.ts';
 import { hub } from '../data/session.ts';
 import { Choices } from '../inbox/Choices.tsx';
 import { useDirectory } from '../members/directory.ts';
-import { handleOf } from '../members/members.logic.ts';
+import { handleOf, toYou } from '../members/members.logic.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
@@ -71,7 +71,7 @@ export function Deliveries({ item, canAnswer }: { item: MessageItem; canAnswer: 
 function State({ delivery: { agent_id, state, at, outlook } }: { delivery: Delivery }): ReactNode {
   const { profiles } = useDirectory();
   const stuck = outlook && !outlook.woken;
-  const [Icon, words] = stuck ? [CircleAlert, outlook.text] : STATES[state];
+  const [Icon, words] = stuck ? [CircleAlert, toYou(outlook)] : STATES[state];
   return (
     <li title={inFull(new Date(at))} className={`flex gap-1 ${stuck ? 'text-caution' : ''}`}>
       <Icon className="mt-px size-3.5" />

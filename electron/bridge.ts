@@ -1,0 +1,34 @@
+import { ipcMain } from 'electron';
+import { ownerClient } from '../hub/client/local.ts';
+import type { Calls } from './channels.ts';
+import type { KeptHub } from './hub-keeper.ts';
+import { installCommand } from './install-command.ts';
+import { setStartsAtLogin, startsAtLogin } from './login.ts';
+import { isAppPage } from './security.ts';
+import type { AppWindow } from './window.ts';
+
+/** Answers the preload script's calls, for the app's own page alone. */
+export function serveBridge(home: string, hub: KeptHub, window: AppWindow): void {
+  const calls: Calls = {
+    getStartAtLogin: async () => startsAtLogin(),
+    async setStartAtLogin(on) {
+      setStartsAtLogin(on);
+      return startsAtLogin();
+    },
+    async newSignInCode() {
+      const running = hub.current();
+      if (!running) throw new Error('The hub is away.');
+      const { url } = await ownerClient(running).createSignInLink();
+      return new URLSearchParams(new URL(url).hash.slice(1)).get('code') ?? '';
+    },
+    installCommand: async () => installCommand(home),
+  };
+  for (const [name, answer] of Object.entries(calls)) {
+    ipcMain.handle(name, ({ sender, senderFrame }, argument) => {
+      const isOurs =
+        sender === window.contents() && senderFrame?.parent === null && isAppPage(hub, senderFrame.url);
+      if (!isOurs) throw new Error('Only Belfry’s own page may ask this.');
+      return answer(argument === true);
+    });
+  }
+}

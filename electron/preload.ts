@@ -1,0 +1,27 @@
+import { contextBridge, ipcRenderer } from 'electron';
+import type { DesktopBridge } from '../hub/contract/desktop.ts';
+import { NAVIGATE, type Calls } from './channels.ts';
+
+let listener: ((path: string) => void) | undefined;
+let missed: string | undefined;
+
+ipcRenderer.on(NAVIGATE, (_, path: string) => {
+  if (listener) listener(path);
+  else missed = path;
+});
+
+const call = <Name extends keyof Calls>(name: Name): Calls[Name] =>
+  ((...args: unknown[]) => ipcRenderer.invoke(name, ...args)) as Calls[Name];
+
+contextBridge.exposeInMainWorld('belfryDesktop', {
+  onNavigate(next) {
+    listener = next;
+    if (missed) next(missed);
+    missed = undefined;
+    return () => void (listener = undefined);
+  },
+  getStartAtLogin: call('getStartAtLogin'),
+  setStartAtLogin: call('setStartAtLogin'),
+  newSignInCode: call('newSignInCode'),
+  installCommand: call('installCommand'),
+} satisfies DesktopBridge);

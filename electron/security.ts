@@ -1,0 +1,51 @@
+import { app, session, shell } from 'electron';
+import type { KeptHub } from './hub-keeper.ts';
+
+function isAtHub(hub: KeptHub, address: string | undefined): boolean {
+  const origin = hub.current()?.url;
+  return origin !== undefined && URL.parse(address ?? '')?.origin === origin;
+}
+
+export function isAppPage(hub: KeptHub, address: string): boolean {
+  return isAtHub(hub, address) && /^http:\/\/[^/]+\/app(?:$|[/?#])/.test(address);
+}
+
+/** Any other scheme could start a program of the message's choosing. */
+function openOutside(address: string): void {
+  const url = URL.parse(address);
+  if (url && ['https:', 'http:', 'mailto:'].includes(url.protocol))
+    shell.openExternal(url.href).catch(() => {});
+}
+
+/** The window shows the app and nothing else, reaches the hub and nothing else, and may use the camera and copy text. */
+export function secure(hub: KeptHub): void {
+  app.on('web-contents-created', (_, contents) => {
+    contents.on('will-attach-webview', (event) => event.preventDefault());
+    contents.on('will-navigate', (event) => {
+      if (isAppPage(hub, event.url)) return;
+      event.preventDefault();
+      openOutside(event.url);
+    });
+    contents.setWindowOpenHandler(({ url }) => {
+      openOutside(url);
+      return { action: 'deny' };
+    });
+  });
+
+  const { defaultSession } = session;
+  // While the hub is away another program could have its port, and must not be sent the page's token.
+  defaultSession.webRequest.onBeforeRequest(
+    { urls: ['http://*/*', 'https://*/*', 'ws://*/*', 'wss://*/*'] },
+    ({ url }, decide) => decide({ cancel: !isAtHub(hub, url) }),
+  );
+  defaultSession.setPermissionCheckHandler(
+    (_, permission, origin, { mediaType }) =>
+      isAtHub(hub, origin) &&
+      (permission === 'clipboard-sanitized-write' || (permission === 'media' && mediaType === 'video')),
+  );
+  defaultSession.setPermissionRequestHandler((_, permission, decide, details) => {
+    const isCamera =
+      permission === 'media' && 'mediaTypes' in details && details.mediaTypes?.join() === 'video';
+    decide(isAppPage(hub, details.requestingUrl) && (isCamera || permission === 'clipboard-sanitized-write'));
+  });
+}

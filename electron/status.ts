@@ -1,0 +1,50 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import { ownerClient } from '../hub/client/local.ts';
+import type { Need } from '../hub/contract/companion/attention.ts';
+import { matterOf } from '../hub/contract/desktop.ts';
+import type { HubFile } from '../hub/contract/hub-file.ts';
+import { MAX_WAIT_SECONDS, SECOND } from '../hub/contract/limits.ts';
+import type { KeptHub } from './hub-keeper.ts';
+
+export interface Status {
+  needs: Need[];
+  /** As the inbox counts them. */
+  count: number;
+  paused: boolean;
+  shared: boolean;
+}
+
+/** Busy agents change the log all the time, and nobody reads a tray that fast. */
+const REST = SECOND / 2;
+
+/** Calls `show` with what the tray, the badge and the notifications need, or with null while the hub is away. */
+export function followStatus(hub: KeptHub, show: (status: Status | null) => void): void {
+  async function follow(running: HubFile): Promise<void> {
+    const owner = ownerClient(running);
+    let { cursor } = await owner.listChanges();
+    while (hub.current() === running) {
+      const [{ needs, recheck_at }, { all_paused }, { url }] = await Promise.all([
+        owner.listNeeds(),
+        owner.listSeats(),
+        owner.getSharing(),
+      ]);
+      show({ needs, count: new Set(needs.map(matterOf)).size, paused: all_paused, shared: url !== null });
+      const seconds = recheck_at ? (Date.parse(recheck_at) - Date.now()) / SECOND : Infinity;
+      const before = cursor;
+      ({ cursor } = await owner.listChanges({
+        after: cursor,
+        wait: Math.min(Math.max(1, seconds), MAX_WAIT_SECONDS),
+      }));
+      if (cursor > before) await pause(REST);
+    }
+  }
+
+  show(null);
+  hub.on('up', (running) => {
+    follow(running).catch(() => {
+      if (hub.current() && hub.current() !== running) return;
+      show(null);
+      hub.lost();
+    });
+  });
+}
