@@ -1,18 +1,23 @@
 import type { Configuration } from 'electron-builder';
 
+/** Of SQLite's package, only its JavaScript and one system's binaries go in. */
+function filesWithout(otherSystems: string): string[] {
+  return [
+    'dist/**',
+    'resources/**',
+    '!resources/**/*.ts',
+    '!node_modules/node-addon-api/**',
+    '!node_modules/better-sqlite3/{deps,src,build}/**',
+    `!node_modules/better-sqlite3/prebuilds/{${otherSystems}}*`,
+  ];
+}
+
 export default {
   appId: 'app.belfry.desktop',
   productName: 'Belfry',
   directories: { output: 'release', buildResources: 'resources/icons' },
+  // A deb must name a home page, and the project has none yet.
   extraMetadata: { homepage: 'https://example.invalid/belfry' },
-  files: [
-    'dist/**',
-    'resources/**',
-    '!resources/**/*.ts',
-    // Of SQLite's package, only its JavaScript and this system's binary.
-    '!node_modules/better-sqlite3/{deps,src,build}/**',
-    '!node_modules/node-addon-api/**',
-  ],
   // The shell stays in the archive, whose integrity Electron checks. The hub and the command are plain files.
   asarUnpack: ['dist/**', '!dist/{shell,preload}.cjs', 'resources/**', 'node_modules/**'],
   // better-sqlite3's prebuilt binaries serve Node and Electron alike.
@@ -33,18 +38,18 @@ export default {
   mac: {
     target: 'dmg',
     category: 'public.app-category.developer-tools',
-    files: ['!node_modules/better-sqlite3/prebuilds/{linux,win}*'],
+    files: filesWithout('linux,win'),
     entitlements: 'electron/entitlements.plist',
     entitlementsInherit: 'electron/entitlements.plist',
     extendInfo: { NSCameraUsageDescription: 'Belfry uses the camera to scan an invitation’s QR code.' },
   },
-  win: { target: 'nsis', files: ['!node_modules/better-sqlite3/prebuilds/{linux,darwin}*'] },
+  win: { target: 'nsis', files: filesWithout('linux,darwin') },
   linux: {
     target: ['AppImage', 'deb'],
     // "belfry" is the command's name.
     executableName: 'belfry-app',
     category: 'Development',
     maintainer: 'The Belfry authors',
-    files: ['!node_modules/better-sqlite3/prebuilds/{darwin,win,linuxmusl}*'],
+    files: filesWithout('darwin,win,linuxmusl'),
   },
 } satisfies Configuration;

@@ -93,3 +93,27 @@ test('the demo’s agents are labelled and answer, and axe finds nothing serious
   await audit(page);
   demo.abort();
 });
+
+test('the end stays in view under a flood, and a reader further up is left where they are', async ({
+  hub,
+  page,
+}) => {
+  const { path, say } = await startConversation(hub);
+  await signIn(page, hub, path);
+  for (let burst = 0; burst < 25; burst++) {
+    await Promise.all(
+      Array.from({ length: 30 }, (_, n) => say(`Burst ${burst}.${'\n\nMore.'.repeat(n % 4)}`)),
+    );
+  }
+  await say('The end.');
+  await expectPage(page.getByText('The end.')).toBeInViewport();
+
+  await page.getByRole('region', { name: 'Messages' }).hover();
+  await expectPage(async () => {
+    await page.mouse.wheel(0, -1000);
+    await expectPage(page.getByRole('button', { name: 'Latest' })).toBeVisible({ timeout: 500 });
+  }).toPass();
+  await Promise.all([page.waitForResponse('**/v1/threads/*'), say('Unseen.')]);
+  await expectPage(page.getByRole('link', { name: /shop 1 unread/ })).toBeVisible();
+  await expectPage(page.getByText('Unseen.')).not.toBeInViewport();
+});

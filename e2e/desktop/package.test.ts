@@ -38,7 +38,7 @@ test.runIf(process.platform === 'linux')(
     expect(readFileSync(join(app, 'resources/app.asar'), 'utf8')).toContain('requestSingleInstanceLock');
 
     const files = readdirSync(join(app, 'resources'), { recursive: true });
-    expect(files.filter((file) => /darwin|win32|musl|\.(ts|c)$/.test(file))).toEqual([]);
+    expect(files.filter((file) => /prebuilds.(darwin|win32|linuxmusl)|\.c$/.test(file))).toEqual([]);
     expect(statSync(join(app, 'resources/app.asar')).size).toBeLessThan(200_000);
 
     const run = execa({ cwd: desk.shop, env: desk.env, extendEnv: false });

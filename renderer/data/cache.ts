@@ -7,7 +7,8 @@ export const cache = new QueryClient({
   defaultOptions: {
     // The change feed says when data is stale, and a hub on this computer needs no network.
     queries: { staleTime: Infinity, retry: false, networkMode: 'always' },
-    mutations: { networkMode: 'always' },
+    // A finished mutation holds on to all that its screen had loaded.
+    mutations: { networkMode: 'always', gcTime: 0 },
   },
 });
 

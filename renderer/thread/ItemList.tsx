@@ -14,6 +14,7 @@ import { Problem } from '../ui/Problem.tsx';
 import { EventRow } from './EventRow.tsx';
 import { MessageRow } from './MessageRow.tsx';
 import { continues, findMessage, firstUnread, isMessage, type LoadedThread } from './Thread.logic.ts';
+import { useFollowing } from './useFollowing.ts';
 import { seekEarlier, useLetGoOfTop, useLoadMore, useMarkRead } from './useThread.ts';
 
 /** The list holds its place when items are put before it by counting down from here. */
@@ -35,7 +36,7 @@ export function ItemList({ loaded, onReply }: ItemListProps): ReactNode {
   const [unread] = useState(() => firstUnread(loaded, me));
   const [start] = useState(() => startOf(loaded, unread));
   const [singledOut, singleOut] = useState(anchor);
-  const [atBottom, setAtBottom] = useState<boolean>();
+  const [atBottom, following] = useFollowing(!has_later);
   const atEnd = atBottom === true && !has_later;
   const earlier = useLoadMore(loaded, 'earlier');
   const later = useLoadMore(loaded, 'later');
@@ -97,9 +98,8 @@ export function ItemList({ loaded, onReply }: ItemListProps): ReactNode {
         firstItemIndex={firstIndex}
         initialTopMostItemIndex={start}
         increaseViewportBy={600}
-        followOutput={!has_later && !later.isPending}
-        atBottomThreshold={48}
-        atBottomStateChange={setAtBottom}
+        followOutput={atEnd && !later.isPending && (() => true)}
+        {...following}
         startReached={() => has_earlier && !earlier.isPending && earlier.mutate()}
         endReached={() => has_later && !later.isPending && later.mutate()}
         components={EDGES}

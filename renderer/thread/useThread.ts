@@ -144,15 +144,21 @@ export function useAttention(loaded: LoadedThread): (attention: LoadedThread['at
 
 /** Fetches only what follows the stretch, and of that nothing while the person reads far above it. */
 async function catchUp(start: LoadedThread): Promise<LoadedThread> {
-  const { thread, has_later } = start;
+  const { thread } = start;
   for (let loaded = start; ;) {
+    // Someone who reads further up lets go of nothing, so past this the end is left for when they come to it.
+    const has_later = loaded.has_later || loaded.items.length > 3 * MOST_FOLLOWED;
     const page = await hub().readThread({
       thread,
       after: lastSeq(loaded),
       limit: has_later ? 1 : LARGEST_PAGE,
     });
     // Other items may have been loaded meanwhile.
-    loaded = update(loaded, (current) => withNewer(current, has_later ? { ...page, items: [] } : page));
+    loaded = update(loaded, (current) =>
+      has_later
+        ? { ...withNewer(current, { ...page, items: [] }), has_later: page.items.length > 0 }
+        : withNewer(current, page),
+    );
     if (has_later || !page.next_cursor) return loaded;
   }
 }

@@ -1,3 +1,4 @@
+import { ok } from 'node:assert/strict';
 import type { Page } from 'playwright';
 import { MIB } from '../../../hub/contract/limits.ts';
 import { launchChromium } from '../../browser/chromium.ts';
@@ -69,6 +70,8 @@ async function memory(page: Page, side: Side<Hub>): Promise<Measurement> {
   while (sizes.length < 12) {
     for (let burst = 0; burst < 15; burst++)
       await Promise.all([post(side, 30, 30), page.waitForTimeout(250)]);
+    await post(side, 1);
+    await page.getByText(new RegExp(`^${side.posted - 1} `)).waitFor();
     await devtools.send('HeapProfiler.collectGarbage');
     sizes.push((await devtools.send('Runtime.getHeapUsage')).usedSize / MIB);
   }
@@ -92,7 +95,11 @@ async function scrolling(page: Page): Promise<Measurement> {
     return seen;
   });
   await page.getByRole('region', { name: 'Messages' }).hover();
+  const topmost = async (): Promise<number> =>
+    parseInt(await page.locator('article .prose').first().innerText());
+  const from = await topmost();
   for (let turn = 0; turn < 600; turn++) await page.mouse.wheel(0, -200);
+  ok((await topmost()) < from - 500, 'The thread did not scroll through its pages.');
   const samples = {
     Belfry: [await longest.evaluate(({ duration }) => duration)],
     'a long task': [LONG_TASK],
