@@ -22,9 +22,12 @@ export async function keepLine(
     if (!hub || signal.aborted) return;
     try {
       const { client } = await sit(hub, who);
-      const { notice, replaced } = await client.awaitNotice({ via, wait: 3600, last }, { signal });
-      if (replaced) return;
-      last = notice ? { number: notice.number, problem: await deliver(notice.text) } : undefined;
+      // A line that ends with no notice may have lost its seat, and asks for it again.
+      do {
+        const { notice, replaced } = await client.awaitNotice({ via, wait: 3600, last }, { signal });
+        if (replaced) return;
+        last = notice ? { number: notice.number, problem: await deliver(notice.text) } : undefined;
+      } while (last && !signal.aborted);
     } catch {
       // The hub has gone, or cannot seat the window just now. Its report is kept for the next try.
       await pause(SECOND / 4, undefined, { signal }).catch(() => {});

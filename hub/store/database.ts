@@ -25,6 +25,7 @@ export function openDatabase(file: string, steps: readonly string[] = migrations
     db.pragma('secure_delete = ON');
     // Savepoints keep their undo pages in temporary storage.
     db.pragma('temp_store = MEMORY');
+    // 8 MiB. A checkpoint costs two syncs, however few pages it moves.
     db.pragma('wal_autocheckpoint = 4000');
     db.pragma(`journal_size_limit = ${16 * 1024 * 1024}`);
     migrate(db, format, steps);

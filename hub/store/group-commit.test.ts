@@ -88,3 +88,23 @@ test('closing commits what is queued, and refuses what comes later', async () =>
   expect(await outcomes([queued, store.write(() => add('b'))])).toEqual(['ok', 'NOT_APPLIED']);
   expect(committed()).toEqual(['a']);
 });
+
+test('an answer is recalled until its table changes, and never from a write that was undone', async () => {
+  const { store, add } = setUp();
+  const tables = ['notes'];
+  let reads = 0;
+  const count = () => store.recall(tables, '', () => ++reads && store.value('SELECT count(*) FROM notes'));
+  expect([count(), count(), reads]).toEqual([0, 0, 1]);
+  await store.write(() => add('a'));
+  expect(count()).toBe(1);
+
+  const refused = () => add('b') && count() && add('a');
+  const uncommittable = () => add('c', 'no such parent') && count();
+  for (const job of [refused, uncommittable]) {
+    await expect(store.write(job)).rejects.toThrow();
+    expect(count()).toBe(1);
+  }
+  await expect(store.write(() => store.get('DELETE FROM notes RETURNING text'))).rejects.toThrow(
+    'Only store.run()',
+  );
+});

@@ -11,6 +11,8 @@ CREATE VIRTUAL TABLE search_index USING fts5 (
   text, scope, content = '', contentless_delete = 1,
   tokenize = "unicode61 remove_diacritics 2 categories 'L* N* M*'"
 );
+-- A batch is then one segment, and segments are merged half as often.
+INSERT INTO search_index (search_index, rank) VALUES ('hashsize', 8388608), ('automerge', 8);
 
 -- The last event taken in, and whether words that were redacted may still be in the file.
 CREATE TABLE progress (event_id INTEGER NOT NULL, created_at TEXT, tainted INTEGER NOT NULL) STRICT;

@@ -16,7 +16,7 @@ export function posts(): Promise<Measurement[]> {
       what: `Durable posts, ${CLIENTS} clients`,
       unit: 'per second',
       subject: 'Belfry',
-      samples: await interleave(sides, 11, postsPerSecond),
+      samples: await interleave(sides, 15, postsPerSecond),
       targets: [
         { against: 'ntfy', atLeast: 3 },
         { against: 'swarm-mail', atLeast: 5 },

@@ -32,7 +32,7 @@ export async function watched(): Promise<Measurement[]> {
         what: `Durable posts, ${CLIENTS} clients, with the app and ${SEATS} watched seats`,
         unit: 'per second',
         subject: 'Belfry',
-        samples: await interleave(sides, 7, postsPerSecond),
+        samples: await interleave(sides, 15, postsPerSecond),
         targets: [{ against: 'ntfy', atLeast: 3 }],
       },
     ];

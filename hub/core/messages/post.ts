@@ -228,7 +228,8 @@ const ONCE_AN_AUTHOR: string[] = [];
 
 function noteInThread(hub: Hub, threadId: string, row: ItemRow, event: Appended): void {
   hub.store.run(
-    'UPDATE threads SET first_message_id = coalesce(first_message_id, ?), last_message_id = ?, last_seq = ? WHERE id = ?',
+    // OR FAIL spares the statement a journal of its own: the job is undone whole if it fails.
+    'UPDATE OR FAIL threads SET first_message_id = coalesce(first_message_id, ?), last_message_id = ?, last_seq = ? WHERE id = ?',
     event.id,
     event.id,
     event.seq,
