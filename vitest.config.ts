@@ -12,5 +12,7 @@ export default defineConfig({
     hookTimeout: 60_000,
     // Files share their imports, which take longer to load than most of them take to run.
     isolate: false,
+    // Most tests spend their time waiting for another process.
+    maxWorkers: '100%',
   },
 });

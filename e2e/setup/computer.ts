@@ -26,7 +26,13 @@ export function newComputer(programs: string[] = PROGRAMS): Computer {
   const home = realpathSync(mkdtempSync(join(tmpdir(), `Jo "J" O'Neil & $co é `)));
   const path = (name: string): string => join(home, name);
   const data = path('Belfry data');
-  const env = { HOME: home, PATH: path('on path'), BELFRY_HOME: data, BELFRY_SYSTEM_PATH: '' };
+  const env = {
+    HOME: home,
+    PATH: path('on path'),
+    BELFRY_HOME: data,
+    BELFRY_SYSTEM_PATH: '',
+    NODE_DISABLE_COMPILE_CACHE: '1',
+  };
 
   const computer: Computer = {
     data,
