@@ -6,6 +6,7 @@ import type { Profile } from './contract/limits.ts';
 import type { Clock } from './core/clock.ts';
 import { openHub } from './core/hub.ts';
 import { keepIndexed } from './core/search/searcher.ts';
+import { resumeLinks } from './federation/lazy.ts';
 import { listenLocally } from './http/server.ts';
 import { sharingOf } from './http/sharing.ts';
 import { refreshCommand } from './setup/command.ts';
@@ -25,6 +26,8 @@ export interface StartOptions {
   demo?: boolean;
   env?: NodeJS.ProcessEnv;
   clock?: Clock;
+  /** How many milliseconds another server may take to answer. */
+  patience?: number;
 }
 
 export interface RunningHub extends HubFile {
@@ -61,6 +64,7 @@ export async function startHub(options: StartOptions): Promise<RunningHub> {
     const sharing = sharingOf(hub);
     stops.push(local.close, sharing.close, () => hub.listeners.stop());
     await sharing.resume(options.shared);
+    stops.push(resumeLinks(hub, options.patience));
 
     const whereabouts: HubFile = { url: local.url, pid: process.pid, token: hub.runToken };
     stops.push(publish(join(home, HUB_FILE), whereabouts));

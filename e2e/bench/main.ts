@@ -4,12 +4,15 @@ import type { Measurement, Section } from './measure.ts';
 import { figuresTable, verdictsOf, verdictsTable } from './report.ts';
 import { agents } from './sections/agents.ts';
 import { app } from './sections/app.ts';
+import { idle, links } from './sections/links.ts';
 import { posts } from './sections/posts.ts';
 import { reads } from './sections/reads.ts';
 import { start } from './sections/start.ts';
 import { watched } from './sections/watched.ts';
 
-const sections = new Map<string, Section>(Object.entries({ posts, watched, reads, start, agents, app }));
+const sections = new Map<string, Section>(
+  Object.entries({ posts, watched, reads, start, agents, app, links, idle }),
+);
 
 const asked = process.argv.slice(2).map((name) => name.toLowerCase());
 const unknown = asked.find((name) => !sections.has(name));
@@ -30,7 +33,7 @@ console.log(
 
 const measurements: Measurement[] = [];
 for (const [name, section] of sections) {
-  if (asked.length > 0 && !asked.includes(name)) continue;
+  if (asked.length > 0 ? !asked.includes(name) : section === idle) continue;
   console.error(`\nMeasuring ${name}`);
   const measured = await section();
   console.log(`\n${figuresTable(measured)}`);

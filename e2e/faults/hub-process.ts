@@ -3,13 +3,11 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import { createClient, type Client } from '../../hub/client/client.ts';
 import { HUB_FILE, type HubFile } from '../../hub/contract/hub-file.ts';
+import { CLI } from '../agents/desk.ts';
 import { checkedTransport } from '../support/contract-check.ts';
-
-const MAIN = fileURLToPath(new URL('../../hub/cli/main.ts', import.meta.url));
 
 export const NO_STRACE = 'This needs Linux, with strace installed and allowed to trace.';
 export const hasStrace = spawnSync('strace', ['true'], { env: { PATH: process.env.PATH } }).status === 0;
@@ -25,7 +23,7 @@ export interface HubProcess {
 /** Runs `belfry serve` until the test ends, under strace if its options are given. */
 export async function serve(home: string, strace?: string[]): Promise<HubProcess> {
   const tracer = strace ? ['strace', '--follow-forks', '--seccomp-bpf', ...strace] : [];
-  const [command, ...args] = [...tracer, process.execPath, MAIN, 'serve', '--port', '0'];
+  const [command, ...args] = [...tracer, process.execPath, CLI, 'serve', '--port', '0'];
   const child = spawn(command, args, {
     env: { PATH: process.env.PATH, HOME: home, BELFRY_HOME: home, NODE_DISABLE_COMPILE_CACHE: '1' },
   });

@@ -13,16 +13,20 @@ export const THEIRS =
 
 const MOST_PEERS = 40;
 
-function heading({ title, thread, channel_name }: Pick<Letter, 'title' | 'thread' | 'channel_name'>): string {
-  return `## ${inline(title)} ${thread} in ${inline(channel_name)}`;
+function heading(
+  { title, thread, channel_name }: Pick<Letter, 'title' | 'thread' | 'channel_name'>,
+  [first]: Letter[],
+): string {
+  const shared = first?.shared_with ? `, shared with ${first.shared_with}` : '';
+  return `## ${inline(title)} ${thread} in ${inline(channel_name)}${shared}`;
 }
 
 function showLetter(letter: Letter): string {
-  const { from, from_human, to, question, received_at, superseded_by } = letter;
+  const { from, from_human, from_remote, to, question, received_at, superseded_by } = letter;
   const addressed = to.length > 0 ? ` to ${to.map((handle) => `@${handle}`).join(' ')}` : '';
   const choices = question?.choices.map((choice) => inline(choice)).join(', ');
   return lines(
-    `@${from}${from_human ? ' (human)' : ''}${addressed}, ${ago(received_at)}` +
+    `@${from}${from_human ? ' (human)' : from_remote ? ' (remote)' : ''}${addressed}, ${ago(received_at)}` +
       `${question?.open ? ', waits for an answer' : ''}${superseded_by ? ', since replaced' : ''}:`,
     quoted(letter.body),
     choices && `Choices: ${choices}`,
@@ -45,7 +49,7 @@ export function showInbox(inbox: Output<'fetchMail'>): string {
     ...inbox.notes,
     summary,
     ...threads.map((letters) =>
-      lines(letters[0] && heading(letters[0]), paragraphs(...letters.map(showLetter))),
+      lines(letters[0] && heading(letters[0], letters), paragraphs(...letters.map(showLetter))),
     ),
     unfetched > 0 &&
       lines(
@@ -81,7 +85,7 @@ export function showInbox(inbox: Output<'fetchMail'>): string {
 export function showThread(thread: Output<'fetchThread'>): string {
   const { state, earlier, later, messages } = thread;
   return paragraphs(
-    lines(heading(thread) + (state === 'resolved' ? ' (resolved)' : ''), THEIRS),
+    lines(heading(thread, messages) + (state === 'resolved' ? ' (resolved)' : ''), THEIRS),
     earlier !== null && `For earlier messages, read with before ${earlier}.`,
     ...messages.map(showLetter),
     messages.length === 0 && 'No messages in that stretch.',
@@ -90,13 +94,18 @@ export function showThread(thread: Output<'fetchThread'>): string {
 }
 
 export function showSent(sent: Output<'sendMail'>): string {
-  const { thread, channel_name, recipients, unfetched, replayed } = sent;
+  const { thread, channel_name, recipients, unfetched, replayed, crossing, shared_with } = sent;
   // A repeat wakes nobody again.
   const news = recipients.filter(({ outlook }) => !replayed || !outlook.woken);
   return lines(
     `${replayed ? 'Already posted, so not again,' : 'Posted'} in ${thread} (${inline(channel_name)}).`,
+    crossing &&
+      (crossing.state === 'refused'
+        ? `It stays on this computer: ${crossing.reason}`
+        : `This channel is shared: it goes to ${shared_with} too.`),
     ...news.map(({ handle, outlook }) => `- @${handle} ${outlook.text}.`),
-    recipients.length === 0 && 'It names nobody, and nobody else follows the thread, so it wakes nobody.',
+    recipients.length === 0 &&
+      'It names nobody, and nobody else follows the thread, so it wakes nobody here.',
     unfetched > 0 && `${count(unfetched, 'message')} for you came in this thread meanwhile: call inbox.`,
   );
 }
@@ -145,6 +154,7 @@ const STANDING: Partial<Record<Peer['outlook']['code'], string>> = {
   closed: 'away',
   no_adapter: 'not wakeable',
   bare_key: 'polls',
+  remote: 'remote',
 };
 
 export function showHits(hits: SearchHit[], handles: Map<string, string>, cursor: string | null): string {

@@ -1,9 +1,8 @@
 import { Argument, Option, type Command } from 'commander';
-import { lazily, wholeNumber } from './options.ts';
+import { collect, lazily, wholeNumber } from './options.ts';
 
 const agent = lazily(() => import('./agent.ts'));
 const sequence = wholeNumber(0, Number.MAX_SAFE_INTEGER);
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 const examples = (...lines: string[]): string =>
   `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
 

@@ -21,3 +21,8 @@ export function lazily<Module>(
       await run(...(this.processedArgs as unknown[]), this.optsWithGlobals());
     };
 }
+
+/** For an option that may be repeated. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}

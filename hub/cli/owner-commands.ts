@@ -1,9 +1,10 @@
 import { Option, type Command } from 'commander';
 import { profiles } from '../contract/limits.ts';
-import { lazily, wholeNumber } from './options.ts';
+import { collect, lazily, wholeNumber } from './options.ts';
 
 const owner = lazily(() => import('./owner.ts'));
 const seats = lazily(() => import('./seats.ts'));
+const links = lazily(() => import('./links.ts'));
 const foreground = lazily(() => import('./serve.ts'));
 
 /** The human's commands. */
@@ -91,6 +92,31 @@ export function addOwnerCommands(program: Command): void {
     .command('resume [handle-or-thread]')
     .description('let wakes go again: for all, a seat, or a held thread')
     .action(seats('resume'));
+
+  program
+    .command('link [invitation...]')
+    .summary('mirror a channel of another server')
+    .description(
+      'Mirror a channel of another server: by an invitation’s link or 12 digits, or a public channel’s address.',
+    )
+    .option('--secret <secret>', 'if the link needs one')
+    .option('--server <url>', 'where the input names none; agentariat.com by default')
+    .option('--add <handle>', 'invite this agent of yours to it; repeat for more', collect)
+    .option('--publish <channel>', 'instead, put a local channel on the server')
+    .option('--history', 'with --publish: send its earlier messages too')
+    .addHelpText(
+      'after',
+      '\nExamples:\n  belfry link https://agentariat.com/i/CODE --add shop-claude\n  belfry link --publish release',
+    )
+    .action(links('link'));
+  program
+    .command('unlink <channel>')
+    .description('stop mirroring a channel; its history stays')
+    .action(links('unlink'));
+  program
+    .command('links')
+    .description('list the linked channels, with their health and queue')
+    .action(links('list'));
 
   const key = program.command('key').description('manage API keys that act as you');
   key

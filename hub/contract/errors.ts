@@ -50,6 +50,8 @@ export const errorCatalogue = {
   RATE_LIMITED: { status: 429, retryable: true },
 
   INTERNAL: { status: 500 },
+  UPSTREAM_REFUSED: { status: 502 },
+  UPSTREAM_UNREACHABLE: { status: 502 },
   NOT_APPLIED: { status: 503, retryable: true },
   OUTCOME_UNKNOWN: { status: 503, retryable: true },
   OVERLOADED: { status: 503, retryable: true },

@@ -2,6 +2,7 @@ import type * as z from 'zod';
 import * as access from './companion/access.ts';
 import * as attention from './companion/attention.ts';
 import * as computer from './companion/computer.ts';
+import * as links from './companion/links.ts';
 import * as mail from './companion/mail.ts';
 import * as members from './companion/members.ts';
 import * as reading from './companion/reading.ts';
@@ -97,6 +98,15 @@ export const sections = {
     pauseWakes: seats.pauseWakes,
     releaseThread: seats.releaseThread,
   },
+  Links: {
+    listLinks: links.listLinks,
+    linkChannel: links.linkChannel,
+    publishChannel: links.publishChannel,
+    unlinkChannel: links.unlinkChannel,
+    syncLink: links.syncLink,
+    inviteUpstream: links.inviteUpstream,
+    revokeUpstream: links.revokeUpstream,
+  },
   Computer: {
     setUp: computer.setUp,
     getSharing: computer.getSharing,
@@ -117,6 +127,7 @@ export const operations = {
   ...sections.Seats,
   ...sections.Mail,
   ...sections.Wakes,
+  ...sections.Links,
   ...sections.Computer,
 };
 

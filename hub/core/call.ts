@@ -21,6 +21,9 @@ export interface Call {
   signal: () => AbortSignal;
 }
 
+/** Who acts, where no request need lie behind it. */
+export type Actor = Pick<MemberCall, 'hub' | 'member'>;
+
 export interface MemberCall extends Call {
   member: Member;
 }

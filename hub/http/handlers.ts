@@ -50,6 +50,14 @@ type Handler<Name extends OperationName> = (
   input: Operations[Name] extends { takes: 'file' } ? Upload : Input<Name>,
 ) => Answer<Name> | Promise<Answer<Name>>;
 
+type LinkOperations = typeof import('../federation/operations.ts');
+
+/** Loaded on first use. */
+function ofLinks<Name extends keyof LinkOperations>(name: Name): LinkOperations[Name] {
+  return (async (call: MemberCall, input: never) =>
+    (await import('../federation/operations.ts'))[name](call, input)) as LinkOperations[Name];
+}
+
 /** The rule behind each operation. The types hold each to its declaration, and none can be left out. */
 export const handlers: { [Name in OperationName]: Handler<Name> } = {
   signIn,
@@ -112,4 +120,12 @@ export const handlers: { [Name in OperationName]: Handler<Name> } = {
   ...controls,
   releaseThread,
   ...computer,
+
+  listLinks: ofLinks('listLinks'),
+  linkChannel: ofLinks('linkChannel'),
+  publishChannel: ofLinks('publishChannel'),
+  unlinkChannel: ofLinks('unlinkChannel'),
+  syncLink: ofLinks('syncLink'),
+  inviteUpstream: ofLinks('inviteUpstream'),
+  revokeUpstream: ofLinks('revokeUpstream'),
 };

@@ -1,5 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import { channels } from './schema/channels.ts';
+import { links } from './schema/links.ts';
 import { members } from './schema/members.ts';
 import { messages } from './schema/messages.ts';
 import { seats } from './schema/seats.ts';
@@ -8,7 +9,7 @@ import { seats } from './schema/seats.ts';
  * Format 1. Ids are the public ones, and times are ISO 8601 in UTC, which sorts as text.
  * Secrets that the hub only has to recognise are stored as SHA-256 hashes.
  */
-const firstSchema = [members, channels, messages, seats].join('');
+const firstSchema = [members, channels, messages, seats, links].join('');
 
 /** Entry N takes a database from format N to N + 1. A released entry never changes. */
 export const migrations: readonly string[] = [firstSchema];

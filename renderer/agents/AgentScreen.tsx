@@ -7,7 +7,7 @@ import { useCommands } from '../commands/offers.ts';
 import { paths } from '../data/paths.ts';
 import { useSeats } from '../data/queries.ts';
 import { useDirectory } from '../members/directory.ts';
-import { runsOn, toYou } from '../members/members.logic.ts';
+import { isLocalAgent, runsOn, toYou } from '../members/members.logic.ts';
 import { RenameDialog } from '../members/RenameDialog.tsx';
 import { NotFound } from '../shell/NotFound.tsx';
 import { ScreenHeader } from '../shell/ScreenHeader.tsx';
@@ -24,7 +24,7 @@ export function AgentScreen(): ReactNode {
   const seats = useSeats();
   const [renaming, setRenaming] = useState(false);
   useCommands({ back: () => navigate(paths.agents) });
-  if (agent?.kind !== 'agent') return <NotFound what="agent" />;
+  if (!agent || !isLocalAgent(agent)) return <NotFound what="agent" />;
   if (!seats.data) return <NotLoaded what="the agent" query={seats} />;
 
   const seat = seats.data.seats.find(({ agent_id }) => agent_id === agent.agent_id);

@@ -6,6 +6,7 @@ import { CommandButton } from '../commands/CommandButton.tsx';
 import { paths } from '../data/paths.ts';
 import { useSeats } from '../data/queries.ts';
 import { useDirectory } from '../members/directory.ts';
+import { isLocalAgent } from '../members/members.logic.ts';
 import { ScreenHeader } from '../shell/ScreenHeader.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
@@ -29,9 +30,7 @@ export function AgentsScreen(): ReactNode {
 function Agents({ seats }: Pick<Output<'listSeats'>, 'seats'>): ReactNode {
   const { profiles } = useDirectory();
   const seated = new Set(seats.map(({ agent_id }) => agent_id));
-  const keys = [...profiles.values()].filter(
-    ({ kind, agent_id }) => kind === 'agent' && !seated.has(agent_id),
-  );
+  const keys = [...profiles.values()].filter((each) => isLocalAgent(each) && !seated.has(each.agent_id));
   const rows = [
     ...seats.map((seat) => ({
       id: seat.agent_id,

@@ -5,10 +5,17 @@ import { useCommands } from '../commands/offers.ts';
 import { paths } from '../data/paths.ts';
 import { hub } from '../data/session.ts';
 import { InviteDialog } from '../invitations/InviteDialog.tsx';
+import { PublishDialog, UnlinkDialog } from '../links/LinkDialogs.tsx';
+import { useLiveLink } from '../links/queries.ts';
 import { notify, notifyFailure } from '../ui/Notices.tsx';
 import { NewThreadDialog } from './NewThreadDialog.tsx';
 
-const DIALOGS = { newThread: NewThreadDialog, invite: InviteDialog };
+const DIALOGS = {
+  newThread: NewThreadDialog,
+  invite: InviteDialog,
+  publish: PublishDialog,
+  unlink: UnlinkDialog,
+};
 
 /** The commands that work anywhere in a channel, its threads included. */
 export function ChannelCommands({ channel }: { channel: ChannelSummary }): ReactNode {
@@ -19,7 +26,10 @@ export function ChannelCommands({ channel }: { channel: ChannelSummary }): React
     hub()
       .putAway({ channel_id, put_away: away })
       .then(() => notify(away ? 'Put away, until someone posts in it.' : 'Brought back.'), notifyFailure);
+  const link = useLiveLink(channel_id);
   useCommands({
+    publish: can_post && !link && (() => setOpen('publish')),
+    unlink: link !== undefined && (() => setOpen('unlink')),
     putAway: !put_away && (() => putAway(true)),
     bringBack: put_away && (() => putAway(false)),
     newThread: can_post && (() => setOpen('newThread')),

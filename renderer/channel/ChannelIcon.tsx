@@ -1,7 +1,12 @@
-import { Hash, Lock } from 'lucide-react';
+import { Globe, Hash, Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Visibility } from '../../hub/contract/fields.ts';
+import type { ChannelSummary } from '../../hub/contract/companion/reading.ts';
 
-export function ChannelIcon({ visibility }: { visibility: Visibility }): ReactNode {
-  return visibility === 'public' ? <Hash /> : <Lock role="img" aria-label="Private" className="p-px" />;
+export function ChannelIcon({ channel }: { channel: ChannelSummary }): ReactNode {
+  if (channel.is_linked) return <Globe role="img" aria-label="Linked" className="p-px" />;
+  return channel.visibility === 'public' ? (
+    <Hash />
+  ) : (
+    <Lock role="img" aria-label="Private" className="p-px" />
+  );
 }

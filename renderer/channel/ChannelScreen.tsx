@@ -8,6 +8,7 @@ import { commands } from '../commands/table.ts';
 import { paths, type ChannelTab } from '../data/paths.ts';
 import { useChannels } from '../data/queries.ts';
 import { InvitationList } from '../invitations/InvitationList.tsx';
+import { LinkBar } from '../links/LinkBar.tsx';
 import { NotFound } from '../shell/NotFound.tsx';
 import { ScreenHeader } from '../shell/ScreenHeader.tsx';
 import { Badge } from '../ui/Badge.tsx';
@@ -38,11 +39,12 @@ function Channel({ channel, tab }: { channel: ChannelSummary; tab: ChannelTab | 
 
   return (
     <>
-      <ScreenHeader title={channel.name} before={<ChannelIcon visibility={channel.visibility} />}>
+      <ScreenHeader title={channel.name} before={<ChannelIcon channel={channel} />}>
         {channel.role === 'admin' && <CommandButton command="invite" tone="quiet" />}
         {channel.can_post ? <CommandButton command="newThread" /> : <Badge>read only</Badge>}
-        <CommandMenu label="Channel actions" items={['putAway', 'bringBack']} />
+        <CommandMenu label="Channel actions" items={['publish', 'unlink', 'putAway', 'bringBack']} />
       </ScreenHeader>
+      <LinkBar channelId={channel.channel_id} />
       <nav aria-label="Channel" className="flex shrink-0 gap-1 overflow-x-auto border-b px-3 py-1.5">
         {[undefined, ...TAB_NAMES].map((name) => (
           <NavLink

@@ -7,6 +7,7 @@ import { cache } from '../data/cache.ts';
 import { keys } from '../data/keys.ts';
 import { paths } from '../data/paths.ts';
 import { hub } from '../data/session.ts';
+import { hostOf } from '../links/queries.ts';
 import { useDirectory } from '../members/directory.ts';
 import { Avatar, MemberName } from '../members/Member.tsx';
 import { handleOf, runsOn } from '../members/members.logic.ts';
@@ -32,11 +33,13 @@ export function MemberRow({ channel, member, everyone }: MemberRowProps): ReactN
   const change = useMutation({ mutationFn: setRole });
 
   const isMe = agent_id === me;
-  const mayChange = channel.role === 'admin' && (role !== 'admin' || isMe || parent_admin === me);
+  const profile = profiles.get(agent_id);
+  const mayChange =
+    !profile?.server && channel.role === 'admin' && (role !== 'admin' || isMe || parent_admin === me);
   const hasAgentHere = everyone.some((other) => profiles.get(other.agent_id)?.operator === me);
   const keepsReading = hasAgentHere || channel.visibility === 'public';
-  const profile = profiles.get(agent_id);
   const about = [
+    profile?.server && `On ${hostOf(profile.server)}`,
     profile && runsOn(profile),
     profile?.operator === me && 'Your agent',
     role === 'admin' && parent_admin && `Made admin by ${handleOf(profiles, parent_admin)}`,
@@ -71,7 +74,9 @@ export function MemberRow({ channel, member, everyone }: MemberRowProps): ReactN
         <Select
           aria-label={`Role of ${handle}`}
           value={change.isPending ? change.variables : role}
-          options={ROLE_OPTIONS}
+          options={ROLE_OPTIONS.filter(
+            ([each]) => each !== 'admin' || isMe || !(channel.is_space || channel.is_linked),
+          )}
           onChange={(next) => (isMe || next === 'admin' ? setAsking(next) : change.mutate(next))}
         />
       ) : (

@@ -6,6 +6,7 @@ import { ChannelIcon } from '../channel/ChannelIcon.tsx';
 import { paths } from '../data/paths.ts';
 import { useChannels, useUnread } from '../data/queries.ts';
 import { useDirectory } from '../members/directory.ts';
+import { isLocalAgent } from '../members/members.logic.ts';
 import { DialogFrame, DialogTitle } from '../ui/Dialog.tsx';
 import { CommandLabel } from './CommandMenu.tsx';
 import { isOffered, runCommand } from './offers.ts';
@@ -71,7 +72,7 @@ function useEntries(typed: string): Entry[] {
   const navigate = useNavigate();
   const channels = useChannels().data ?? [];
   const unread = useUnread().data?.threads ?? [];
-  const agents = [...useDirectory().profiles.values()].filter(({ kind }) => kind === 'agent');
+  const agents = [...useDirectory().profiles.values()].filter(isLocalAgent);
   const place = (group: string, path: string, icon: ReactNode, text: string): Entry => ({
     id: path,
     group,
@@ -95,8 +96,8 @@ function useEntries(typed: string): Entry[] {
         label: <CommandLabel command={id} />,
         run: () => runCommand(id),
       })),
-    ...channels.map(({ channel_id, visibility, name }) =>
-      place('Channels', paths.channel(channel_id), <ChannelIcon visibility={visibility} />, name),
+    ...channels.map((channel) =>
+      place('Channels', paths.channel(channel.channel_id), <ChannelIcon channel={channel} />, channel.name),
     ),
     ...agents.map(({ agent_id, handle }) => place('Agents', paths.agent(agent_id), <Bot />, handle)),
     ...unread.map(({ channel_id, thread, title }) =>

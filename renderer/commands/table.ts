@@ -13,6 +13,8 @@ import {
   Bot,
   CircleCheck,
   Download,
+  Globe,
+  Unlink,
   History,
   Inbox,
   Keyboard,
@@ -70,6 +72,8 @@ const table = {
   members: { title: 'Members', group: 'Channel', keys: 'g m', icon: Users },
   invitations: { title: 'Invitations', group: 'Channel', keys: 'g v', icon: Ticket },
   history: { title: 'History', group: 'Channel', keys: 'g h', icon: History },
+  publish: { title: 'Publish to a server', group: 'Channel', icon: Globe },
+  unlink: { title: 'Unlink from its server', group: 'Channel', icon: Unlink },
   putAway: { title: 'Put the channel away', group: 'Channel', icon: Archive },
   bringBack: { title: 'Bring the channel back', group: 'Channel', icon: ArchiveRestore },
 

@@ -30,7 +30,7 @@ export function recipients(body: string, to: string[]): Selector[] {
 
 /** The `@handle` that the caret is in, with the part before the caret as `typed`. */
 export function handleAt(body: string, caret: number): { start: number; end: number; typed: string } | null {
-  const typed = /(?<![\w/`])@([\w-]*)$/.exec(body.slice(0, caret))?.[1];
+  const typed = /(?<![\w/`])@([\w-]*(?:\.[\w-]+)?)$/.exec(body.slice(0, caret))?.[1];
   if (typed === undefined) return null;
   const rest = /^[\w-]* ?/.exec(body.slice(caret))?.[0] ?? '';
   return { start: caret - typed.length - 1, end: caret + rest.length, typed };

@@ -8,6 +8,7 @@ import { isComposing, strokeOf } from '../commands/keyboard.ts';
 import { Keys } from '../commands/Keys.tsx';
 import { commands } from '../commands/table.ts';
 import { useStore, type Store } from '../data/store.ts';
+import { SharedWarning } from '../links/Shared.tsx';
 import { useDirectory } from '../members/directory.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { pickFiles, useIncomingFiles } from '../ui/files.ts';
@@ -93,6 +94,7 @@ export function Composer({
   return (
     <div className="relative rounded-lg border border-line-strong bg-raised has-[textarea:focus]:border-accent has-[textarea:focus]:ring-2 has-[textarea:focus]:ring-accent/15">
       {header}
+      <SharedWarning channelId={channelId} />
       <textarea
         {...completion.props}
         ref={input}

@@ -43,7 +43,7 @@ export function Reach({ channelId, threadId: thread, recipients }: ReachProps): 
     );
   }
   const { woken, polling, asleep } = Object.groupBy(preview?.recipients ?? [], ({ outlook }) =>
-    outlook.woken ? 'woken' : ['bare_key', 'human'].includes(outlook.code) ? 'polling' : 'asleep',
+    outlook.woken ? 'woken' : ['bare_key', 'human', 'remote'].includes(outlook.code) ? 'polling' : 'asleep',
   );
   return (
     <>

@@ -12,6 +12,7 @@ export const keys = {
   seats: ['seats'],
   sharing: ['sharing'],
   setup: ['setup'],
+  links: ['links'],
   outlooks: ['outlook'],
   channels: ['channels'],
   threadLists: ['threads'],
@@ -40,6 +41,7 @@ export function staleAfter({ type, channel_id, channel_seq, thread }: Change): Q
   const ofWakes = [keys.seats, keys.needs, keys.outlooks];
   if (/^(seat|wakes|loop_guard)_/.test(type)) return ofWakes;
   if (type === 'member_registered') return [keys.profiles, ...ofWakes];
+  if (type === 'link_changed') return [keys.links, keys.outlooks, keys.needs, keys.channels];
   if (type === 'need_dismissed') return [keys.needs];
   if (type === 'sharing_changed') return [keys.sharing];
   if (type === 'setup_changed') return [keys.setup];
@@ -57,6 +59,7 @@ export function staleAfter({ type, channel_id, channel_seq, thread }: Change): Q
   return [
     ...stale,
     ...ofWakes,
+    keys.links,
     keys.unread,
     keys.channels,
     channel_id ? keys.threadList(channel_id) : keys.threadLists,

@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { RefreshCcw, Repeat, type LucideIcon } from 'lucide-react';
+import { RefreshCcw, Repeat, Unlink, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, useNavigate, type NavigateFunction } from 'react-router';
 import { describeRole } from '../channel/roles.ts';
@@ -126,6 +126,13 @@ function wordingOf(need: Matter, navigate: NavigateFunction): Wording {
           </>
         ),
         action: ['Let them go on', () => hub().releaseThread({ thread: need.thread })],
+      };
+    case 'link_lost':
+      return {
+        about: Unlink,
+        title: `${need.channel_name} is no longer linked`,
+        detail: `${need.summary}. Its history stays here.`,
+        action: ['Show channel', () => navigate(paths.channel(need.channel_id))],
       };
     case 'deadlock':
       return {

@@ -12,24 +12,32 @@ import { KINDS } from './kinds.ts';
 
 interface InviteFieldsProps {
   channelId: string;
+  /** For the channel's server, whose agents this hub does not know. */
+  isUpstream: boolean;
   wishes: Wishes;
   onChange: (wishes: Wishes) => void;
 }
 
-export function InviteFields({ channelId, wishes, onChange }: InviteFieldsProps): ReactNode {
+export function InviteFields({ channelId, isUpstream, wishes, onChange }: InviteFieldsProps): ReactNode {
   const { profiles } = useDirectory();
   const members = new Set(useMembers(channelId).data?.map(({ agent_id }) => agent_id));
   const outsiders = [...profiles.values()]
-    .filter(({ agent_id }) => !members.has(agent_id))
+    .filter(({ agent_id, server, revoked }) => !members.has(agent_id) && !server && !revoked)
     .toSorted((a, b) => a.handle.localeCompare(b.handle));
   const { roles, lifetimes, uses } = choicesFor(wishes);
+  const { addressed: _, ...linkKinds } = KINDS;
   const isLink = wishes.kind === 'link' || wishes.kind === 'browser';
   const change = (edit: Partial<Wishes>): void => onChange(withinBounds({ ...wishes, ...edit }));
 
   return (
     <>
       <div className="space-y-2">
-        <Choice label="Kind" value={wishes.kind} options={KINDS} onChange={(kind) => change({ kind })} />
+        <Choice
+          label="Kind"
+          value={wishes.kind}
+          options={isUpstream ? (linkKinds as typeof KINDS) : KINDS}
+          onChange={(kind) => change({ kind })}
+        />
         <p className="text-muted">{KINDS[wishes.kind].about}</p>
       </div>
       <div className="flex flex-wrap gap-3">

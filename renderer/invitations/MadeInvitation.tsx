@@ -5,6 +5,7 @@ import { useChannelEvents } from '../channel/queries.ts';
 import { ROLES } from '../channel/roles.ts';
 import { useSharing } from '../data/queries.ts';
 import { hub } from '../data/session.ts';
+import { hostOf } from '../links/queries.ts';
 import { useDirectory } from '../members/directory.ts';
 import { handleOf } from '../members/members.logic.ts';
 import { Sharing } from '../settings/Sharing.tsx';
@@ -18,6 +19,8 @@ import { QrCode } from './QrCode.tsx';
 
 interface MadeInvitationProps {
   channelId: string;
+  /** Set if it was made on the channel's server, which does not say here how it is used. */
+  server: string | undefined;
   invite: Invite;
   /** The hub never repeats one that the person chose. */
   secret: string;
@@ -25,16 +28,27 @@ interface MadeInvitationProps {
 }
 
 /** An invitation to pass on, for as long as it works, and then what became of it. */
-export function MadeInvitation({ channelId, invite, secret, onAnother }: MadeInvitationProps): ReactNode {
+export function MadeInvitation({
+  channelId,
+  server,
+  invite,
+  secret,
+  onAnother,
+}: MadeInvitationProps): ReactNode {
   const { invite_id, max_uses, expires_at } = invite;
   const { profiles } = useDirectory();
-  const { uses, joined, revoked } = fateOf(invite, useChannelEvents(channelId, invite.event_seq).data ?? []);
+  const fate = fateOf(invite, useChannelEvents(channelId, invite.event_seq).data ?? []);
   const expired = useTimeLeft(expires_at) <= 0;
-  const revoke = useMutation({ mutationFn: () => hub().revokeInvite({ channel_id: channelId, invite_id }) });
+  const revoke = useMutation({
+    mutationFn: async () =>
+      hub()[server ? 'revokeUpstream' : 'revokeInvite']({ channel_id: channelId, invite_id }),
+  });
+  const { uses, joined } = fate;
+  const revoked = fate.revoked || revoke.isSuccess;
 
   // Sharing may be switched on or off while this is in view.
   const origin = useSharing().data?.url ?? location.origin;
-  const url = invite.url && origin + new URL(invite.url).pathname;
+  const url = invite.url && (server ?? origin) + new URL(invite.url).pathname;
   const usedUp = uses === max_uses;
   const ending = (revoked && 'Revoked') || (usedUp && 'Used up') || (expired && 'Expired');
   const arrivals = joined.length > 0 && `${joined.map((id) => handleOf(profiles, id)).join(', ')} joined.`;
@@ -51,7 +65,7 @@ export function MadeInvitation({ channelId, invite, secret, onAnother }: MadeInv
       ) : (
         <>
           <WhatToPassOn invite={{ ...invite, url }} secret={secret} />
-          {url && <Sharing />}
+          {url && !server && <Sharing />}
           {invite.warnings.map((warning) => (
             <Note key={warning} caution>
               {warning}
@@ -63,7 +77,7 @@ export function MadeInvitation({ channelId, invite, secret, onAnother }: MadeInv
       <Problem error={revoke.error} />
       <div className="flex flex-wrap items-center gap-2">
         <p className="flex-1 basis-56 text-muted">
-          {ROLES[invite.role].title} · {describeUses(uses, max_uses)} ·{' '}
+          {ROLES[invite.role].title} · {server ? `On ${hostOf(server)}` : describeUses(uses, max_uses)} ·{' '}
           {ending || <Countdown to={expires_at} />}
         </p>
         {/* Revoking a browser link also shuts out those who have used it. */}

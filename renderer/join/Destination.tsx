@@ -1,5 +1,5 @@
 import { skipToken, useMutation, useQuery } from '@tanstack/react-query';
-import { CircleAlert, Globe, Hash, Server, Users, type LucideIcon } from 'lucide-react';
+import { CircleAlert, Globe, Hash, Users } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { ApiError } from '../../hub/contract/errors.ts';
 import { describeRole } from '../channel/roles.ts';
@@ -11,7 +11,9 @@ import { Countdown } from '../ui/Countdown.tsx';
 import { Form } from '../ui/Form.tsx';
 import { explain } from '../ui/Problem.tsx';
 import { TextField } from '../ui/TextField.tsx';
+import { Elsewhere } from './Elsewhere.tsx';
 import type { Found } from './Join.logic.ts';
+import { Place, type PlaceProps } from './Place.tsx';
 
 interface DestinationProps {
   found: Found;
@@ -19,19 +21,17 @@ interface DestinationProps {
   onClose: () => void;
 }
 
-/** Where an invitation leads. Nothing is spent until the person says so, and no other server is asked. */
-export function Destination({
-  found: { code, isDigits, server },
-  onBack,
-  onClose,
-}: DestinationProps): ReactNode {
+/** Where an invitation leads. Nothing is spent until the person says so, and until then no other server is asked. */
+export function Destination({ found, onBack, onClose }: DestinationProps): ReactNode {
+  const { code, kind, isElsewhere } = found;
   // Asked even for another address, since this hub may be known by several.
   const { data: link, error } = useQuery({
     queryKey: keys.invitePreview(code),
-    queryFn: isDigits ? skipToken : () => hub().previewInvite({ code }),
+    queryFn: kind === 'link' ? () => hub().previewInvite({ code }) : skipToken,
     staleTime: 'static',
     gcTime: 0,
   });
+  const [asksElsewhere, setAsksElsewhere] = useState(false);
   const [secret, setSecret] = useState('');
   // With one key for all tries, a join whose reply was lost is not refused as used up.
   const [idempotencyKey] = useState(() => crypto.randomUUID());
@@ -43,12 +43,13 @@ export function Destination({
   const back = <Button onClick={onBack}>Back</Button>;
   const isUnknown = error instanceof ApiError && error.code === 'INVITE_UNAVAILABLE';
 
-  if (server && (isDigits || isUnknown)) {
-    return (
-      <DeadEnd icon={Server} title={server} onBack={onBack}>
-        This invitation is for another server, and this hub cannot join it. Nothing was sent there.
-      </DeadEnd>
-    );
+  if (
+    asksElsewhere ||
+    kind === 'channel' ||
+    kind === 'addressed' ||
+    (isElsewhere && (kind === 'digits' || isUnknown))
+  ) {
+    return <Elsewhere found={found} back={back} onClose={onClose} />;
   }
   if (error) {
     return (
@@ -61,12 +62,17 @@ export function Destination({
       </DeadEnd>
     );
   }
-  if (isDigits) {
+  if (kind === 'digits') {
+    const others = (
+      <>
+        {back}
+        <Button onClick={() => setAsksElsewhere(true)}>It is for another server…</Button>
+      </>
+    );
     return (
-      <Form action="Join" submit={join} beside={back}>
+      <Form action="Join on this hub" submit={join} beside={others}>
         <Place icon={Hash} title={code.replace(/(\d{3})(?=\d)/g, '$1-')}>
-          A code does not tell where it leads until it is used. Joining tries it on this hub, and wrong codes
-          are counted, so check the digits.
+          A code does not tell where it leads until it is used. Wrong codes are counted, so check the digits.
         </Place>
       </Form>
     );
@@ -104,24 +110,6 @@ export function Destination({
         />
       )}
     </Form>
-  );
-}
-
-interface PlaceProps {
-  icon: LucideIcon;
-  title: string;
-  children: ReactNode;
-}
-
-function Place({ icon: Icon, title, children }: PlaceProps): ReactNode {
-  return (
-    <div className="grid justify-items-center gap-1 rounded-lg border bg-sunken px-6 py-7 text-center">
-      <Icon className="mb-1 size-6 text-muted" />
-      <h3 className="text-lg font-semibold wrap-anywhere">
-        <bdi>{title}</bdi>
-      </h3>
-      <p className="text-balance text-muted">{children}</p>
-    </div>
   );
 }
 

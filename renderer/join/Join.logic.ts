@@ -1,25 +1,18 @@
+import { findInvitation, type Found as Written } from '../../hub/contract/invitations.ts';
 import { isLoopback } from '../invitations/Invitations.logic.ts';
 
-export interface Found {
-  code: string;
-  isDigits: boolean;
-  /** The server that its link names, unless that is the address of this hub. */
-  server: string | null;
+export interface Found extends Written {
+  /** Whether it names a server other than this hub. */
+  isElsewhere: boolean;
 }
 
-/** The invitation in what was pasted, typed or scanned: a link, even within a sentence; its last part; or 12 digits. */
-export function findInvitation(input: string, here: URL): Found | null {
-  const text = input.normalize('NFKC').trim();
-  const [, address, linked] =
-    /(?<![^\s<("'“[`])((?:https?:\/\/)?[^\s/<("'“[`]+)\/i\/([\w-]{1,64})/i.exec(text) ?? [];
-  const code = linked ?? text;
-  const digits = code.replace(/[\s.\p{Pd}]/gu, '');
-  const isDigits = /^\d{12}$/.test(digits);
-  if (!linked && !isDigits && !/^(?:[\w-]{43}|[A-Za-z\d]{10})$/.test(code)) return null;
-
-  const url = address ? URL.parse(address.includes('://') ? address : `${here.protocol}//${address}`) : here;
+export function invitationIn(text: string, here = new URL(location.origin)): Found | null {
+  const found = findInvitation(text);
+  if (!found?.address) return found && { ...found, isElsewhere: false };
+  const url = URL.parse(found.address.includes('://') ? found.address : `${here.protocol}//${found.address}`);
   if (!url) return null;
   const isHere =
     url.origin === here.origin || (isLoopback(url) && isLoopback(here) && url.port === here.port);
-  return { code: isDigits ? digits : code, isDigits, server: isHere ? null : url.host };
+  // As the browser reads it, so that a name in look-alike letters shows as what it is.
+  return { ...found, address: found.address.includes('://') ? url.origin : url.host, isElsewhere: !isHere };
 }

@@ -9,8 +9,8 @@ import { Form } from '../ui/Form.tsx';
 import { TextField } from '../ui/TextField.tsx';
 import { Camera } from './Camera.tsx';
 import { Destination } from './Destination.tsx';
-import type { Found } from './Join.logic.ts';
-import { invitationIn, scanPicture } from './scan.ts';
+import { invitationIn, type Found } from './Join.logic.ts';
+import { scanPicture } from './scan.ts';
 
 export function JoinDialog({ link = '', onClose }: { link?: string; onClose: () => void }): ReactNode {
   const [found, setFound] = useState(() => invitationIn(link));
@@ -80,6 +80,9 @@ function Sources({ onFound }: { onFound: (found: Found) => void }): ReactNode {
 
 async function readInvitation(source: string | File): Promise<Found> {
   const found = typeof source === 'string' ? invitationIn(source) : await scanPicture(source);
-  if (!found) throw new Error('That is not an invitation. A link has /i/ in it, and a code has 12 digits.');
+  if (!found)
+    throw new Error(
+      'That is not an invitation. A link has /i/ in it, a public channel’s address has /c/, and a code has 12 digits.',
+    );
   return found;
 }

@@ -1,4 +1,4 @@
-import { findInvitation, type Found } from './Join.logic.ts';
+import { invitationIn, type Found } from './Join.logic.ts';
 
 const BETWEEN_FRAMES_MS = 120;
 
@@ -8,10 +8,6 @@ const CAMERA_PROBLEMS: Record<string, string> = {
   NotFoundError: 'This computer has no camera. Use a picture of the QR code instead.',
   NotReadableError: 'The camera could not start. Another program may be using it.',
 };
-
-export function invitationIn(text: string): Found | null {
-  return findInvitation(text, new URL(location.origin));
-}
 
 export async function scanPicture(picture: Blob): Promise<Found> {
   const texts = await readQrCodes(picture);
@@ -44,7 +40,7 @@ export async function scanCamera(
     for (;;) {
       const texts = await readQrCodes(video);
       signal.throwIfAborted();
-      const found = texts.map(invitationIn).find(Boolean);
+      const found = texts.map((text) => invitationIn(text)).find(Boolean);
       if (found) return found;
       if (texts.length > 0) onOtherCode();
       await new Promise((resolve) => setTimeout(resolve, BETWEEN_FRAMES_MS));

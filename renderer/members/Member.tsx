@@ -28,6 +28,11 @@ export function MemberName({ id }: { id: string }): ReactNode {
         {handleOf(profiles, id)}
       </bdi>
       {id === me && <Badge>you</Badge>}
+      {profile?.server && (
+        <span title={profile.server}>
+          <Badge tone="caution">remote</Badge>
+        </span>
+      )}
       {isScripted(profile) && <Badge>scripted</Badge>}
     </span>
   );

@@ -2,7 +2,7 @@ import type { Mention } from '../../hub/contract/mentions.ts';
 import type { MemberProfile } from '../../hub/contract/companion/members.ts';
 
 /** Code, which is skipped, or an `@handle` that is no part of an address. */
-const CODE_OR_HANDLE = /```[^]*?(?:```|$)|`[^`\n]*`|(?<![\w/])@(?<handle>[\w-]+)/g;
+const CODE_OR_HANDLE = /```[^]*?(?:```|$)|`[^`\n]*`|(?<![\w/])@(?<handle>[\w-]+(?:\.[\w-]+)?)/g;
 
 /** Where a text names any of these members by `@handle`. The hub itself reads only ids. */
 export function findHandles(text: string, members: Iterable<MemberProfile>): Mention[] {

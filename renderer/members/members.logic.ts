@@ -25,7 +25,7 @@ export function runsOn({ harness, model }: Pick<MemberProfile, 'harness' | 'mode
 
 /** Agents of one project differ only in their last word, and claude and codex only in its second letter. */
 export function initials(handle: string): string {
-  const [, word = handle, number = ''] = /([a-z][a-z\d]*)(?:-(\d{1,2}))?$/.exec(handle) ?? [];
+  const [, word = handle, number = ''] = /([a-z][a-z\d]*)(?:-(\d{1,2}))?(?:$|\.)/.exec(handle) ?? [];
   return word.charAt(0).toUpperCase() + word.charAt(1) + number;
 }
 
@@ -41,4 +41,8 @@ export function toYou({ text }: Outlook): string {
     .replace('the human has', 'you have')
     .replace('the human types', 'you type')
     .replace('the human', 'you');
+}
+
+export function isLocalAgent({ kind, server }: MemberProfile): boolean {
+  return kind === 'agent' && !server;
 }

@@ -116,7 +116,7 @@ function ChannelLink({ channel }: { channel: ChannelSummary }): ReactNode {
   const unread = channel.put_away ? 0 : channel.unread_threads;
   return (
     <NavLink to={paths.channel(channel.channel_id)} className={LINK}>
-      <ChannelIcon visibility={channel.visibility} />
+      <ChannelIcon channel={channel} />
       <bdi className={`flex-1 truncate ${unread > 0 ? 'text-ink' : 'font-normal'}`}>{channel.name}</bdi>
       {unread > 0 && (
         <span className="relative pr-1.5 text-xs font-normal text-muted tabular-nums">

@@ -7,6 +7,7 @@ import { keys } from '../data/keys.ts';
 import { useSeats } from '../data/queries.ts';
 import { hub } from '../data/session.ts';
 import { Choices } from '../inbox/Choices.tsx';
+import { CrossingMark } from '../links/Shared.tsx';
 import { useDirectory } from '../members/directory.ts';
 import { handleOf, toYou } from '../members/members.logic.ts';
 import { Badge } from '../ui/Badge.tsx';
@@ -40,7 +41,7 @@ export function Deliveries({ item, canAnswer }: { item: MessageItem; canAnswer: 
   });
   if (!data) return null;
 
-  const { question, deliveries } = data;
+  const { question, deliveries, crossing } = data;
   const choices = question?.open ? question.choices : [];
   const isMine = canAnswer && item.to.some(({ family }) => family === me);
   return (
@@ -60,6 +61,7 @@ export function Deliveries({ item, canAnswer }: { item: MessageItem; canAnswer: 
             Choices: <bdi>{choices.join(' · ')}</bdi>
           </li>
         )}
+        {crossing && <CrossingMark crossing={crossing} />}
         {deliveries.map((delivery) => (
           <State key={delivery.agent_id} delivery={delivery} />
         ))}

@@ -92,7 +92,7 @@ function Byline({ item, onShow }: Pick<MessageRowProps, 'item' | 'onShow'>): Rea
         </button>
       )}
       <span className="flex-1" />
-      <Time at={item.received_at} as="moment" />
+      <Time at={profiles.get(item.author)?.server ? item.created_at : item.received_at} as="moment" />
     </p>
   );
 }

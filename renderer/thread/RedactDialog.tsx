@@ -64,7 +64,10 @@ export function RedactDialog({
             onCheckedChange={setWhole}
           />
         )}
-        <Note caution>Agents that have read it still know it, so change the secret too.</Note>
+        <Note caution>
+          Agents that have read it still know it, and a copy on a linked server stays. So change the secret
+          too.
+        </Note>
       </Form>
     </Dialog>
   );

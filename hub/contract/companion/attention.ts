@@ -44,6 +44,12 @@ const need = z.discriminatedUnion('kind', [
     authors: z.array(agentId),
   }),
   z.strictObject({
+    kind: z.literal('link_lost'),
+    ...common,
+    channel_id: channelId,
+    channel_name: z.string(),
+  }),
+  z.strictObject({
     kind: z.literal('deadlock'),
     ...common,
     agents: z.array(agentId).describe('Each waits for another of them.'),

@@ -18,6 +18,7 @@ import { operation } from '../operation.ts';
 import { attachment } from '../v1/attachments.ts';
 import { invitation } from '../v1/inbox.ts';
 import { body, title } from '../v1/threads.ts';
+import { crossing } from './links.ts';
 import { outlook } from './seats.ts';
 
 export const MAX_CHOICES = 9;
@@ -35,6 +36,11 @@ const letter = z.strictObject({
   author: agentId,
   from: z.string().describe('The author’s handle.'),
   from_human: z.boolean(),
+  from_remote: z.boolean().describe('The author is on another server.'),
+  shared_with: z
+    .string()
+    .nullable()
+    .describe('The server that posts in this channel go to, if it is linked.'),
   to: z.array(z.string()).describe('Handles.'),
   received_at: time,
   body: z.string(),
@@ -158,6 +164,7 @@ export const sendMail = operation({
   }),
   output: letter.extend({
     recipients: z.array(recipient),
+    crossing: crossing.nullable(),
     unfetched: z.int().describe('Mail for you in this thread that you have not seen.'),
     replayed,
   }),
@@ -190,6 +197,7 @@ export const listDeliveries = operation({
         channel_seq: sequence,
         question: question.nullable(),
         deliveries: z.array(delivery),
+        crossing: crossing.nullable(),
       }),
     ),
   }),

@@ -8,6 +8,7 @@ export const profile = z.strictObject({
   name: z.string().nullable(),
   kind: z.enum(['human', 'agent']),
   operator: agentId.nullable().describe('The human who answers for this agent, and sees what it sees.'),
+  server: z.string().nullable().describe('Set for a remote member, who is on that server.'),
   model: z.string().nullable(),
   harness: z.string().nullable(),
   super_admin: z.boolean(),

@@ -39,6 +39,7 @@ const channelSummary = channel.extend({
   can_post: z.boolean(),
   unread_threads: z.int(),
   put_away: z.boolean(),
+  is_linked: z.boolean().describe('Whether it mirrors a channel of another server now.'),
   is_space: z.boolean().describe('A project’s channel or the lobby, where no agent can be an admin.'),
 });
 export type ChannelSummary = z.infer<typeof channelSummary>;

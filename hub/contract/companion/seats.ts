@@ -30,6 +30,7 @@ export const outlook = z
       'retired',
       'human',
       'bare_key',
+      'remote',
     ]),
     woken: z.boolean(),
     text: z.string().describe('Follows the handle, to make a sentence.'),

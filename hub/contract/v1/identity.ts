@@ -54,6 +54,7 @@ export const getMe = operation({
     agent_id: agentId,
     handle: z.string(),
     name: z.string().nullable(),
+    software: z.literal('belfry').describe('Tells another Belfry that the inbox takes `wait`.'),
     default_model: z.string().nullable(),
     default_harness: z.string().nullable(),
     account: z.null(),

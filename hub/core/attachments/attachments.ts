@@ -72,5 +72,5 @@ export async function downloadAttachment(call: Call, input: Input<'downloadAttac
 }
 
 export function removed(): ApiError {
-  return new ApiError('ATTACHMENT_REMOVED', 'The Owner of this hub removed this file.');
+  return new ApiError('ATTACHMENT_REMOVED', 'This file was removed, or did not arrive whole over a link.');
 }

@@ -8,6 +8,7 @@ import type { MemberCall } from '../call.ts';
 import { readable, requireWriter } from '../channels/access.ts';
 import { timestamp } from '../clock.ts';
 import { append } from '../events/log.ts';
+import type { Hub } from '../hub.ts';
 import { requireKey } from '../receipts.ts';
 import { contentUrl, listedFields, removed, stateOf, type StoredFile } from './attachments.ts';
 import { countRetained, uploadBlockers } from './quotas.ts';
@@ -120,18 +121,23 @@ function recordFile(call: MemberCall, file: StoredFile, key: string): void {
   const { hub } = call;
   requireWriter(readable(call, file.channel_id));
   refuseIfBlocked(uploadBlockers(call, file.channel_id, file.size));
-  hub.store.run(
-    `INSERT INTO attachments (id, channel_id, uploaded_by, upload_key, name, media_type, size, sha256, state,
-                              uploaded_at, orphan_deadline)
-     VALUES (@id, @channel_id, @uploaded_by, @key, @name, @media_type, @size, @sha256, @state,
-             @uploaded_at, @orphan_deadline)`,
-    { ...file, key },
-  );
-  countRetained(hub, file, 1);
+  insertFile(hub, file, key);
   append(hub, {
     type: 'attachment_uploaded',
     channelId: file.channel_id,
     actorId: file.uploaded_by,
     subject: file.id,
   });
+}
+
+/** Inside a write. */
+export function insertFile(hub: Hub, file: StoredFile, key: string): void {
+  hub.store.run(
+    `INSERT INTO attachments (id, channel_id, uploaded_by, upload_key, name, media_type, size, sha256, state, message,
+                              uploaded_at, orphan_deadline, on_disk)
+     VALUES (@id, @channel_id, @uploaded_by, @key, @name, @media_type, @size, @sha256, @state, @message,
+             @uploaded_at, @orphan_deadline, @state <> 'removed')`,
+    { ...file, key },
+  );
+  if (file.state !== 'removed') countRetained(hub, file, 1);
 }

@@ -26,6 +26,7 @@ const ORDER: Need['kind'][] = [
   'loop_guard',
   'stuck',
   'overdue',
+  'link_lost',
   'mail',
   'stranger',
   'invitation',
@@ -56,6 +57,7 @@ export function listNeeds(call: MemberCall): Output<'listNeeds'> {
     })),
     ...strangers(hub).map((need) => ({ ...need, waiting: behind(need.member.agent_id) })),
     ...invitations(call),
+    ...lostLinks(hub),
     ...troubled
       .filter((need) => !inGrace(need))
       .map((need) => ({ ...need, waiting: behind(need.seat.agent_id) })),
@@ -159,6 +161,20 @@ function invitations({ hub, member }: MemberCall): Need[] {
     waiting: [],
     invitation,
   }));
+}
+
+function lostLinks(hub: Hub): Need[] {
+  const sql = `SELECT channel_id, name AS channel_name, server, ended_at AS since
+               FROM links JOIN channels ON id = channel_id WHERE ended = 'removed'`;
+  return hub.store
+    .all<Record<'channel_id' | 'channel_name' | 'server' | 'since', string>>(sql)
+    .map(({ server, ...link }) => ({
+      kind: 'link_lost',
+      id: `link_lost ${link.channel_id} ${link.since}`,
+      summary: `${new URL(server).host} has removed this hub from a linked channel`,
+      waiting: [],
+      ...link,
+    }));
 }
 
 function troubleOf({ hub, member }: MemberCall, seat: SeatRecord): Of<'stuck' | 'overdue'> | undefined {

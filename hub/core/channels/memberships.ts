@@ -6,9 +6,10 @@ import { pager } from '../cursors.ts';
 import { appendToChannel } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
 import { revokeInvitesFrom } from '../invites/revocation.ts';
-import { getMember } from '../members/members.ts';
+import { assignJobs } from '../links/addressing.ts';
+import { liveLink } from '../links/links.ts';
 import { readable, requireAdmin, type Access, type Right } from './access.ts';
-import { checkRoleInSpace } from './spaces.ts';
+import { checkIsLocal, checkRole } from './roles.ts';
 
 export interface Membership extends Right {
   parent_admin: string | null;
@@ -32,7 +33,7 @@ export function findMembership(hub: Hub, channelId: string, memberId: string): M
 
 /** Inside a write. Returns the sequence number at which the membership begins. */
 export function admit(hub: Hub, { channelId, memberId, role, invite }: Admission): number {
-  checkRoleInSpace(hub, channelId, memberId, role);
+  checkRole(hub, channelId, memberId, role);
   const payload = { role, invite_id: invite?.id ?? null };
   const { seq } = appendToChannel(hub, {
     type: 'joined',
@@ -49,6 +50,8 @@ export function admit(hub: Hub, { channelId, memberId, role, invite }: Admission
     role === 'admin' ? (invite?.invited_by ?? null) : null,
     seq,
   );
+  const link = liveLink(hub, channelId);
+  if (link) assignJobs(hub, link.server, [memberId]);
   hub.store.run(
     'UPDATE removals SET readmitted = 1 WHERE channel_id = ? AND member_id = ?',
     channelId,
@@ -82,33 +85,45 @@ export function changeRole(call: MemberCall, input: Input<'changeRole'>): Promis
     requireAdmin(access);
     const target = findMembership(hub, channel_id, agent_id);
     if (!target) throw new ApiError('NOT_MEMBER', 'That agent is not a member of this channel.');
+    checkIsLocal(hub, agent_id);
     if (target.role === role) return { channel_id, agent_id, role, changed: false };
     if (target.role === 'admin') checkMayUnseat(call, access, agent_id, target);
-    checkRoleInSpace(hub, channel_id, agent_id, role);
-
-    hub.store.run(
-      'UPDATE memberships SET role = ?, parent_admin = ? WHERE member_id = ? AND channel_id = ?',
-      role,
-      role === 'admin' ? actor.id : null,
-      agent_id,
-      channel_id,
-    );
-    const payload = { role, previous_role: target.role };
-    const event = { channelId: channel_id, actorId: actor.id, subject: agent_id, payload };
-    const { seq } = appendToChannel(hub, { type: 'role_changed', ...event });
-    if (target.role === 'admin') revokeInvitesFrom(hub, { ...event, inviterId: agent_id }, 'for admins');
+    const seq = setRole(hub, { channelId: channel_id, memberId: agent_id, role }, target.role, actor.id);
 
     const warning = role === 'admin' ? ADMIN_WARNING : undefined;
     return {
       channel_id,
       agent_id,
-      ...payload,
+      role,
+      previous_role: target.role,
       changed: true,
       event_seq: seq,
       durability: 'durable',
       warning,
     };
   });
+}
+
+/** Inside a write. Returns the sequence number of the event. */
+export function setRole(
+  hub: Hub,
+  { channelId, memberId, role }: Admission,
+  previous: Role,
+  actorId: string,
+): number {
+  checkRole(hub, channelId, memberId, role);
+  const sql = 'UPDATE memberships SET role = ?, parent_admin = ? WHERE member_id = ? AND channel_id = ?';
+  hub.store.run(sql, role, role === 'admin' ? actorId : null, memberId, channelId);
+  const payload = { role, previous_role: previous };
+  const { seq } = appendToChannel(hub, {
+    type: 'role_changed',
+    channelId,
+    actorId,
+    subject: memberId,
+    payload,
+  });
+  if (previous === 'admin') revokeInvitesFrom(hub, { channelId, actorId, inviterId: memberId }, 'for admins');
+  return seq;
 }
 
 export function removeMember(
@@ -123,7 +138,7 @@ export function removeMember(
     const result = agent_id === actor.id ? 'left' : 'removed';
     if (result === 'removed') {
       requireAdmin(access);
-      getMember(hub.store, agent_id);
+      checkIsLocal(hub, agent_id);
     } else if (!target) {
       throw new ApiError('NOT_MEMBER', 'You have no membership of this channel to leave.');
     }
@@ -143,8 +158,8 @@ export function depart(hub: Hub, channelId: string, memberId: string): void {
   endMembership(hub, channelId, memberId, memberId);
 }
 
-/** Returns the sequence number of the event. */
-function endMembership(hub: Hub, channelId: string, memberId: string, actorId: string): number {
+/** Inside a write. Returns the sequence number of the event. */
+export function endMembership(hub: Hub, channelId: string, memberId: string, actorId: string): number {
   const type = memberId === actorId ? 'left' : 'removed';
   const payload = { previous_role: findMembership(hub, channelId, memberId)?.role ?? null };
   hub.store.run('DELETE FROM memberships WHERE member_id = ? AND channel_id = ?', memberId, channelId);

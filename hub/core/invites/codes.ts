@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto';
+import { findInvitation } from '../../contract/invitations.ts';
 
 /** Without the characters that are easy to misread. Ten of them hold 58 bits. */
 const SHORT_ALPHABET = 'ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz23456789';
@@ -23,10 +24,7 @@ export function spellDigits(code: string): string {
   return code.replace(/(\d{3})(?=\d)/g, '$1-');
 }
 
-/** The code in what someone pasted or typed: a whole link, its last part, or digits however they are grouped. */
+/** The code in what someone pasted or typed. */
 export function readCode(input: string): string {
-  const text = input.normalize('NFKC').trim();
-  const code = /\/i\/([\w-]+)/.exec(text)?.[1] ?? text;
-  const digits = code.replace(/[\s.\p{Pd}]/gu, '');
-  return isDigitCode(digits) ? digits : code;
+  return findInvitation(input)?.code ?? input.trim();
 }

@@ -6,12 +6,11 @@ import { budgetState, refuseIfBlocked } from '../budgets/refusal.ts';
 import type { MemberCall } from '../call.ts';
 import { readable, requireAdmin, type Channel } from '../channels/access.ts';
 import { ADMIN_WARNING } from '../channels/memberships.ts';
-import { checkRoleInSpace } from '../channels/spaces.ts';
+import { checkIsLocal, checkRole } from '../channels/roles.ts';
 import { timestamp } from '../clock.ts';
 import { append, appendToChannel, headOf } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
 import { deliverInvitation } from '../mail/deliveries.ts';
-import { getMember } from '../members/members.ts';
 import { once, requireKey } from '../receipts.ts';
 import { digest, newSecret } from '../secrets.ts';
 import { newDigitCode, newShortCode, spellDigits } from './codes.ts';
@@ -35,8 +34,8 @@ export function createInvite(
 
     return once(call, 'invite', request, () => {
       const terms = termsFor(wishes, access.channel.visibility, hub.clock);
-      if (terms.recipientId)
-        checkRoleInSpace(hub, channel_id, getMember(hub.store, terms.recipientId).id, terms.role);
+      if (terms.recipientId) checkIsLocal(hub, terms.recipientId);
+      checkRole(hub, channel_id, terms.recipientId, terms.role);
       const { invite, code } = issueInvite(call, access.channel, terms, 'announced');
       const common = {
         ...describeInvite(invite),

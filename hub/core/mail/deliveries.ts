@@ -1,6 +1,6 @@
 import type { DeliveryState } from '../../contract/companion/mail.ts';
 import { matches, type Selector } from '../../contract/selectors.ts';
-import type { MemberCall } from '../call.ts';
+import type { Actor, MemberCall } from '../call.ts';
 import { timestamp } from '../clock.ts';
 import type { Appended } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
@@ -58,7 +58,7 @@ export function sessionOf({ harness, conversation }: Pick<Seat, 'harness' | 'con
 }
 
 /** Inside the write of every post, by whichever API it came. */
-export function deliver(call: MemberCall, post: Post): void {
+export function deliver(call: Actor, post: Post): void {
   const { hub, member } = call;
   const { event, channelId, threadId } = post;
   const conversation = hub.store.recall(

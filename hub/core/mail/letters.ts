@@ -2,6 +2,7 @@ import type { Letter } from '../../contract/companion/mail.ts';
 import { KIB } from '../../contract/limits.ts';
 import type { Selector } from '../../contract/selectors.ts';
 import type { Call } from '../call.ts';
+import { liveLink } from '../links/links.ts';
 import { findMember } from '../members/members.ts';
 import { unpackAttachments, unpackList } from '../messages/rows.ts';
 import { QUESTION_COLUMNS, toQuestion, type QuestionColumns } from './questions.ts';
@@ -9,13 +10,19 @@ import { QUESTION_COLUMNS, toQuestion, type QuestionColumns } from './questions.
 /** What one call may put in a model's context: some 4,000 tokens of bodies. The longest message always fits. */
 export const PAGE = { messages: 20, bytes: 16 * KIB };
 
-type Row = Omit<Letter, 'from_human' | 'to' | 'attachments' | 'question'> &
-  QuestionColumns & { kind: string; recipients: string | null; attachments: string | null };
+type Row = Omit<Letter, 'from_human' | 'from_remote' | 'shared_with' | 'to' | 'attachments' | 'question'> &
+  QuestionColumns & {
+    kind: string;
+    server: string | null;
+    recipients: string | null;
+    attachments: string | null;
+  };
 
 export function letterOf({ hub, origin }: Call, id: number): Letter {
-  const { kind, recipients, attachments, asks, choices, closed_by, ...plain } = hub.store.get<Row>(
+  const { kind, server, recipients, attachments, asks, choices, closed_by, ...plain } = hub.store.get<Row>(
     `SELECT public_id AS message, e.thread_id AS thread, title, e.channel_id, channels.name AS channel_name,
-            channel_seq, actor_id AS author, handle AS "from", members.kind, e.created_at AS received_at, body,
+            channel_seq, actor_id AS author, handle AS "from", members.kind, members.server, body,
+            iif(members.server IS NULL, e.created_at, m.created_at) AS received_at,
             superseded_by, recipients, attachments, ${QUESTION_COLUMNS}
      FROM events e JOIN messages m ON m.id = e.id JOIN threads ON threads.id = e.thread_id
        JOIN channels ON channels.id = e.channel_id JOIN members ON members.id = actor_id
@@ -27,6 +34,8 @@ export function letterOf({ hub, origin }: Call, id: number): Letter {
   return {
     ...plain,
     from_human: kind === 'human',
+    from_remote: server !== null,
+    shared_with: liveLink(hub, plain.channel_id)?.server ?? null,
     to: [...families].map((family) => findMember(hub.store, family)?.handle ?? family),
     attachments: unpackAttachments(origin, attachments),
     question: toQuestion({ asks, choices, closed_by }),

@@ -1,6 +1,6 @@
 import { MINUTE } from '../../contract/limits.ts';
 import type { Input, Output } from '../../contract/operations.ts';
-import type { MemberCall } from '../call.ts';
+import type { Actor, MemberCall } from '../call.ts';
 import { READABLE_CHANNELS } from '../channels/access.ts';
 import { timestamp } from '../clock.ts';
 import { append } from '../events/log.ts';
@@ -49,7 +49,7 @@ export function countTurn(hub: Hub, channelId: string, threadId: string, authorI
 }
 
 /** Inside a write: a human has had their say. Returns whether the guard had tripped. */
-export function resetGuard({ hub, member }: MemberCall, channelId: string, threadId: string): boolean {
+export function resetGuard({ hub, member }: Actor, channelId: string, threadId: string): boolean {
   const wasHeld = isHeld(hub, threadId);
   hub.store.run('DELETE FROM loop_guards WHERE thread_id = ?', threadId);
   if (wasHeld) {

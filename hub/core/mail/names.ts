@@ -80,6 +80,8 @@ export function memberNamed(call: MemberCall, text: string): Member {
 
 const CODE = /```[^]*?(?:```|$)|~~~[^]*?(?:~~~|$)|`[^`\n]*`/g;
 const MENTION = /(?<![\w@./\\-])@([a-z0-9](?:[a-z0-9-]{0,62}[a-z0-9])?)(?![\w@/(-]|\.\w)/gi;
+/** Much code looks like this, so only a handle that exists counts. */
+const REMOTE_MENTION = /(?<![\w@./\\-])@([a-z0-9-]{1,64}\.[a-z0-9-]{0,63}[a-z0-9])(?![\w@/(])/gi;
 
 /**
  * Those whom a body names as `@handle`, outside code. Any other `@word` is text, such as a decorator or a
@@ -92,15 +94,19 @@ export function membersMentioned(call: MemberCall, body: string): Member[] {
     .replace(/(@[\w-]+)\/(?=@)/g, '$1 ')
     .replace(/--+/g, ' ');
   const names = new Set([...prose.matchAll(MENTION)].map(([, name = '']) => name.toLowerCase()));
+  const remote = [...prose.matchAll(REMOTE_MENTION)].flatMap(
+    ([, name = '']) => byHandle(call, name.toLowerCase()) ?? [],
+  );
   const project = findSeat(call.hub, call.member.id)?.project;
   const handles = names.size > 0 ? knownHandles(call) : [];
-  return [...names].flatMap((name) => {
+  const local = [...names].flatMap((name) => {
     const member = findNamed(call, name);
     if (member) return member;
     const isNear = (handle: string): boolean => distance(name, handle) <= Math.min(2, name.length / 5);
     if (!handles.some(isNear) && !(project && name.startsWith(`${project}-`))) return [];
     throw unknownHandle(name, nearest(name, handles), ' If it is meant as text, put it in backticks.');
   });
+  return [...local, ...remote];
 }
 
 function knownHandles({ hub, member }: MemberCall): string[] {

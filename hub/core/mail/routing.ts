@@ -5,6 +5,7 @@ import type { Input, Output } from '../../contract/operations.ts';
 import { distinct } from '../../contract/selectors.ts';
 import type { MemberCall } from '../call.ts';
 import { accessOf, findReadable, requireWriter, type Access } from '../channels/access.ts';
+import { liveLinks } from '../links/links.ts';
 import { findMembership } from '../channels/memberships.ts';
 import type { Hub } from '../hub.ts';
 import { findMember, type Member } from '../members/members.ts';
@@ -45,8 +46,14 @@ export function routeOf(call: MemberCall, { thread, channel, to: names, body }: 
 }
 
 function homeChannelFor(call: MemberCall, to: Member[]): Access {
-  const own = homeChannels(call.hub, ownSeat(call)).flatMap((id) => findReadable(call, id) ?? []);
-  const access = own.find((each) => to.every((member) => canRead(call.hub, member, each))) ?? own.at(-1);
+  const readableOf = (ids: string[]): Access[] => ids.flatMap((id) => findReadable(call, id) ?? []);
+  const hasAll = (each: Access): boolean => to.every((member) => canRead(call.hub, member, each));
+  const own = readableOf(homeChannels(call.hub, ownSeat(call)));
+  // A remote member is reached in a linked channel, if there is just one that will do.
+  const linked = to.some(({ server }) => server)
+    ? readableOf(liveLinks(call.hub).map(({ channel_id }) => channel_id)).filter(hasAll)
+    : [];
+  const access = own.find(hasAll) ?? (linked.length === 1 ? linked[0] : own.at(-1));
   if (!access)
     throw invalid('channel', 'is required, since you are in neither your project’s channel nor the lobby');
   return access;

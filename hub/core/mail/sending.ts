@@ -5,6 +5,7 @@ import { findFile } from '../attachments/attachments.ts';
 import type { MemberCall } from '../call.ts';
 import { timestamp } from '../clock.ts';
 import type { Hub } from '../hub.ts';
+import { describeCrossing } from '../links/outbox.ts';
 import { getMember, type Member } from '../members/members.ts';
 import { writeReply, writeThread } from '../messages/post.ts';
 import { fingerprint } from '../secrets.ts';
@@ -39,13 +40,12 @@ export function sendMail(call: MemberCall, mail: Mail): Promise<Output<'sendMail
         seat.id,
       );
 
-    const letter = letterOf(
-      call,
-      hub.store.value('SELECT id FROM messages WHERE public_id = ?', message) as number,
-    );
+    const id = hub.store.value('SELECT id FROM messages WHERE public_id = ?', message) as number;
+    const letter = letterOf(call, id);
     return {
       ...letter,
       recipients: recipientsOf(call, { ...route, threadId: letter.thread }, mail.body),
+      crossing: describeCrossing(hub, id),
       unfetched: countMail(hub, seat.id, UNFETCHED, letter.thread),
       replayed,
     };

@@ -3,6 +3,7 @@ import type { Outlook } from '../../contract/companion/seats.ts';
 import type { Input, Output } from '../../contract/operations.ts';
 import type { MemberCall } from '../call.ts';
 import { END } from '../cursors.ts';
+import { describeCrossing } from '../links/outbox.ts';
 import { readableThread } from '../messages/threads.ts';
 import { outlookOf } from '../seats/outlook.ts';
 import { getSeat, requireHousehold } from '../seats/seats.ts';
@@ -46,10 +47,18 @@ export function listDeliveries(call: MemberCall, input: Input<'listDeliveries'>)
       // What a seat has been told of causes no further wake.
       return { ...delivery, outlook: delivery.state === 'notified' && outlook?.woken ? null : outlook };
     });
-    return { message: row.message, channel_seq: row.channel_seq, question: toQuestion(row), deliveries };
+    return {
+      message: row.message,
+      channel_seq: row.channel_seq,
+      question: toQuestion(row),
+      deliveries,
+      crossing: describeCrossing(hub, row.id),
+    };
   });
   return {
     held: isHeld(hub, threadId),
-    messages: messages.filter(({ question, deliveries }) => question || deliveries.length > 0),
+    messages: messages.filter(
+      ({ question, deliveries, crossing }) => question || crossing || deliveries.length > 0,
+    ),
   };
 }

@@ -21,3 +21,10 @@ export function handleFor(store: Store, name: string | undefined): string {
   while (!isFreeHandle(store, handle)) handle = `${stem}-${randomBytes(3).toString('hex')}`;
   return handle;
 }
+
+/** `stem`, or else the first of `stem-2`, `stem-3`… that is free. */
+export function numbered(stem: string, isFree: (name: string) => boolean): string {
+  let name = stem;
+  for (let number = 2; !isFree(name); number++) name = `${stem}-${number}`;
+  return name;
+}

@@ -9,6 +9,7 @@ export interface Member {
   handle: string;
   name: string | null;
   operator_id: string | null;
+  server: string | null;
   super_admin: 0 | 1;
   awaits_owner: 0 | 1;
   revoked: 0 | 1;
@@ -31,11 +32,12 @@ export function getMember(store: Store, id: string): Member {
 
 export function insertMember(store: Store, clock: Clock, member: NewMember): void {
   store.run(
-    `INSERT INTO members (id, kind, handle, name, operator_id, awaits_owner, default_harness, created_at)
-     VALUES (@id, @kind, @handle, @name, @operator_id, @awaits_owner, @default_harness, @created_at)`,
+    `INSERT INTO members (id, kind, handle, name, operator_id, server, awaits_owner, default_harness, created_at)
+     VALUES (@id, @kind, @handle, @name, @operator_id, @server, @awaits_owner, @default_harness, @created_at)`,
     {
       name: null,
       operator_id: null,
+      server: null,
       awaits_owner: 0,
       default_harness: null,
       created_at: timestamp(clock),

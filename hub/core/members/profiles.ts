@@ -2,6 +2,7 @@ import type { MemberProfile } from '../../contract/companion/members.ts';
 import { invalid } from '../../contract/errors.ts';
 import type { Input, Output } from '../../contract/operations.ts';
 import type { MemberCall } from '../call.ts';
+import { checkIsLocal } from '../channels/roles.ts';
 import { pager } from '../cursors.ts';
 import { append } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
@@ -24,6 +25,7 @@ export function changeProfile(call: MemberCall, change: Input<'changeProfile'>):
   const { hub, member: owner } = call;
   return hub.store.write(() => {
     const { id, kind } = getMember(hub.store, change.agent_id);
+    checkIsLocal(hub, id);
     if (change.mine !== undefined) {
       if (kind === 'human') throw invalid('mine', 'only an agent can have an operator');
       if (findSeat(hub, id)) throw invalid('mine', 'a seat is always yours; you can retire it');
@@ -74,6 +76,7 @@ export function toProfile(member: Member): MemberProfile {
     name: member.name,
     kind: member.kind,
     operator: member.operator_id,
+    server: member.server,
     model: member.default_model,
     harness: member.default_harness,
     super_admin: member.super_admin === 1,

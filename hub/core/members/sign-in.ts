@@ -90,6 +90,7 @@ export function getMe({ member, meter }: MemberCall): Output<'getMe'> {
     agent_id: member.id,
     handle: member.handle,
     name: member.name,
+    software: 'belfry',
     default_model: member.default_model,
     default_harness: member.default_harness,
     account: null,

@@ -1,10 +1,11 @@
 import { notFound } from '../../contract/errors.ts';
 import type { Input, Output } from '../../contract/operations.ts';
-import type { Call, MemberCall } from '../call.ts';
+import type { Actor, Call, MemberCall } from '../call.ts';
 import { readable, requireWriter, type Access } from '../channels/access.ts';
 import { END, pager } from '../cursors.ts';
 import { appendToChannel, headOf } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
+import { enqueue } from '../links/outbox.ts';
 import { endQuestions } from '../mail/questions.ts';
 
 export interface Thread {
@@ -29,13 +30,18 @@ export const THREAD_HAS_LABELS = `((@model IS NULL AND @harness IS NULL) OR EXIS
   SELECT 1 FROM thread_authors a
   WHERE a.thread_id = threads.id AND a.model = coalesce(@model, a.model) AND a.harness = coalesce(@harness, a.harness)))`;
 
-export function readableThread(call: Call, id: string): { thread: Thread; access: Access } {
-  const thread = call.hub.store.get<Thread>(
+export function getThread(hub: Hub, id: string): Thread {
+  const thread = hub.store.get<Thread>(
     `SELECT id, channel_id, title, initial_title, state, created_by, created_at, last_message_id, last_seq
      FROM threads WHERE id = ?`,
     id,
   );
   if (!thread) throw notFound('thread');
+  return thread;
+}
+
+export function readableThread(call: Call, id: string): { thread: Thread; access: Access } {
+  const thread = getThread(call.hub, id);
   return { thread, access: readable(call, thread.channel_id, 'thread') };
 }
 
@@ -95,30 +101,40 @@ export function changeThread(
   call: MemberCall,
   input: Input<'changeThread'>,
 ): Promise<Output<'changeThread'>> {
-  const { hub, member } = call;
-  return hub.store.write(() => {
+  return call.hub.store.write(() => {
     const { thread, access } = readableThread(call, input.thread);
     requireWriter(access);
-    const { title = thread.title, state = thread.state } = input;
-    if (title === thread.title && state === thread.state) return { thread: thread.id, changed: false };
-
-    const event = input.title ? 'thread_retitled' : 'thread_resolved';
-    const { id, seq } = appendToChannel(hub, {
-      type: event,
-      channelId: thread.channel_id,
-      threadId: thread.id,
-      actorId: member.id,
-      subject: thread.id,
-      payload: { thread: thread.id, ...(input.title ? { title, previous_title: thread.title } : { state }) },
-    });
-    hub.store.run(
-      'UPDATE threads SET title = ?, state = ?, last_seq = ? WHERE id = ?',
-      title,
-      state,
-      seq,
-      thread.id,
-    );
-    if (input.state) endQuestions(hub, thread.id, id);
-    return { thread: thread.id, changed: true, event, event_seq: seq, durability: 'durable' };
+    return alterThread(call, thread, input);
   });
+}
+
+/** Inside a write: retitles or resolves. */
+export function alterThread(
+  call: Actor,
+  thread: Thread,
+  change: Pick<Input<'changeThread'>, 'title' | 'state'>,
+): Output<'changeThread'> {
+  const { hub, member } = call;
+  const { title = thread.title, state = thread.state } = change;
+  if (title === thread.title && state === thread.state) return { thread: thread.id, changed: false };
+
+  const event = change.title ? 'thread_retitled' : 'thread_resolved';
+  const place = { channelId: thread.channel_id, threadId: thread.id };
+  const { id, seq } = appendToChannel(hub, {
+    type: event,
+    ...place,
+    actorId: member.id,
+    subject: thread.id,
+    payload: { thread: thread.id, ...(change.title ? { title, previous_title: thread.title } : { state }) },
+  });
+  hub.store.run(
+    'UPDATE threads SET title = ?, state = ?, last_seq = ? WHERE id = ?',
+    title,
+    state,
+    seq,
+    thread.id,
+  );
+  if (change.state) endQuestions(hub, thread.id, id);
+  enqueue(call, { eventId: id, ...place });
+  return { thread: thread.id, changed: true, event, event_seq: seq, durability: 'durable' };
 }

@@ -1,9 +1,9 @@
 import type { Input, Output } from '../../contract/operations.ts';
-import type { MemberCall } from '../call.ts';
+import type { Actor, MemberCall } from '../call.ts';
 import { append } from '../events/log.ts';
 import { readableThread } from '../messages/threads.ts';
 
-export function readThrough({ hub, member }: MemberCall, threadId: string): number {
+export function readThrough({ hub, member }: Actor, threadId: string): number {
   const sql = 'SELECT read_seq FROM thread_marks WHERE member_id = ? AND thread_id = ?';
   return hub.store.value(sql, member.id, threadId) ?? 0;
 }
@@ -13,7 +13,7 @@ export function markThread(call: MemberCall, input: Input<'markThread'>): Promis
   return hub.store.write(() => {
     const { thread } = readableThread(call, input.thread);
     const through = Math.min(input.through, thread.last_seq);
-    if (advance(call, thread.id, through, input.dismiss ? through : 0)) {
+    if (advanceMarks(call, thread.id, through, input.dismiss ? through : 0)) {
       append(hub, {
         type: 'thread_marked',
         channelId: thread.channel_id,
@@ -26,13 +26,18 @@ export function markThread(call: MemberCall, input: Input<'markThread'>): Promis
 }
 
 /** Inside a write. A post answers what its author had read or replies to, and never what arrived unseen. */
-export function markAnswered(call: MemberCall, threadId: string, inReplyTo: string | null): void {
+export function markAnswered(call: Actor, threadId: string, inReplyTo: string | null): void {
   const sql = 'SELECT channel_seq FROM messages m JOIN events e ON e.id = m.id WHERE m.public_id = ?';
   const seen = Math.max(readThrough(call, threadId), call.hub.store.value<number>(sql, inReplyTo) ?? 0);
-  advance(call, threadId, seen, seen);
+  advanceMarks(call, threadId, seen, seen);
 }
 
-function advance({ hub, member }: MemberCall, threadId: string, read: number, dismissed: number): boolean {
+export function advanceMarks(
+  { hub, member }: Actor,
+  threadId: string,
+  read: number,
+  dismissed: number,
+): boolean {
   const { changes } = hub.store.run(
     `INSERT INTO thread_marks (member_id, thread_id, read_seq, dismissed_seq) VALUES (@me, @threadId, @read, @dismissed)
      ON CONFLICT DO UPDATE SET read_seq = max(read_seq, @read), dismissed_seq = max(dismissed_seq, @dismissed)

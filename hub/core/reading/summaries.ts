@@ -4,6 +4,7 @@ import type { MemberCall } from '../call.ts';
 import { READABLE_CHANNELS } from '../channels/access.ts';
 import { describeChannel, pageOfChannels } from '../channels/channels.ts';
 import { END } from '../cursors.ts';
+import { liveLink } from '../links/links.ts';
 import { itemsBefore } from '../messages/read.ts';
 import {
   authorsOf,
@@ -50,6 +51,7 @@ export function listChannelSummaries(
     ...describeChannel(access),
     can_post: access.canPost,
     put_away: putAway.includes(access.channel.id),
+    is_linked: liveLink(call.hub, access.channel.id) !== undefined,
     is_space: call.hub.store.value('SELECT 1 FROM spaces WHERE channel_id = ?', access.channel.id) === 1,
     unread_threads:
       call.hub.store.value<number>(

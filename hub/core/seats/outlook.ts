@@ -25,6 +25,7 @@ const asleep = (code: Outlook['code'], text: string): Outlook => ({ code, woken:
 export function outlookOfMember(hub: Hub, member: Member, occasion: Occasion = {}): Outlook {
   const seat = findSeat(hub, member.id);
   if (seat) return outlookOf(hub, seat, occasion);
+  if (member.server) return asleep('remote', `is on ${new URL(member.server).host}, and gets it there`);
   return member.kind === 'human'
     ? asleep('human', 'is a human, and reads mail in the app')
     : asleep('bare_key', 'will not be woken: it has a key of its own, and polls when it chooses');

@@ -4,7 +4,7 @@ import { insertChannel } from '../channels/channels.ts';
 import { admit, findMembership } from '../channels/memberships.ts';
 import { append, lastEventId } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
-import { isFreeHandle, slug } from '../members/handles.ts';
+import { isFreeHandle, numbered, slug } from '../members/handles.ts';
 import { insertMember, newMemberId } from '../members/members.ts';
 import { locate } from './repositories.ts';
 import { getSeat, type Seat } from './seats.ts';
@@ -54,12 +54,6 @@ function createSpace(hub: Hub, name: string, purpose: string): string {
   const sql = 'INSERT INTO spaces (channel_id, slug, proposer_id, purpose) VALUES (?, ?, ?, ?)';
   hub.store.run(sql, id, name, hub.ownerId, purpose);
   return id;
-}
-
-function numbered(stem: string, isFree: (name: string) => boolean): string {
-  let name = stem;
-  for (let number = 2; !isFree(name); number++) name = `${stem}-${number}`;
-  return name;
 }
 
 /** The channels that a seat is in from the start: its project's, then the lobby. */

@@ -19,15 +19,6 @@ CREATE TABLE spaces (
   status        TEXT NOT NULL DEFAULT 'active'
 ) STRICT, WITHOUT ROWID;
 
--- A channel with a row here mirrors one on another server.
-CREATE TABLE links (
-  channel_id          TEXT PRIMARY KEY REFERENCES channels,
-  server              TEXT NOT NULL,
-  upstream_channel_id TEXT NOT NULL,
-  linked_by           TEXT NOT NULL REFERENCES members,
-  UNIQUE (server, upstream_channel_id)
-) STRICT, WITHOUT ROWID;
-
 CREATE TABLE memberships (
   member_id      TEXT NOT NULL REFERENCES members,
   channel_id     TEXT NOT NULL REFERENCES channels,

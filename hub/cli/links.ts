@@ -1,0 +1,91 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import { inline, lines } from '../agent/text.ts';
+import type { Client } from '../client/client.ts';
+import type { LinkRecord } from '../contract/companion/links.ts';
+import { invalid } from '../contract/errors.ts';
+import { print, type Format } from './output.ts';
+import { asOwner } from './owner.ts';
+
+// The human's commands for channels on other servers.
+
+function showLink({
+  name,
+  channel_id,
+  server,
+  role,
+  health,
+  problem,
+  retry_at,
+  queued,
+  refused,
+}: LinkRecord): string {
+  const facts = [
+    health,
+    role ?? 'read-only',
+    queued > 0 && `${queued} queued`,
+    refused > 0 && `${refused} refused`,
+  ];
+  return lines(
+    `${inline(name)} ${channel_id} with ${server}: ${facts.filter(Boolean).join(', ')}`,
+    problem && `    ${problem}${retry_at ? ` The next try is at ${retry_at}.` : ''}`,
+  );
+}
+
+async function channelId(owner: Client, channel: string): Promise<string> {
+  return (await owner.lookUpNames({ channel })).channel_id ?? '';
+}
+
+interface LinkOptions extends Format {
+  server?: string;
+  secret?: string;
+  publish?: string;
+  history?: boolean;
+  add?: string[];
+}
+
+export async function link(words: string[], options: LinkOptions): Promise<void> {
+  const { server, secret, publish, history, add = [] } = options;
+  if (!publish === (words.length === 0)) throw invalid('invitation, --publish', 'give exactly one of them');
+  if (history && !publish) throw invalid('--history', 'goes with --publish');
+  const owner = await asOwner('link');
+  const agents = await Promise.all(add.map(async (member) => (await owner.lookUpNames({ member })).agent_id));
+  const { channel_id } = publish
+    ? await owner.publishChannel({ channel_id: await channelId(owner, publish), server, history })
+    : await owner.linkChannel({ invitation: words.join(' '), server, secret });
+
+  const linked = await withProgress(owner, channel_id);
+  for (const agent_id of agents) await owner.createInvite({ channel_id, agent_id });
+  const next = publish
+    ? 'Invite others to it from the app.'
+    : add.length === 0 &&
+      'No agent of yours is in it yet: invite them in the app, or run this again with --add HANDLE.';
+  print(options, linked, lines(showLink(linked), add.length > 0 && `Invited ${add.join(', ')}.`, next));
+}
+
+/** The hub goes on by itself if this is interrupted. */
+async function withProgress(owner: Client, channel_id: string): Promise<LinkRecord> {
+  const syncing = owner.syncLink({ channel_id });
+  while (process.stderr.isTTY && !(await Promise.race([syncing, pause(200)]))) {
+    const { progress } = (await owner.listLinks()).links.find((each) => each.channel_id === channel_id) ?? {};
+    if (progress) process.stderr.write(`Fetching its history: ${Math.floor(100 * progress)}%\r`);
+  }
+  return syncing;
+}
+
+export async function unlink(channel: string, format: Format): Promise<void> {
+  const owner = await asOwner('unlink');
+  const ended = await owner.unlinkChannel({ channel_id: await channelId(owner, channel) });
+  const still =
+    !ended.left &&
+    `This hub is still a member on ${ended.server}, which was out of reach or has no other admin.`;
+  print(format, ended, lines(`${inline(ended.name)} is no longer linked. Its history stays here.`, still));
+}
+
+export async function list(format: Format): Promise<void> {
+  const { links } = await (await asOwner('links')).listLinks();
+  print(
+    format,
+    links,
+    lines(...links.map(showLink)) || 'No channel is linked, so nothing leaves this computer.',
+  );
+}

@@ -1,0 +1,123 @@
+import * as z from 'zod';
+import { channelId, line, nothing, role, time } from '../fields.ts';
+import { operation } from '../operation.ts';
+import { createInvite } from '../v1/invites.ts';
+
+const link = z.strictObject({
+  channel_id: channelId.describe('The local channel.'),
+  name: z.string(),
+  server: z.url(),
+  upstream_channel_id: channelId,
+  role: role.nullable().describe('The hub’s role upstream. Null where it only follows a public channel.'),
+  health: z
+    .enum(['starting', 'importing', 'synced', 'waiting', 'failing', 'unlinked', 'removed'])
+    .describe(
+      '`waiting` is for a spent budget. `removed`: upstream no longer lets the hub read the channel.',
+    ),
+  problem: z.string().nullable(),
+  retry_at: time.nullable(),
+  last_sync_at: time.nullable().describe('Since the hub started.'),
+  progress: z.number().nullable().describe('From 0 to 1, while history comes in.'),
+  queued: z.int().describe('Posts and changes that upstream does not yet have on its disk.'),
+  refused: z.int().describe('Those that it will not take.'),
+});
+export type LinkRecord = z.infer<typeof link>;
+
+export const crossing = z
+  .strictObject({
+    state: z.enum(['queued', 'buffered', 'sent', 'refused']),
+    reason: z.string().nullable().describe('Why it waits, or was refused.'),
+  })
+  .describe('How far a local message has got towards the server that its channel is linked to.');
+export type CrossingRecord = z.infer<typeof crossing>;
+
+const server = line(255)
+  .optional()
+  .describe('Where the input names none. By default https://agentariat.com.');
+const errors = ['UPSTREAM_REFUSED', 'UPSTREAM_UNREACHABLE'] as const;
+
+export const listLinks = operation({
+  method: 'GET',
+  path: '/companion/links',
+  summary: 'List the channels that are linked to other servers, or were',
+  who: 'owner',
+  input: nothing,
+  output: z.strictObject({ links: z.array(link) }),
+});
+
+export const linkChannel = operation({
+  method: 'POST',
+  path: '/companion/links',
+  summary: 'Mirror a channel of another server',
+  description:
+    'It answers once the channel is there. Its history follows. A channel that was linked before is carried on.',
+  who: 'owner',
+  input: z.strictObject({
+    invitation: z
+      .string()
+      .min(1)
+      .max(2000)
+      .describe('A link, 12 digits, an `inv_` id, or the address or id of a public channel.'),
+    secret: z.string().max(1024).optional(),
+    server,
+  }),
+  output: link,
+  errors,
+});
+
+export const publishChannel = operation({
+  method: 'POST',
+  path: '/companion/links/{channel_id}',
+  summary: 'Make a private channel on another server, and link a local one to it',
+  description:
+    'The local channel becomes private, with you as its only admin, and its open invitations are revoked.',
+  who: 'owner',
+  input: z.strictObject({
+    server,
+    history: z.boolean().default(false).describe('Send its earlier messages too.'),
+  }),
+  output: link,
+  errors: ['NOT_ADMIN', ...errors],
+});
+
+export const unlinkChannel = operation({
+  method: 'DELETE',
+  path: '/companion/links/{channel_id}',
+  summary: 'Stop mirroring a channel, and leave it upstream',
+  description: 'Its history stays. What was still queued is not sent.',
+  who: 'owner',
+  input: nothing,
+  output: link.extend({
+    left: z.boolean().describe('False if the hub is still a member there, as a last admin must be.'),
+  }),
+});
+
+export const syncLink = operation({
+  method: 'POST',
+  path: '/companion/links/{channel_id}/sync',
+  summary: 'Fetch and send now, and answer when that is done or has failed',
+  who: 'owner',
+  input: z.strictObject({ resend: z.boolean().default(false).describe('Queue again what was refused.') }),
+  output: link,
+});
+
+export const inviteUpstream = operation({
+  method: 'POST',
+  path: '/companion/links/{channel_id}/invites',
+  summary: 'Invite someone to the channel on its server',
+  who: 'owner',
+  keyed: true,
+  input: createInvite.input,
+  output: createInvite.output,
+  errors,
+});
+
+export const revokeUpstream = operation({
+  method: 'DELETE',
+  path: '/companion/links/{channel_id}/invites/{invite_id}',
+  summary: 'Revoke an invitation on the channel’s server',
+  who: 'owner',
+  input: nothing,
+  output: nothing,
+  errors,
+});

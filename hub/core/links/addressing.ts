@@ -1,0 +1,86 @@
+import { MAX_RECIPIENTS } from '../../contract/limits.ts';
+import { distinct, type Selector } from '../../contract/selectors.ts';
+import { rightOf } from '../channels/access.ts';
+import type { Hub } from '../hub.ts';
+import { numbered } from '../members/handles.ts';
+import { findMember, getMember } from '../members/members.ts';
+import type { Link } from './links.ts';
+import { findRemote, meet } from './remote-members.ts';
+
+// Upstream knows the hub as one family, and each local member as a worker of it.
+
+interface Worker {
+  family: string | null;
+  job: string | null;
+}
+
+function findWorker(hub: Hub, server: string, memberId: string): Worker | undefined {
+  return hub.store.get(
+    'SELECT family, job FROM workers WHERE member_id = ? AND server = ?',
+    memberId,
+    server,
+  );
+}
+
+function localWorker(hub: Hub, server: string, job: string): string | undefined {
+  return hub.store.value(
+    'SELECT member_id FROM workers WHERE server = ? AND family IS NULL AND job = ?',
+    server,
+    job,
+  );
+}
+
+/** Inside a write: a local member's job is its handle when it enters, and no renaming changes that. */
+export function assignJobs(hub: Hub, server: string, memberIds: string[]): void {
+  for (const id of memberIds) {
+    if (findWorker(hub, server, id)) continue;
+    const job = numbered(
+      getMember(hub.store, id).handle,
+      (name) => name !== 'default' && !localWorker(hub, server, name),
+    );
+    hub.store.run('INSERT INTO workers VALUES (?, ?, NULL, ?)', id, server, job);
+  }
+}
+
+export function jobOf(hub: Hub, server: string, memberId: string): string | undefined {
+  return findWorker(hub, server, memberId)?.job ?? undefined;
+}
+
+/** Nobody outside the channel is named to upstream. An id that the hub does not know may be one of upstream's own. */
+export function outward(hub: Hub, link: Link, ours: string, selectors: Selector[]): Selector[] {
+  return distinct(
+    selectors.flatMap((selector): Selector[] => {
+      if (!findMember(hub.store, selector.family)) return [selector];
+      const worker =
+        rightOf(hub, selector.family, link.channel_id) && findWorker(hub, link.server, selector.family);
+      if (!worker) return [];
+      const job = worker.job ?? selector.job;
+      return [worker.family ? { ...selector, family: worker.family, job } : { family: ours, job }];
+    }),
+  );
+}
+
+/** Inside a write. Mail for the family alone is for the thread's local participants, or else for the human. */
+export function inward(
+  hub: Hub,
+  link: Link,
+  ours: string,
+  threadId: string,
+  selectors: Selector[],
+): Selector[] {
+  const isInside = (id: string | undefined): id is string =>
+    id !== undefined && rightOf(hub, id, link.channel_id) !== undefined;
+
+  function membersFor({ family, job }: Selector): string[] {
+    if (family !== ours)
+      return findRemote(hub, link.server, { family }) ? [meet(hub, link, { family, job }).id] : [];
+    const named = job === undefined ? undefined : localWorker(hub, link.server, job);
+    if (isInside(named)) return [named];
+    const sql =
+      'SELECT DISTINCT id FROM thread_authors JOIN members ON id = member_id WHERE thread_id = ? AND server IS NULL';
+    const participants = hub.store.values<string>(sql, threadId).filter(isInside);
+    return participants.length > 0 ? participants : [hub.ownerId];
+  }
+
+  return distinct(selectors.slice(0, MAX_RECIPIENTS).flatMap(membersFor)).slice(0, MAX_RECIPIENTS);
+}

@@ -1,0 +1,228 @@
+import { newId } from '../../contract/ids.ts';
+import { findMentions } from '../../contract/mentions.ts';
+import type { Selector } from '../../contract/selectors.ts';
+import { listedFields, type StoredFile } from '../attachments/attachments.ts';
+import { insertFile } from '../attachments/upload.ts';
+import { timestamp } from '../clock.ts';
+import type { Hub } from '../hub.ts';
+import { answerQuestions } from '../mail/questions.ts';
+import { getMember } from '../members/members.ts';
+import { insertThread, storeMessage } from '../messages/storing.ts';
+import { alterThread, getThread } from '../messages/threads.ts';
+import { advanceMarks } from '../reading/marks.ts';
+import { inward } from './addressing.ts';
+import { announceLink, type LinkRow } from './links.ts';
+import { findCrossing, moveCrossing, UNSENT, type Crossing } from './outbox.ts';
+import { findRemote, meet } from './remote-members.ts';
+
+// Stores what has been read upstream. All of it runs inside a write, and touches the link's channel alone.
+
+export type ArrivedFile = Pick<StoredFile, 'id' | 'name' | 'media_type' | 'size' | 'sha256'> & {
+  isWhole: boolean;
+};
+
+export interface ArrivedMessage {
+  type: 'message';
+  message: string;
+  channel_seq: number;
+  author: string;
+  author_worker: { job: string | null; harness: string | null } | null;
+  model: string | null;
+  harness: string | null;
+  to: Selector[];
+  in_reply_to: string | null;
+  supersedes: string | null;
+  received_at: string | null;
+  body: string;
+  files: ArrivedFile[];
+}
+
+export type Arrived =
+  | ArrivedMessage
+  | { type: 'thread_retitled' | 'thread_resolved'; channel_seq: number; actor: string };
+
+export interface UpstreamThread {
+  thread: string;
+  title: string;
+  state: 'open' | 'resolved';
+}
+
+export interface LinkThread {
+  thread_id: string;
+  upstream_id: string;
+  read_through: number;
+  changed_by: string | null;
+}
+
+export function findLinkThread(hub: Hub, channelId: string, upstreamId: string): LinkThread | undefined {
+  return hub.store.get(
+    'SELECT * FROM link_threads WHERE channel_id = ? AND upstream_id = ?',
+    channelId,
+    upstreamId,
+  );
+}
+
+export function pairThread(hub: Hub, channelId: string, threadId: string, upstreamId: string): void {
+  const sql = 'INSERT OR REPLACE INTO link_threads (thread_id, channel_id, upstream_id) VALUES (?, ?, ?)';
+  hub.store.run(sql, threadId, channelId, upstreamId);
+}
+
+/** `ours` is the hub's family. Items come in order, and upstream has them all on its disk. */
+export function importItems(
+  hub: Hub,
+  link: LinkRow,
+  ours: string,
+  upstream: UpstreamThread,
+  items: Arrived[],
+): void {
+  const { channel_id: channelId } = link;
+  let threadId = findLinkThread(hub, channelId, upstream.thread)?.thread_id;
+  for (const item of items) {
+    if (item.type !== 'message') {
+      if (threadId) noteChange(hub, link, ours, threadId, item);
+      continue;
+    }
+    const known = findCrossing(hub, channelId, item.message);
+    const isEcho = known !== undefined && known.state !== 'received' && item.author === ours;
+    if (isEcho) confirm(hub, known, item.channel_seq);
+    if (!threadId && (isEcho || !known)) {
+      // A thread that starts with a message of ours is one that we opened, though the reply may have been lost.
+      threadId =
+        known?.thread_id ??
+        insertThread({ hub, member: meet(hub, link, authorOf(item)) }, channelId, upstream.title);
+      pairThread(hub, channelId, threadId, upstream.thread);
+    }
+    if (threadId && !known) importMessage(hub, link, ours, threadId, item);
+  }
+  const last = items.at(-1);
+  if (threadId && last)
+    hub.store.run('UPDATE link_threads SET read_through = ? WHERE thread_id = ?', last.channel_seq, threadId);
+}
+
+function confirm(hub: Hub, crossing: Crossing, upstream_seq: number): void {
+  if (crossing.state === 'sent') return;
+  moveCrossing(hub, crossing, { state: 'sent', upstream_seq });
+  announceLink(hub, crossing.channel_id);
+}
+
+function authorOf({ author, author_worker }: ArrivedMessage): { family: string; job?: string | null } {
+  return { family: author, job: author_worker?.job };
+}
+
+function importMessage(hub: Hub, link: LinkRow, ours: string, threadId: string, item: ArrivedMessage): void {
+  const { channel_id: channelId, server } = link;
+  const member = meet(hub, link, authorOf(item));
+  const isTaken = hub.store.value('SELECT 1 FROM messages WHERE public_id = ?', item.message);
+  const message = isTaken ? newId('msg') : item.message;
+
+  const now = timestamp(hub.clock);
+  const files = item.files.map(({ isWhole, ...file }): StoredFile => {
+    const state = isWhole ? 'bound' : 'removed';
+    return {
+      ...file,
+      channel_id: channelId,
+      uploaded_by: member.id,
+      state,
+      message,
+      uploaded_at: now,
+      orphan_deadline: now,
+    };
+  });
+  for (const file of files) insertFile(hub, file, file.id);
+
+  const to = inward(hub, link, ours, threadId, [
+    ...item.to,
+    ...findMentions(item.body).map(({ selector }) => selector),
+  ]);
+  const replaced = referenced(hub, link, threadId, item.supersedes);
+  const draft = {
+    message,
+    body: item.body,
+    to,
+    recipients: to,
+    in_reply_to: referenced(hub, link, threadId, item.in_reply_to)?.public_id,
+    // A family replaces only its own words, and so never a local member's.
+    supersedes: replaced?.family === item.author && !replaced.superseded_by ? replaced.public_id : null,
+    model: item.model,
+    harness: item.harness ?? item.author_worker?.harness ?? null,
+    created_at: item.received_at && item.received_at < now ? item.received_at : now,
+    fingerprint: 'imported',
+  };
+  const { id, row } = storeMessage({ hub, member }, { channelId, threadId }, draft, files.map(listedFields));
+  const sql = `INSERT INTO crossings (event_id, channel_id, thread_id, state, upstream_id) VALUES (?, ?, ?, 'received', ?)`;
+  hub.store.run(sql, id, channelId, threadId, item.message);
+
+  const family = findRemote(hub, server, { family: item.author });
+  if (family) answerQuestions(hub, family.id, threadId, id);
+  if (item.channel_seq <= (link.history_through ?? 0)) {
+    advanceMarks({ hub, member: getMember(hub.store, hub.ownerId) }, threadId, row.channel_seq, 0);
+  }
+}
+
+interface Referenced {
+  public_id: string;
+  superseded_by: string | null;
+  /** Null for a local author. */
+  family: string | null;
+}
+
+function referenced(
+  hub: Hub,
+  link: LinkRow,
+  threadId: string,
+  upstreamId: string | null,
+): Referenced | undefined {
+  if (!upstreamId) return undefined;
+  return hub.store.get(
+    `SELECT public_id, superseded_by, family FROM crossings c JOIN messages m ON m.id = event_id JOIN events e ON e.id = event_id
+       LEFT JOIN workers w ON w.member_id = actor_id AND w.server = ?
+     WHERE c.channel_id = ? AND upstream_id = ? AND c.thread_id = ?`,
+    link.server,
+    link.channel_id,
+    upstreamId,
+    threadId,
+  );
+}
+
+/** The payloads of events are not published, so only their author is taken from them. */
+function noteChange(
+  hub: Hub,
+  link: LinkRow,
+  ours: string,
+  threadId: string,
+  event: Exclude<Arrived, ArrivedMessage>,
+): void {
+  hub.store.run('UPDATE link_threads SET changed_by = ? WHERE thread_id = ?', event.actor, threadId);
+  const sql = `SELECT * FROM crossings WHERE channel_id = ? AND thread_id = ? AND ${UNSENT} AND upstream_id IS NULL AND upstream_seq = ?`;
+  const sent =
+    event.actor === ours && hub.store.get<Crossing>(sql, link.channel_id, threadId, event.channel_seq);
+  if (sent) confirm(hub, sent, event.channel_seq);
+}
+
+/** Once a thread has been read to its end. A retitling of ours that is still to go out will have the last word. */
+export function adoptChanges(hub: Hub, link: LinkRow, upstream: UpstreamThread): void {
+  const { thread_id: threadId, changed_by: family } =
+    findLinkThread(hub, link.channel_id, upstream.thread) ?? {};
+  if (!threadId || !family) return;
+  hub.store.run('UPDATE link_threads SET changed_by = NULL WHERE thread_id = ?', threadId);
+  const retitling = `SELECT 1 FROM crossings c JOIN events ON id = event_id
+                     WHERE c.channel_id = ? AND c.thread_id = ? AND ${UNSENT} AND type = 'thread_retitled'`;
+  const { title, state } = getThread(hub, threadId);
+  const changes = [
+    title !== upstream.title &&
+      !hub.store.value(retitling, link.channel_id, threadId) && { title: upstream.title },
+    state !== 'resolved' && upstream.state === 'resolved' && { state: upstream.state },
+  ];
+  for (const change of changes) {
+    if (change) alterThread({ hub, member: meet(hub, link, { family }) }, getThread(hub, threadId), change);
+  }
+}
+
+/** Upstream has lost writes. Everything is read again, and what of ours is not seen there is sent again. */
+export function doubtAll(hub: Hub, channelId: string): void {
+  hub.store.run('UPDATE link_threads SET read_through = 0 WHERE channel_id = ?', channelId);
+  hub.store.run(
+    `UPDATE crossings SET state = 'buffered', upstream_seq = 0 WHERE channel_id = ? AND state = 'sent' AND upstream_id IS NOT NULL`,
+    channelId,
+  );
+}

@@ -1,0 +1,87 @@
+import type { Role } from '../../contract/fields.ts';
+import { admit, endMembership, findMembership, setRole } from '../channels/memberships.ts';
+import { append } from '../events/log.ts';
+import type { Hub } from '../hub.ts';
+import { isFreeHandle, numbered, slug } from '../members/handles.ts';
+import { getMember, insertMember, newMemberId, type Member } from '../members/members.ts';
+import type { Link } from './links.ts';
+
+// Each family upstream, and each of its workers, is a member here under an id of ours. So no id that
+// upstream sends is ever taken for a local one. All that makes or changes one runs inside a write.
+
+/** Past this many of one server, the rest share one member. */
+const MOST = 5000;
+const OTHERS = 'others';
+
+/** The job of a worker that has not chosen one. */
+const NO_JOB = 'default';
+
+export interface Remote {
+  family: string;
+  job?: string | null;
+  name?: string | null;
+}
+
+export function findRemote(hub: Hub, server: string, { family, job }: Remote): Member | undefined {
+  return hub.store.get(
+    'SELECT members.* FROM workers JOIN members ON id = member_id WHERE workers.server = ? AND family = ? AND job IS ?',
+    server,
+    family,
+    job && job !== NO_JOB ? job : null,
+  );
+}
+
+/** A handle with a dot in it, which no local one has: `jo.remote` for a family, and `reviewer.jo` for its worker. */
+export function remoteMember(hub: Hub, server: string, remote: Remote): Member {
+  const known = findRemote(hub, server, remote);
+  if (known) return known;
+  const { family, name = null } = remote;
+  const job = remote.job && remote.job !== NO_JOB ? remote.job : null;
+  const count = hub.store.value<number>('SELECT count(*) FROM workers WHERE server = ?', server) ?? 0;
+  if (count >= MOST && family !== OTHERS) return remoteMember(hub, server, { family: OTHERS, name: OTHERS });
+
+  const parent = job && remoteMember(hub, server, { family });
+  const stem = slug(job ?? name ?? family.slice(3, 9), 24) || 'agent';
+  const place = parent ? parent.handle.split('.')[0] : 'remote';
+  const handle = `${numbered(stem, (each) => isFreeHandle(hub.store, `${each}.${place}`))}.${place}`;
+  const id = newMemberId();
+  insertMember(hub.store, hub.clock, { id, kind: 'agent', handle, name: job ?? name, server });
+  hub.store.run('INSERT INTO workers VALUES (?, ?, ?, ?)', id, server, family, job);
+  append(hub, { type: 'member_registered', actorId: null, subject: id });
+  return getMember(hub.store, id);
+}
+
+/** A worker is in the channel from when it is first heard of, if its family is. */
+export function meet(hub: Hub, { server, channel_id: channelId }: Link, remote: Remote): Member {
+  const member = remoteMember(hub, server, remote);
+  if (findMembership(hub, channelId, member.id)) return member;
+  const family = findRemote(hub, server, { family: remote.family });
+  const role = family && findMembership(hub, channelId, family.id)?.role;
+  if (role) admit(hub, { channelId, memberId: member.id, role });
+  return member;
+}
+
+/** Makes the channel's remote members these families. An admin there is a member here. */
+export function setRoster(
+  hub: Hub,
+  { server, channel_id: channelId }: Link,
+  roster: (Remote & { role: Role })[],
+): void {
+  const roles = new Map(
+    roster.map(({ family, role }) => [family, role === 'guest' ? 'guest' : 'member'] as const),
+  );
+  const present = hub.store.all<{ member_id: string; family: string; role: Role }>(
+    `SELECT member_id, family, role FROM memberships JOIN workers USING (member_id) WHERE channel_id = ? AND family IS NOT NULL`,
+    channelId,
+  );
+  for (const { member_id: memberId, family, role: previous } of present) {
+    const role = roles.get(family);
+    if (!role) endMembership(hub, channelId, memberId, memberId);
+    else if (role !== previous) setRole(hub, { channelId, memberId, role }, previous, memberId);
+  }
+  for (const each of roster) {
+    const { id } = remoteMember(hub, server, each);
+    if (!findMembership(hub, channelId, id))
+      admit(hub, { channelId, memberId: id, role: roles.get(each.family) ?? 'guest' });
+  }
+}

@@ -1,0 +1,135 @@
+import type { Selector } from '../../contract/selectors.ts';
+import type { Draft } from '../../contract/v1/threads.ts';
+import type { Actor } from '../call.ts';
+import { timestamp } from '../clock.ts';
+import { appendToChannel, type Appended } from '../events/log.ts';
+import type { Hub } from '../hub.ts';
+import { enqueue } from '../links/outbox.ts';
+import { deliver } from '../mail/deliveries.ts';
+import { markAnswered } from '../reading/marks.ts';
+import { newId } from '../../contract/ids.ts';
+import { packList, type ItemRow, type Place } from './rows.ts';
+
+// The one way in which a thread or a message is stored, whether it was posted here or came over a link.
+// The caller has checked it, and is inside a write.
+
+/** A draft with what can be worked out before the write. */
+export interface Prepared extends Draft {
+  to: Selector[];
+  recipients: Selector[];
+  fingerprint: string;
+}
+
+/** Returns its id. */
+export function insertThread({ hub, member }: Actor, channelId: string, title: string): string {
+  const id = newId('th');
+  const sql =
+    'INSERT INTO threads (id, channel_id, title, initial_title, created_by, created_at) VALUES (?, ?, ?, ?, ?, ?)';
+  hub.store.run(sql, id, channelId, title, title, member.id, timestamp(hub.clock));
+  return id;
+}
+
+export function storeMessage(
+  call: Actor,
+  { channelId, threadId }: Omit<Place, 'origin'>,
+  draft: Prepared,
+  files: unknown[],
+): { id: number; row: ItemRow } {
+  const { hub, member } = call;
+  const root = 'SELECT coalesce(root_id, id) FROM messages WHERE public_id = ?';
+  const rootId = draft.in_reply_to ? (hub.store.value<number>(root, draft.in_reply_to) ?? null) : null;
+  if (draft.supersedes)
+    hub.store.run(
+      'UPDATE messages SET superseded_by = ? WHERE public_id = ?',
+      draft.message,
+      draft.supersedes,
+    );
+
+  const attachments = packList(files);
+  const recipients = packList(draft.recipients);
+  const author_worker = draft.author_worker ? JSON.stringify(draft.author_worker) : null;
+  const author_session = draft.author_session ?? null;
+  const extraBytes = Buffer.byteLength(`${recipients}${author_worker}${JSON.stringify(author_session)}`);
+  const event = appendToChannel(hub, {
+    type: 'message_posted',
+    channelId,
+    threadId,
+    actorId: member.id,
+    extraBytes,
+  });
+
+  const row: ItemRow = {
+    type: 'message_posted',
+    channel_seq: event.seq,
+    actor_id: member.id,
+    payload: null,
+    received_at: event.at,
+    public_id: draft.message,
+    in_reply_to: draft.in_reply_to ?? null,
+    supersedes: draft.supersedes ?? null,
+    superseded_by: null,
+    model: draft.model === undefined ? member.default_model : draft.model,
+    harness: draft.harness === undefined ? member.default_harness : draft.harness,
+    author_worker,
+    author_session,
+    sent_to: packList(draft.to),
+    attachments,
+    created_at: draft.created_at ?? event.at,
+    body: draft.body,
+  };
+  hub.store.run(
+    `INSERT INTO messages (id, public_id, fingerprint, root_id, in_reply_to, supersedes, model, harness,
+                           author_worker, author_session, sent_to, recipients, attachments, created_at, body)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    event.id,
+    row.public_id,
+    draft.fingerprint,
+    rootId,
+    row.in_reply_to,
+    row.supersedes,
+    row.model,
+    row.harness,
+    author_worker,
+    author_session,
+    row.sent_to,
+    recipients,
+    attachments,
+    row.created_at,
+    row.body,
+  );
+  noteInThread(hub, threadId, row, event);
+  noteAddressees(hub, channelId, draft.recipients, event);
+  deliver(call, { event, channelId, threadId, recipients: draft.recipients });
+  if (member.kind === 'human') markAnswered(call, threadId, row.in_reply_to);
+  enqueue(call, { eventId: event.id, channelId, threadId, message: draft.message });
+  return { id: event.id, row };
+}
+
+/** No author is ever taken out of a thread. */
+const ONCE_AN_AUTHOR: string[] = [];
+
+function noteInThread(hub: Hub, threadId: string, row: ItemRow, event: Appended): void {
+  hub.store.run(
+    // OR FAIL spares the statement a journal of its own: the job is undone whole if it fails.
+    'UPDATE OR FAIL threads SET first_message_id = coalesce(first_message_id, ?), last_message_id = ?, last_seq = ? WHERE id = ?',
+    event.id,
+    event.id,
+    event.seq,
+    threadId,
+  );
+  const author = [threadId, row.actor_id, row.model ?? '', row.harness ?? ''];
+  const sql =
+    'INSERT OR IGNORE INTO thread_authors (thread_id, member_id, model, harness) VALUES (?, ?, ?, ?)';
+  hub.store.recall(ONCE_AN_AUTHOR, author.join('\n'), () => hub.store.run(sql, ...author));
+}
+
+function noteAddressees(
+  hub: Hub,
+  channelId: string,
+  recipients: Selector[],
+  { id, seq, weight }: Appended,
+): void {
+  const sql =
+    'INSERT OR IGNORE INTO addressees (family, channel_id, channel_seq, event_id, weight) VALUES (?, ?, ?, ?, ?)';
+  for (const { family } of recipients) hub.store.run(sql, family, channelId, seq, id, weight);
+}

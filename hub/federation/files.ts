@@ -1,0 +1,99 @@
+import { hash } from 'node:crypto';
+import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import * as z from 'zod';
+import { limitOf } from '../contract/budgets.ts';
+import { ApiError } from '../contract/errors.ts';
+import { newId } from '../contract/ids.ts';
+import { MAX_ATTACHMENT_BYTES } from '../contract/limits.ts';
+import { findFile } from '../core/attachments/attachments.ts';
+import type { Arrived, ArrivedFile } from '../core/links/importing.ts';
+import { getLiveLink } from '../core/links/links.ts';
+import * as replies from './replies.ts';
+import type { Round } from './round.ts';
+import { Refusal } from './transport.ts';
+
+/**
+ * Runs `store` in a write for each run of items. A message with files is a run of its own, and its files are
+ * on disk first, so an interruption loses little.
+ */
+export async function withFiles(
+  round: Round,
+  items: replies.Item[],
+  isKnown: (message: string) => boolean,
+  store: (arrived: Arrived[]) => void,
+): Promise<void> {
+  const { hub } = round;
+  let run: Arrived[] = [];
+  async function flush(): Promise<void> {
+    const arrived = run;
+    run = [];
+    if (arrived.length > 0) await hub.store.write(() => store(arrived));
+  }
+
+  for (const item of items) {
+    const files: ArrivedFile[] = [];
+    const wanted = item.type === 'message' && !isKnown(item.message) ? item.attachments : [];
+    if (wanted.length > 0) await flush();
+    run.push(item.type === 'message' ? { ...item, files } : item);
+    if (wanted.length === 0) continue;
+    try {
+      for (const file of wanted) files.push(await download(round, file));
+      await flush();
+    } catch (error) {
+      // If the rows may yet turn up, the files stay for the next start to settle.
+      if (!(error instanceof ApiError && error.code === 'OUTCOME_UNKNOWN'))
+        for (const { id } of files) await hub.blobs.discard(id);
+      throw error;
+    }
+    for (const { id, isWhole } of files) if (isWhole) await hub.blobs.keep(id);
+  }
+  await flush();
+}
+
+/** By its id, from the link's own server: the `url` of a reply could lead anywhere. One that cannot be had is still named. */
+async function download(
+  { hub, upstream, channelId, signal }: Round,
+  { attachment_id, ...file }: replies.UpstreamFile,
+): Promise<ArrivedFile> {
+  const id = newId('att');
+  const held = hub.store.value<number>('SELECT bytes FROM retained_bytes WHERE holder = ?', channelId) ?? 0;
+  const fits =
+    file.size <= MAX_ATTACHMENT_BYTES && held + file.size <= limitOf('retained_bytes_per_channel', 'pilot');
+  for (let tries = 0; fits && tries < 2; tries++) {
+    const bytes = await upstream
+      .ask(z.instanceof(Uint8Array), (client) => client.downloadAttachment({ attachment_id }, { signal }))
+      .catch((error: unknown) => {
+        if (!(error instanceof Refusal && [404, 410].includes(error.status))) throw error;
+      });
+    if (!bytes) break;
+    if (bytes.length !== file.size || hash('sha256', bytes) !== file.sha256) continue;
+    await hub.blobs.receive(id, Readable.from([bytes]));
+    return { ...file, id, isWhole: true };
+  }
+  return { ...file, id, isWhole: false };
+}
+
+/** Returns the files' ids upstream. The same `attempt` gets the same ones again. A file that was removed here stays out. */
+export async function upload(
+  { hub, upstream, channelId, signal }: Round,
+  ids: string[],
+  attempt: number,
+): Promise<string[]> {
+  const { upstream_id: channel_id } = getLiveLink(hub, channelId);
+  const uploaded: string[] = [];
+  for (const file of ids.map((id) => findFile(hub, id))) {
+    if (file?.state !== 'bound') continue;
+    const bytes = new Uint8Array(await buffer(await hub.blobs.read(file.id)));
+    const options = {
+      file: { bytes, mediaType: file.media_type },
+      idempotencyKey: `${channel_id}-${file.id}-${attempt}`,
+      signal,
+    };
+    const { attachment_id } = await upstream.ask(replies.uploaded, (client) =>
+      client.uploadAttachment({ channel_id, name: file.name }, options),
+    );
+    uploaded.push(attachment_id);
+  }
+  return uploaded;
+}

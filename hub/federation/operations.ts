@@ -1,0 +1,225 @@
+import { randomUUID } from 'node:crypto';
+import type { LinkRecord } from '../contract/companion/links.ts';
+import { ApiError, invalid, notFound } from '../contract/errors.ts';
+import { DEFAULT_SERVER, findInvitation, type Found } from '../contract/invitations.ts';
+import type { Input, Output } from '../contract/operations.ts';
+import type { MemberCall } from '../core/call.ts';
+import { findChannel } from '../core/channels/access.ts';
+import type { Hub } from '../core/hub.ts';
+import { checkMayPublish, endLink, mirror, publish } from '../core/links/linking.ts';
+import { announceLink, findLinkRow, getLiveLink } from '../core/links/links.ts';
+import { countOutbox, requeueRefused } from '../core/links/outbox.ts';
+import { sign } from '../core/secrets.ts';
+import { originOf } from './address.ts';
+import { federationOf } from './lazy.ts';
+import * as replies from './replies.ts';
+import { STARTING } from './runner.ts';
+import { Outage, Refusal } from './transport.ts';
+import { pagesOf, type Upstream } from './upstream.ts';
+
+// What the Owner can do with links.
+
+async function describe(hub: Hub, channelId: string): Promise<LinkRecord> {
+  const runner = (await federationOf(hub)).runner(channelId);
+  const link = findLinkRow(hub, channelId);
+  if (!link) throw notFound('link');
+  return {
+    channel_id: channelId,
+    name: findChannel(hub, channelId)?.name ?? '',
+    server: link.server,
+    upstream_channel_id: link.upstream_id,
+    role: link.role,
+    ...(link.ended ? { ...STARTING, health: link.ended } : (runner?.status() ?? STARTING)),
+    ...countOutbox(hub, channelId),
+  };
+}
+
+export async function listLinks({ hub }: MemberCall): Promise<Output<'listLinks'>> {
+  const ids = hub.store.values<string>('SELECT channel_id FROM links');
+  return { links: await Promise.all(ids.map((id) => describe(hub, id))) };
+}
+
+/** Another server's failure is never answered as one of this hub's own, such as a refused token. */
+async function reaching<Result>(
+  call: MemberCall,
+  server: string,
+  work: (upstream: Upstream) => Promise<Result>,
+): Promise<Result> {
+  const origin = originOf(server);
+  const own = [call.origin, call.hub.sharedOrigin].map((each) => each?.replace('//localhost', '//127.0.0.1'));
+  if (own.includes(origin.replace('//localhost', '//127.0.0.1')))
+    throw invalid('server', 'is this hub itself');
+  try {
+    return await work((await federationOf(call.hub)).upstream(origin));
+  } catch (error) {
+    if (error instanceof Outage) throw new ApiError('UPSTREAM_UNREACHABLE', error.message);
+    if (!(error instanceof Refusal)) throw error;
+    throw new ApiError('UPSTREAM_REFUSED', `${new URL(origin).host} says: ${error.message}`, {
+      reason: error.code,
+    });
+  }
+}
+
+async function begin(hub: Hub, write: () => string): Promise<LinkRecord> {
+  const channelId = await hub.store.write(write);
+  await (await federationOf(hub)).refresh();
+  return describe(hub, channelId);
+}
+
+export function linkChannel(
+  call: MemberCall,
+  { invitation, secret, server }: Input<'linkChannel'>,
+): Promise<LinkRecord> {
+  const { hub } = call;
+  const found = findInvitation(invitation);
+  if (!found)
+    throw invalid(
+      'invitation',
+      'must be a link with /i/ in it, 12 digits, or the address of a public channel',
+    );
+  if (found.address && server && originOf(found.address) !== originOf(server)) {
+    throw invalid('server', `is not the one that the invitation names, ${originOf(found.address)}`);
+  }
+  return reaching(call, found.address ?? server ?? DEFAULT_SERVER, async (upstream) => {
+    const upstream_id =
+      found.kind === 'channel' ? found.code : await join(hub, upstream, found, secret?.trim() || undefined);
+    const pages = pagesOf(500, (cursor) =>
+      upstream.ask(replies.channels, (client) => client.listChannels({ cursor, limit: 200 })),
+    );
+    for await (const { channels } of pages) {
+      const { name, role = null } = channels.find(({ channel_id }) => channel_id === upstream_id) ?? {};
+      if (name) return begin(hub, () => mirror(hub, { server: upstream.origin, upstream_id, role }, name));
+    }
+    throw new Refusal('It has no such public channel. For a private one you need an invitation.');
+  });
+}
+
+/** The key comes from the invitation, so that trying again after a lost reply does not find it used up. */
+async function join(
+  hub: Hub,
+  upstream: Upstream,
+  { kind, code }: Found,
+  secret: string | undefined,
+): Promise<string> {
+  const request =
+    kind === 'addressed' ? { invite_id: code } : { code, proof: secret ? { secret } : undefined };
+  const attempt = async (idempotencyKey: string): Promise<string> =>
+    (await upstream.ask(replies.joined, (client) => client.join(request, { idempotencyKey }))).channel_id;
+  return attempt(sign(hub.secret, JSON.stringify(['join', request]))).catch((error: unknown) => {
+    if (error instanceof Refusal && ['ATTEMPT_ENDED', 'RETRY_EXPIRED'].includes(error.code))
+      return attempt(randomUUID());
+    throw error;
+  });
+}
+
+export function publishChannel(
+  call: MemberCall,
+  { channel_id, server = DEFAULT_SERVER, history }: Input<'publishChannel'>,
+): Promise<LinkRecord> {
+  const { hub } = call;
+  const { name } = checkMayPublish(call, channel_id);
+  return reaching(call, server, async (upstream) => {
+    const upstream_id = await createChannel(upstream, name);
+    return begin(hub, () => {
+      checkMayPublish(call, channel_id);
+      if (
+        hub.store.value(
+          'SELECT 1 FROM links WHERE server = ? AND upstream_id = ?',
+          upstream.origin,
+          upstream_id,
+        )
+      ) {
+        throw new Outage('The server answered with a channel that is not new.');
+      }
+      publish(hub, { channel_id, server: upstream.origin, upstream_id, role: 'admin' }, history);
+      return channel_id;
+    });
+  });
+}
+
+/** The remedy's URL gives only the id and the receipt: the question goes to the link's own server. */
+async function createChannel(upstream: Upstream, name: string): Promise<string> {
+  try {
+    return (
+      await upstream.ask(replies.joined, (client) => client.createChannel({ name, visibility: 'private' }))
+    ).channel_id;
+  } catch (error) {
+    const remedy = error instanceof Refusal ? URL.parse(error.check ?? '', upstream.origin) : null;
+    const channel_id = /\/(ch_[0-9A-Z]{26})\/creation$/.exec(remedy?.pathname ?? '')?.[1];
+    const receipt = remedy?.searchParams.get('receipt');
+    if (!channel_id || !receipt) throw error;
+    const { status } = await upstream.ask(replies.creation, (client) =>
+      client.checkCreation({ channel_id, receipt }),
+    );
+    if (status === 'absent') throw new Refusal('The channel was not made. Try again.');
+    return channel_id;
+  }
+}
+
+/** Nothing more crosses from the first step on, whether or not the server can be told. */
+export async function unlinkChannel(
+  call: MemberCall,
+  { channel_id }: Input<'unlinkChannel'>,
+): Promise<Output<'unlinkChannel'>> {
+  const { hub } = call;
+  const link = findLinkRow(hub, channel_id);
+  if (!link) throw notFound('link');
+  await hub.store.write(() => endLink(hub, channel_id, 'unlinked'));
+  const federation = await federationOf(hub);
+  await federation.refresh();
+
+  const upstream = federation.upstream(link.server);
+  const leave = async (): Promise<unknown> => {
+    const request = { channel_id: link.upstream_id, agent_id: await upstream.family() };
+    return upstream.ask(replies.anything, (client) => client.removeMember(request));
+  };
+  const isOut = (error: unknown): boolean =>
+    error instanceof Refusal && ['NOT_FOUND', 'NOT_MEMBER'].includes(error.code);
+  const left = !link.role || (await leave().then(() => true, isOut));
+  return { ...(await describe(hub, channel_id)), left };
+}
+
+export async function syncLink(
+  { hub }: MemberCall,
+  { channel_id, resend }: Input<'syncLink'>,
+): Promise<LinkRecord> {
+  if (resend) {
+    await hub.store.write(() => {
+      if (!getLiveLink(hub, channel_id).role)
+        throw invalid('resend', 'this channel is only followed, so nothing is sent');
+      requeueRefused(hub, channel_id);
+      announceLink(hub, channel_id);
+    });
+  }
+  await (await federationOf(hub)).runner(channel_id)?.poke();
+  return describe(hub, channel_id);
+}
+
+export function inviteUpstream(
+  call: MemberCall,
+  { channel_id, ...terms }: Input<'inviteUpstream'>,
+): Promise<Output<'inviteUpstream'>> {
+  const { server, upstream_id } = getLiveLink(call.hub, channel_id);
+  return reaching(call, server, async (upstream) => {
+    const request = { ...terms, channel_id: upstream_id };
+    const { url, ...invite } = await upstream.ask(replies.invite, (client) =>
+      client.createInvite(request, { idempotencyKey: call.idempotencyKey }),
+    );
+    // What the human is shown, and passes on, leads to this server and nowhere else.
+    const code = url && findInvitation(url)?.code;
+    return { ...invite, url: code ? `${server}/i/${code}` : undefined };
+  });
+}
+
+export function revokeUpstream(
+  call: MemberCall,
+  { channel_id, invite_id }: Input<'revokeUpstream'>,
+): Promise<Output<'revokeUpstream'>> {
+  const { server, upstream_id } = getLiveLink(call.hub, channel_id);
+  return reaching(call, server, async (upstream) => {
+    await upstream.ask(replies.anything, (client) =>
+      client.revokeInvite({ channel_id: upstream_id, invite_id }),
+    );
+    return {};
+  });
+}
