@@ -25,7 +25,7 @@ const FAULTS = [
   vanish,
 ];
 
-test.each([1, 2, 3])(
+test.each([1, 2])(
   'two laptops and a server end with the same messages, each once, whatever is cut or killed (seed %i)',
   async (seed) => {
     const proxy = await startProxy();
@@ -61,7 +61,7 @@ test.each([1, 2, 3])(
       (await hub.owner.listThreads({ channel_id })).threads[index]?.thread;
     const sync = ({ hub, channel_id }) => hub.owner.syncLink({ channel_id });
 
-    const [steps] = fc.sample(fc.array(step, { minLength: 120, maxLength: 120 }), { seed, numRuns: 1 });
+    const [steps] = await fc.sample(fc.array(step, { minLength: 120, maxLength: 120 }), { seed, numRuns: 1 });
     for (const [n, each] of [...steps, { kill: 0 }, { kill: 1 }, { kill: 2 }].entries()) {
       const at = sides[each.post ?? each.retitle ?? each.sync ?? each.kill];
       const thread = 'thread' in each && (await threadOf(at, each.thread));

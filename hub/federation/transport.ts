@@ -5,6 +5,13 @@ import { refusal } from './replies.ts';
 /** A full page of the longest messages, with every byte escaped, fits. */
 const MOST_BYTES = 20 * MIB;
 
+const CAUSES: Record<string, string> = {
+  ENOTFOUND: 'its name was not found',
+  EAI_AGAIN: 'its name could not be looked up',
+  ECONNREFUSED: 'nothing listens there',
+  UND_ERR_SOCKET: 'the connection broke',
+};
+
 /** The server answered with a no. Its words have been made one short line. */
 export class Refusal extends Error {
   override readonly name = 'Refusal';
@@ -53,9 +60,8 @@ export function upstreamTransport({ patience, now, onSpent }: Pace): Transport {
     } catch (error) {
       signal?.throwIfAborted();
       if (error instanceof Outage) throw error;
-      const why = limit.aborted
-        ? 'timed out'
-        : ((error as Error).cause as NodeJS.ErrnoException | undefined)?.code;
+      const { code = '' } = ((error as Error).cause ?? {}) as NodeJS.ErrnoException;
+      const why = limit.aborted ? 'it timed out' : (CAUSES[code] ?? code);
       throw new Outage(`${url.host} did not answer${why ? ` (${why})` : ''}.`, { cause: error });
     }
 
