@@ -52,7 +52,8 @@ export async function startHub(options: StartOptions): Promise<RunningHub> {
       clock,
       demo,
       env,
-      report,
+      // Work in the background fails once the store has closed under it, and is done again at the next start.
+      report: (error) => stops.length > 0 && console.error(new Date().toISOString(), error),
       connectedHarnesses: () => connectedHarnesses(home),
     });
     stops.push(() => hub.store.close(), hub.searcher.close);
@@ -73,10 +74,6 @@ export async function startHub(options: StartOptions): Promise<RunningHub> {
     await close();
     throw error;
   }
-}
-
-function report(error: unknown): void {
-  console.error(new Date().toISOString(), error);
 }
 
 /** Returns the function that takes the file away. A reader never sees half of it. */

@@ -117,3 +117,18 @@ test('the end stays in view under a flood, and a reader further up is left where
   await expectPage(page.getByRole('link', { name: /shop 1 unread/ })).toBeVisible();
   await expectPage(page.getByText('Unseen.')).not.toBeInViewport();
 });
+
+test('a thread opens at its first unread message, and is read only once its end is reached', async ({
+  hub,
+  page,
+}) => {
+  const { path, say } = await startConversation(hub);
+  for (let n = 0; n < 60; n++) await say(`Line ${n}.`);
+  await signIn(page, hub, path);
+  await expectPage(page.getByText('First.')).toBeInViewport();
+  const unread = async () => (await hub.owner.listUnread()).threads.length;
+  await page.getByRole('button', { name: 'Latest' }).waitFor();
+  expect(await unread()).toBe(1);
+  await page.getByRole('button', { name: 'Latest' }).click();
+  await expect.poll(unread, { timeout: 15_000 }).toBe(0);
+});

@@ -98,7 +98,6 @@ export function ItemList({ loaded, onReply }: ItemListProps): ReactNode {
         firstItemIndex={firstIndex}
         initialTopMostItemIndex={start}
         increaseViewportBy={600}
-        followOutput={atEnd && !later.isPending && (() => true)}
         {...following}
         startReached={() => has_earlier && !earlier.isPending && earlier.mutate()}
         endReached={() => has_later && !later.isPending && later.mutate()}
