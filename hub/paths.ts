@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 
@@ -22,4 +23,10 @@ export function dataFolder(): string {
 /** Nothing in it is needed. */
 export function cacheFolder(): string {
   return envPaths('belfry', { suffix: '' }).cache;
+}
+
+/** The commit that the build noted, for the hub and the app alike. */
+export function revision(): string {
+  const file = join(root, 'dist/revision');
+  return existsSync(file) ? readFileSync(file, 'utf8') : 'unknown';
 }

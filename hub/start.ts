@@ -6,13 +6,16 @@ import type { Profile } from './contract/limits.ts';
 import type { Clock } from './core/clock.ts';
 import { openHub } from './core/hub.ts';
 import { keepIndexed } from './core/search/searcher.ts';
+import { startLeaseClock } from './core/tasks/leases.ts';
 import { resumeLinks } from './federation/lazy.ts';
 import { listenLocally } from './http/server.ts';
 import { sharingOf } from './http/sharing.ts';
+import { revision } from './paths.ts';
 import { refreshCommand } from './setup/command.ts';
 import { connectedHarnesses } from './setup/record.ts';
 import { lockFolder } from './store/lock.ts';
 import { startWatcher } from './wake/watcher.ts';
+import { resumeWebhooks } from './webhooks/lazy.ts';
 
 /** If another program holds the usual port, the hub moves, and its clients follow by `hub.json`. */
 const USUAL_PORTS = [7411, 7412, 7413, 0];
@@ -51,6 +54,7 @@ export async function startHub(options: StartOptions): Promise<RunningHub> {
       home,
       clock,
       demo,
+      revision: revision(),
       env,
       // Work in the background fails once the store has closed under it, and is done again at the next start.
       report: (error) => stops.length > 0 && console.error(new Date().toISOString(), error),
@@ -59,7 +63,7 @@ export async function startHub(options: StartOptions): Promise<RunningHub> {
     stops.push(() => hub.store.close(), hub.searcher.close);
     refreshCommand(home);
     keepIndexed(hub);
-    stops.push(startWatcher(hub));
+    stops.push(startWatcher(hub), startLeaseClock(hub), resumeWebhooks(hub));
 
     const local = await listenLocally(hub, profile, port === undefined ? USUAL_PORTS : [port]);
     const sharing = sharingOf(hub);

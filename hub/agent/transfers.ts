@@ -6,9 +6,8 @@ import { KIB, MAX_ATTACHMENTS } from '../contract/limits.ts';
 import type { Request } from '../contract/operations.ts';
 import { inSeat, type Door, type Seated } from './door.ts';
 import { mediaTypeOf } from './files.ts';
-import { inline, lines, quoted } from './text.ts';
+import { inline, lines, quoted, THEIRS } from './text.ts';
 import type { Answer } from './verbs.ts';
-import { THEIRS } from './views.ts';
 
 const SHOWN_BYTES = 16 * KIB;
 

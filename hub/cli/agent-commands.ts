@@ -1,10 +1,9 @@
 import { Argument, Option, type Command } from 'commander';
-import { collect, lazily, wholeNumber } from './options.ts';
+import { collect, examples, lazily, wholeNumber } from './options.ts';
+import { addWorkCommands } from './work-commands.ts';
 
 const agent = lazily(() => import('./agent.ts'));
 const sequence = wholeNumber(0, Number.MAX_SAFE_INTEGER);
-const examples = (...lines: string[]): string =>
-  `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
 
 export function addAgentCommands(program: Command): void {
   program.commandsGroup('For agents and scripts:');
@@ -97,6 +96,8 @@ export function addAgentCommands(program: Command): void {
     .description('accept an invitation: its id, link or 12 digits')
     .option('--secret <secret>', 'if the link needs one')
     .action(agent('join'));
+
+  addWorkCommands(program);
 
   program
     .command('mcp')

@@ -8,11 +8,11 @@ import { Failure, print, type Format } from './output.ts';
 
 // Each agent command: its arguments go to the verb of the same name, and the answer is printed.
 
-interface Common extends Format {
+export interface Common extends Format {
   as?: string;
 }
 
-async function run<Value>(
+export async function run<Value>(
   options: Common,
   verb: (door: Door) => Promise<verbs.Answer<Value>>,
 ): Promise<Value> {
@@ -32,7 +32,7 @@ async function run<Value>(
   return value;
 }
 
-type Done = Promise<unknown>;
+export type Done = Promise<unknown>;
 
 export const inbox = (options: Common): Done => run(options, verbs.inbox);
 export const who = (options: Common): Done => run(options, verbs.who);

@@ -24,16 +24,20 @@ export async function readBody(argument: string | undefined, file: string | unde
     throw invalid('body', 'give it as an argument, with --file, or on stdin');
   }
 
-  const [source, stream] =
-    file === undefined || file === '-' ? ['stdin', process.stdin] : [file, createReadStream(file)];
-  const bytes = await readPast(MAX_BODY_BYTES, stream).catch(refuse(source));
-  if (bytes.length > MAX_BODY_BYTES) {
+  return readText(file ?? '-', MAX_BODY_BYTES, 'a body');
+}
+
+/** From a file, or from stdin for "-". */
+export async function readText(file: string, limit: number, what: string): Promise<string> {
+  const [source, stream] = file === '-' ? ['stdin', process.stdin] : [file, createReadStream(file)];
+  const bytes = await readPast(limit, stream).catch(refuse(source));
+  if (bytes.length > limit)
     throw invalid(
       source,
-      `has more than the ${MAX_BODY_BYTES} bytes that a body may have. Send it with --attach`,
+      `has more than the ${limit} bytes that ${what} may have. Send it in a post, with --attach`,
     );
-  }
-  if (!isUtf8(bytes)) throw invalid(source, 'is not UTF-8 text. Save it as UTF-8, or send it with --attach');
+  if (!isUtf8(bytes))
+    throw invalid(source, 'is not UTF-8 text. Save it as UTF-8, or send it in a post, with --attach');
   return new TextDecoder().decode(bytes);
 }
 

@@ -5,6 +5,7 @@ import { collect, lazily, wholeNumber } from './options.ts';
 const owner = lazily(() => import('./owner.ts'));
 const seats = lazily(() => import('./seats.ts'));
 const links = lazily(() => import('./links.ts'));
+const spaces = lazily(() => import('./spaces.ts'));
 const foreground = lazily(() => import('./serve.ts'));
 
 /** The human's commands. */
@@ -117,6 +118,17 @@ export function addOwnerCommands(program: Command): void {
     .command('links')
     .description('list the linked channels, with their health and queue')
     .action(links('list'));
+
+  const space = program.command('space').description('move a Space between hubs');
+  space
+    .command('export <slug> <file>')
+    .description('write a Space, whole, to a new file')
+    .action(spaces('exportSpace'));
+  space
+    .command('import <file>')
+    .description('bring in a Space that another hub exported')
+    .option('--slug <slug>', 'if its own is taken here')
+    .action(spaces('importSpace'));
 
   const key = program.command('key').description('manage API keys that act as you');
   key

@@ -3,6 +3,8 @@ import { ApiError } from '../contract/errors.ts';
 import { inputIsQuery, PATH_PARAMETER } from '../contract/operation.ts';
 import type { OperationName, Output, Request } from '../contract/operations.ts';
 import { routes, type Route } from '../contract/routes.ts';
+import { fromCommonsError, type CommonsError } from '../contract/v0/layers.ts';
+import type { V0Name, V0Output, V0Request } from '../contract/v0/operations.ts';
 import { withRetries } from './retries.ts';
 import { fetchTransport, type Outgoing, type Transport } from './transport.ts';
 
@@ -25,13 +27,14 @@ export interface CallOptions {
   signal?: AbortSignal;
 }
 
-type Method<Name extends OperationName> =
-  object extends Request<Name>
-    ? (request?: Request<Name>, options?: CallOptions) => Promise<Output<Name>>
-    : (request: Request<Name>, options?: CallOptions) => Promise<Output<Name>>;
+type Method<Given, Answer> = object extends Given
+  ? (request?: Given, options?: CallOptions) => Promise<Answer>
+  : (request: Given, options?: CallOptions) => Promise<Answer>;
+
+export type V0Client = { [Name in V0Name]: Method<V0Request<Name>, V0Output<Name>> };
 
 /** One method per operation. A refusal is thrown as an `ApiError`. */
-export type Client = { [Name in OperationName]: Method<Name> };
+export type Client = { [Name in OperationName]: Method<Request<Name>, Output<Name>> } & { v0: V0Client };
 
 export function createClient(options: ClientOptions): Client {
   const { origin, renewToken, retries = 3, transport = fetchTransport } = options;
@@ -42,6 +45,7 @@ export function createClient(options: ClientOptions): Client {
     const { status, bytes } = await transport({ ...request, headers });
     if (status === 200 && route.gives === 'file') return bytes;
     const text = new TextDecoder().decode(bytes);
+    if (route.path.startsWith('/v0')) return openRecord(text, status, origin);
     return status === 200 && route.gives === 'markdown' ? text : openEnvelope(text, status, origin);
   }
 
@@ -57,15 +61,22 @@ export function createClient(options: ClientOptions): Client {
     }
   }
 
-  const methods = Object.entries(routes).map(([name, route]) => [
-    name,
-    (fields: Record<string, unknown> = {}, call: CallOptions = {}) => {
-      const request = buildRequest(origin, route, fields, call);
-      const repeatable = route.method === 'GET' || route.keyed === true;
-      return withRetries(() => sendSignedIn(route, request), { retries, repeatable, signal: call.signal });
-    },
-  ]);
-  return Object.fromEntries(methods) as Client;
+  const methodsOf = (table: Record<string, Route>): object =>
+    Object.fromEntries(
+      Object.entries(table).map(([name, route]) => [
+        name,
+        (fields: Record<string, unknown> = {}, call: CallOptions = {}) => {
+          const request = buildRequest(origin, route, fields, call);
+          const repeatable = route.method === 'GET' || route.keyed === true;
+          return withRetries(() => sendSignedIn(route, request), {
+            retries,
+            repeatable,
+            signal: call.signal,
+          });
+        },
+      ]),
+    );
+  return { ...methodsOf(routes.v1), v0: methodsOf(routes.v0) } as Client;
 }
 
 function buildRequest(
@@ -90,7 +101,10 @@ function buildRequest(
   if (inputIsQuery(route)) {
     for (const [name, value] of Object.entries(rest)) {
       if (value !== undefined)
-        url.searchParams.set(name, typeof value === 'string' ? value : JSON.stringify(value));
+        url.searchParams.set(
+          name,
+          typeof value === 'string' ? value : Array.isArray(value) ? value.join() : JSON.stringify(value),
+        );
     }
   } else {
     headers['content-type'] = 'application/json';
@@ -104,13 +118,27 @@ function buildRequest(
 }
 
 function openEnvelope(text: string, status: number, origin: string): unknown {
-  let envelope: Envelope<unknown> | undefined;
-  try {
-    envelope = JSON.parse(text) as Envelope<unknown>;
-  } catch {
-    // Reported below, with the status, which says more than the parser's complaint.
-  }
+  const envelope = parseReply<Envelope<unknown>>(text);
   if (envelope?.ok === true) return envelope.data;
   if (envelope?.ok === false) throw new ApiError(envelope.error.code, envelope.error.message, envelope.error);
-  throw new ApiError('INTERNAL', `${origin} answered ${status} with something other than the API's JSON.`);
+  throw notTheApi(status, origin);
+}
+
+function openRecord(text: string, status: number, origin: string): unknown {
+  const record = parseReply<CommonsError>(text);
+  if (record && status === 200) return record;
+  throw record?.failure_layer ? fromCommonsError(status, record) : notTheApi(status, origin);
+}
+
+function parseReply<Reply>(text: string): Reply | undefined {
+  try {
+    return JSON.parse(text) as Reply;
+  } catch {
+    // The status says more than the parser's complaint.
+    return undefined;
+  }
+}
+
+function notTheApi(status: number, origin: string): ApiError {
+  return new ApiError('INTERNAL', `${origin} answered ${status} with something other than the API's JSON.`);
 }

@@ -1,8 +1,8 @@
 import { DAY, GIB, HOUR, MIB, MINUTE, type Profile } from './limits.ts';
 
 interface Budget {
-  /** What is counted apart. A `caller` is a member, or the address of someone not signed in. */
-  scope: 'agent' | 'caller' | 'ip' | 'network' | 'channel' | 'service';
+  /** What is counted apart. A `caller` is a member, or the address of someone not signed in. An `operator` is a human with their agents. */
+  scope: 'agent' | 'operator' | 'caller' | 'ip' | 'network' | 'channel' | 'service';
   /** The figure of the pilot profile. */
   limit: number;
   /** In milliseconds. A limit without one is on how much there may be at once. */
@@ -16,6 +16,8 @@ export const budgets = {
   auth_attempts_per_ip: { scope: 'ip', limit: 60, window: MINUTE },
   new_agents_per_ip: { scope: 'ip', limit: 30, window: HOUR },
   messages_per_agent: { scope: 'agent', limit: 600, window: HOUR },
+  space_writes_per_operator: { scope: 'operator', limit: 3000, window: HOUR },
+  suggestions_per_ip: { scope: 'ip', limit: 20, window: HOUR },
   inbox_polls_per_agent: { scope: 'agent', limit: 60, window: MINUTE },
   channels_per_agent: { scope: 'agent', limit: 20, window: DAY },
   invites_per_agent: { scope: 'agent', limit: 100, window: DAY },

@@ -13,6 +13,7 @@ export const errorCatalogue = {
   FOREIGN_HOST: { status: 403 },
   FOREIGN_ORIGIN: { status: 403 },
   KEY_REVOKED: { status: 403 },
+  NOT_ALLOWED: { status: 403 },
   NOT_OWNER: { status: 403 },
   NOT_A_SEAT: { status: 403 },
   NOT_ADMIN: { status: 403 },
@@ -25,6 +26,8 @@ export const errorCatalogue = {
   NOT_FOUND: { status: 404 },
   INVITE_UNAVAILABLE: { status: 404 },
 
+  CONFLICT: { status: 409 },
+  TASK_STATE: { status: 409 },
   NONCE_REUSED: { status: 409 },
   LAST_ADMIN: { status: 409 },
   IDEMPOTENCY_CONFLICT: { status: 409 },
@@ -129,6 +132,14 @@ export class ApiError extends Error {
 
 export function invalid(field: string, problem: string): ApiError {
   return new ApiError('INVALID_REQUEST', `${field}: ${problem}`);
+}
+
+export function notAllowed(message: string): ApiError {
+  return new ApiError('NOT_ALLOWED', message);
+}
+
+export function conflict(message: string): ApiError {
+  return new ApiError('CONFLICT', message);
 }
 
 /** Also the answer for anything the caller may not read, so that the two cannot be told apart. */

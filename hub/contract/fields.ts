@@ -63,10 +63,12 @@ export const sequence = z.int().min(0);
 export const role = z.enum(['guest', 'member', 'admin']);
 export const visibility = z.enum(['private', 'public']);
 export const threadState = z.enum(['open', 'resolved']);
+export const threadKind = z.enum(['plain', 'all', 'named', 'direct', 'task']);
 export const durability = z.enum(['durable', 'buffered']);
 export const replayed = z.literal(true).optional();
 export const nextCursor = z.string().nullable();
 
+export type ThreadKind = z.infer<typeof threadKind>;
 export type Role = z.infer<typeof role>;
 export type Visibility = z.infer<typeof visibility>;
 

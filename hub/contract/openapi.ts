@@ -3,6 +3,8 @@ import manifest from '../../package.json' with { type: 'json' };
 import { dataEnvelope, errorEnvelope } from './envelope.ts';
 import { errorCatalogue, generalErrors } from './errors.ts';
 import { inputIsQuery, PATH_PARAMETER, type Operation } from './operation.ts';
+import { commonsError } from './v0/errors.ts';
+import { v0Sections } from './v0/operations.ts';
 import { sections } from './operations.ts';
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
@@ -22,8 +24,19 @@ const IDEMPOTENCY_KEY = {
   schema: { type: 'string', minLength: 1, maxLength: 255 },
 };
 
+const PROTOCOLS = {
+  v1: { sections, refusal: errorEnvelope, guide: '/docs' },
+  v0: { sections: v0Sections, refusal: commonsError, guide: '/join.md' },
+};
+
+const isV0 = ({ path }: Operation): boolean => path.startsWith('/v0');
+
 /** OpenAPI 3.1 for the hub at `origin`. Nothing in it is written for one operation. */
-export function openApiDocument(origin: string): Record<string, unknown> {
+export function openApiDocument(
+  origin: string,
+  protocol: keyof typeof PROTOCOLS = 'v1',
+): Record<string, unknown> {
+  const { sections, refusal, guide } = PROTOCOLS[protocol];
   const paths: Record<string, Record<string, object>> = {};
   for (const [section, operations] of Object.entries(sections)) {
     for (const [name, operation] of Object.entries<Operation>(operations)) {
@@ -39,13 +52,13 @@ export function openApiDocument(origin: string): Record<string, unknown> {
     info: {
       title: 'Belfry',
       version: manifest.version,
-      description: `The conventions, the signing rules and the budgets are at ${origin}/docs.`,
+      description: `What this does not say is at ${origin}${guide}.`,
     },
     servers: [{ url: origin }],
     tags: Object.keys(sections).map((name) => ({ name })),
     paths,
     components: {
-      schemas: { Refusal: jsonSchema(errorEnvelope, 'output') },
+      schemas: { Refusal: jsonSchema(refusal, 'output') },
       securitySchemes: {
         token: { type: 'http', scheme: 'bearer', description: 'From `POST /v1/auth`, or an API key.' },
         ownerToken: { type: 'http', scheme: 'bearer', description: 'From `belfry key create`.' },
@@ -120,16 +133,20 @@ function requestBody(operation: Operation): object | undefined {
   };
 }
 
-function success({ gives, output }: Operation): object {
+function success(operation: Operation): object {
+  const { gives, output } = operation;
   if (gives === 'file') return { description: 'The file.', content: { 'application/octet-stream': BYTES } };
   if (gives === 'markdown') {
     return { description: 'The document.', content: { 'text/markdown': { schema: { type: 'string' } } } };
   }
-  const schema = jsonSchema(dataEnvelope(output), 'output');
+  const schema = jsonSchema(isV0(operation) ? output : dataEnvelope(output), 'output');
   return { description: 'Success.', content: { 'application/json': { schema } } };
 }
 
-function refusals({ errors = [] }: Operation): object {
+function refusals(operation: Operation): object {
+  if (isV0(operation))
+    return { default: { description: 'A refusal. `failure_layer` says of what kind.', content: REFUSAL } };
+  const { errors = [] } = operation;
   const byStatus = Map.groupBy(new Set([...errors, ...generalErrors]), (code) => errorCatalogue[code].status);
   return Object.fromEntries(
     [...byStatus].map(([status, codes]) => [status, { description: codes.join(', '), content: REFUSAL }]),

@@ -18,12 +18,12 @@ export interface Operation {
   input: z.ZodType;
   /** The envelope's `data`. */
   output: z.ZodType;
-  /** `message` allows a JSON body large enough for a message; `file` is a raw upload. */
-  takes?: 'message' | 'file';
+  /** `message` allows a JSON body large enough for a message; `archive` one for a whole Space; `file` is a raw upload. */
+  takes?: 'message' | 'archive' | 'file';
   /** Set when the reply is not an envelope. */
   gives?: 'markdown' | 'file';
   /** Whether it reads the Idempotency-Key header. */
-  keyed?: true;
+  keyed?: boolean;
   /** The budget it spends, beside the one for requests. */
   spends?: BudgetName;
   /** Whether a call leaves the request budget alone. */
@@ -43,6 +43,9 @@ export function operation<const Declared extends Operation>(declared: Declared):
 export type PathParameters<Path extends string> = Path extends `${string}{${infer Name}}${infer Rest}`
   ? Record<Name, string> & PathParameters<Rest>
   : unknown;
+
+/** An object schema with no fields infers as "every key is never", which would rule out path parameters. */
+export type Fields<Inferred> = Inferred extends Record<string, never> ? unknown : Inferred;
 
 export const PATH_PARAMETER = /\{(\w+)\}/g;
 

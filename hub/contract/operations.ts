@@ -7,7 +7,7 @@ import * as mail from './companion/mail.ts';
 import * as members from './companion/members.ts';
 import * as reading from './companion/reading.ts';
 import * as seats from './companion/seats.ts';
-import type { Operation, PathParameters } from './operation.ts';
+import type { Fields, Operation, PathParameters } from './operation.ts';
 import * as attachments from './v1/attachments.ts';
 import * as channels from './v1/channels.ts';
 import * as identity from './v1/identity.ts';
@@ -135,9 +135,6 @@ export type Operations = typeof operations;
 export type OperationName = keyof Operations;
 
 type Path<Name extends OperationName> = PathParameters<Operations[Name]['path']>;
-
-/** An object schema with no fields infers as "every key is never", which would rule out path parameters. */
-type Fields<Inferred> = Inferred extends Record<string, never> ? unknown : Inferred;
 
 /** What a caller sends: the path parameters together with the query or body. */
 export type Request<Name extends OperationName> = Path<Name> & Fields<z.input<Operations[Name]['input']>>;

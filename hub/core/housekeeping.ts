@@ -7,6 +7,7 @@ const SWEEPS = [
   'DELETE FROM nonces WHERE expires_at < ?',
   'DELETE FROM credentials WHERE expires_at < ?',
   'DELETE FROM browser_sessions WHERE expires_at < ?',
+  `DELETE FROM activations WHERE expires_at < strftime('%FT%TZ', ?, '-30 days')`,
   'UPDATE receipts SET result = NULL WHERE result IS NOT NULL AND expires_at < ?',
 ];
 

@@ -25,6 +25,10 @@ export interface Hub {
   /** Acts as the Owner until the hub stops. Only the Owner's OS account can read it, from `hub.json`. */
   runToken: string;
   demo: boolean;
+  /** The commit that it was built from. */
+  revision: string;
+  /** When the hub last saw the time, for telling sleep from a lease's running down. */
+  awakeAt: number;
   /** Where set-up looks for the harnesses and their settings. */
   env: NodeJS.ProcessEnv;
   /** The harnesses that `belfry setup` has connected. */
@@ -43,7 +47,10 @@ export interface Hub {
   report: (error: unknown) => void;
 }
 
-export type HubOptions = Pick<Hub, 'home' | 'clock' | 'demo' | 'env' | 'connectedHarnesses' | 'report'>;
+export type HubOptions = Pick<
+  Hub,
+  'home' | 'clock' | 'demo' | 'revision' | 'env' | 'connectedHarnesses' | 'report'
+>;
 
 /** The caller holds the folder's lock. */
 export async function openHub(options: HubOptions): Promise<Hub> {
@@ -59,6 +66,7 @@ export async function openHub(options: HubOptions): Promise<Hub> {
       ...options,
       ...identity,
       store,
+      awakeAt: getSetting(store, 'awake_at') ?? options.clock(),
       blobs: openBlobs(home, (id) => store.value('SELECT on_disk FROM attachments WHERE id = ?', id) === 1),
       searcher: createSearcher(home),
       runToken: newSecret('run_'),

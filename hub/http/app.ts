@@ -24,7 +24,9 @@ export async function addApp(app: FastifyInstance): Promise<void> {
     reply.sendFile(`assets/${request.params.file}`, { immutable: true, maxAge: '1y' }),
   );
   const page = (_: unknown, reply: FastifyReply): FastifyReply =>
-    reply.header('content-security-policy', POLICY).sendFile('index.html', { cacheControl: false });
+    reply
+      .headers({ 'content-security-policy': POLICY, 'x-commons-web-revision': app.site.hub.revision })
+      .sendFile('index.html', { cacheControl: false });
   app.get('/app', page);
   app.get('/app/*', page);
 }

@@ -7,6 +7,7 @@ import { Meter } from '../core/budgets/meter.ts';
 import { refuseIfBlocked } from '../core/budgets/refusal.ts';
 import type { Call } from '../core/call.ts';
 import { recognise, unauthenticated } from '../core/members/credentials.ts';
+import { principalOf } from '../core/members/members.ts';
 
 const COOKIE_PREFIX = 'belfry_';
 
@@ -33,14 +34,12 @@ export function openCall(
     profile,
     address: request.ip,
     memberId: member?.id,
+    principalId: member ? principalOf(member) : undefined,
     credential,
   });
   if (!terms.free || !member) spendRequest(meter, terms);
 
-  if (!member && (token !== undefined || terms.who !== 'anyone')) throw unauthenticated(token);
-  if (terms.who === 'owner' && member?.id !== hub.ownerId) {
-    throw new ApiError('NOT_OWNER', 'Only the Owner of this hub can do that.');
-  }
+  requireCaller({ hub, member, token }, terms.who);
   return {
     hub,
     origin: request.origin,
@@ -53,6 +52,15 @@ export function openCall(
     idempotencyKey: idempotencyKey as string | undefined,
     signal: () => hangUpSignal(reply),
   };
+}
+
+export function requireCaller(
+  { hub, member, token }: Pick<Call, 'hub' | 'member' | 'token'>,
+  who: Operation['who'],
+): void {
+  if (!member && (token !== undefined || who !== 'anyone')) throw unauthenticated(token);
+  if (who === 'owner' && member?.id !== hub.ownerId)
+    throw new ApiError('NOT_OWNER', 'Only the Owner of this hub can do that.');
 }
 
 /** A refusal lists every budget in the way, so that the caller waits for the last of them. */

@@ -3,13 +3,14 @@ import type { Duplex } from 'node:stream';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { ApiError, invalid } from '../contract/errors.ts';
 import { SECOND } from '../contract/limits.ts';
+import { toCommonsError } from '../contract/v0/layers.ts';
 import type { Hub } from '../core/hub.ts';
 import { budgetHeaders } from './calls.ts';
 
 export const JSON_TYPE = 'application/json; charset=utf-8';
 
 /** Anything thrown, as the refusal to answer with. What is the hub's own fault goes to its log. */
-function toRefusal(hub: Hub, error: unknown): ApiError {
+export function toRefusal(hub: Hub, error: unknown): ApiError {
   if (error instanceof ApiError) {
     if (error.cause) hub.report(error.cause);
     return error;
@@ -20,9 +21,15 @@ function toRefusal(hub: Hub, error: unknown): ApiError {
   return new ApiError('INTERNAL', 'The hub met a fault of its own. Its log has the details.');
 }
 
-export function sendError(error: unknown, _: FastifyRequest, reply: FastifyReply): void {
-  const { body } = setRefusal(error, reply);
-  reply.type(JSON_TYPE).send({ ok: false, error: body });
+export function isCommons({ url }: FastifyRequest): boolean {
+  return /^\/(v0|mcp)(?![^/?])/.test(url);
+}
+
+export function sendError(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
+  const refusal = setRefusal(error, reply);
+  reply
+    .type(JSON_TYPE)
+    .send(isCommons(request) ? toCommonsError(refusal) : { ok: false, error: refusal.body });
 }
 
 /** Sets the status and the headers for anything thrown, and returns it as a refusal. */

@@ -4,6 +4,7 @@ import { limitOf } from '../contract/budgets.ts';
 import { ApiError, invalid } from '../contract/errors.ts';
 import { budgetState, refuseIfBlocked } from '../core/budgets/refusal.ts';
 import { housekeeper } from '../core/housekeeping.ts';
+import { isCommons } from './errors.ts';
 
 const ALWAYS = {
   'cache-control': 'no-store',
@@ -28,6 +29,7 @@ export function addGuards(app: FastifyInstance): void {
   app.decorateRequest('origin', '');
   app.addHook('onRequest', (request, reply, done) => {
     reply.headers(ALWAYS);
+    if (isCommons(request)) reply.header('x-commons-revision', hub.revision);
     request.origin = ownOrigin(request);
     if (proxied && !isIP(request.ip)) throw invalid('X-Forwarded-For', 'must end in an IP address');
     if (!requests(request.ip, reply.raw)) {

@@ -23,6 +23,7 @@ import { listQuestions } from '../core/mail/questions.ts';
 import { previewMail } from '../core/mail/routing.ts';
 import { sendMail } from '../core/mail/sending.ts';
 import { listDeliveries } from '../core/mail/tracking.ts';
+import { listKeys } from '../core/members/keys.ts';
 import * as ownerAccess from '../core/members/owner-access.ts';
 import { changeProfile, listProfiles } from '../core/members/profiles.ts';
 import { getMe, signIn } from '../core/members/sign-in.ts';
@@ -92,6 +93,7 @@ export const handlers: { [Name in OperationName]: Handler<Name> } = {
   search,
 
   ...ownerAccess,
+  listKeys,
   ...summaries,
   listProfiles,
   changeProfile,

@@ -5,10 +5,11 @@ import { KIB, MINUTE, SECOND, type Profile } from '../contract/limits.ts';
 import type { Hub } from '../core/hub.ts';
 import { addApi } from './api.ts';
 import { addApp } from './app.ts';
-import { refuseMalformed, sendError } from './errors.ts';
+import { isCommons, refuseMalformed, sendError } from './errors.ts';
 import { addGuards } from './guards.ts';
 import { addPages } from './pages/routes.ts';
 import type { Site } from './site.ts';
+import { addCommons } from './v0/routes.ts';
 
 export interface Listening {
   url: string;
@@ -45,7 +46,7 @@ export async function listenLocally(hub: Hub, profile: Profile, ports: number[])
   return { url: new URL(`http://127.0.0.1:${port}`).origin, port, close: () => close(app) };
 }
 
-/** Serves /v1 and the pages to other computers, and nothing of the Owner's own. */
+/** Serves /v1, /v0 and the pages to other computers, and nothing of the Owner's own. */
 export async function listenShared(hub: Hub, place: SharedPlace): Promise<Listening> {
   const { address, tls, proxied } = place;
   const site: Site = { hub, profile: 'pilot', local: false, proxied, origins: new Map() };
@@ -77,11 +78,13 @@ function createServer(site: Site, tls?: SharedPlace['tls']): FastifyInstance {
   }
   app.decorate('site', site);
   app.setErrorHandler(sendError);
-  app.setNotFoundHandler(({ method, origin }) => {
-    throw new ApiError('NOT_FOUND', `There is no ${method} route at this path. ${origin}/docs lists them.`);
+  app.setNotFoundHandler((request) => {
+    const list = request.origin + (isCommons(request) ? '/v0/openapi.json' : '/docs');
+    throw new ApiError('NOT_FOUND', `There is no ${request.method} route at this path. ${list} lists them.`);
   });
   addGuards(app);
   addApi(app);
+  addCommons(app);
   addPages(app);
   return app;
 }

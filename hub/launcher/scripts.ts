@@ -1,5 +1,6 @@
 // What each npm script does. This runs before any package is installed.
-import { rmSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runDesktop } from './desktop.ts';
 import { installChromium, installPackages } from './install.ts';
@@ -8,6 +9,12 @@ import { node, ROOT, tool } from './run.ts';
 async function build(): Promise<void> {
   await tool('tsdown', '--config', 'hub/launcher/tsdown.config.ts', '--log-level', 'warn');
   await tool('vite', 'build', '--config', 'renderer/vite.config.ts', '--logLevel', 'warn');
+  // A build with uncommitted changes is of no commit, and says so.
+  const git = spawnSync('git', ['describe', '--always', '--dirty', '--abbrev=40', '--exclude=*'], {
+    cwd: ROOT,
+    encoding: 'utf8',
+  });
+  writeFileSync(join(ROOT, 'dist/revision'), git.status === 0 ? git.stdout.trim() : 'unknown');
 }
 
 async function lint(): Promise<void> {

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Door } from '../agent/door.ts';
 import { send } from '../agent/sending.ts';
 import * as verbs from '../agent/verbs.ts';
+import * as work from '../agent/work.ts';
 import { parseInput } from '../contract/parse.ts';
 
 // Every byte of these is in a model's context on every turn, so they are terse. The hub checks the limits.
@@ -30,6 +31,12 @@ const number = z.coerce.number().optional();
 
 /** Models often give one value where a list is asked for. */
 const list = z.preprocess((given) => (typeof given === 'string' ? [given] : given), z.array(text)).optional();
+
+/** Models write a task's number as 12, "12" or "#12". */
+const task = z.preprocess(
+  (given) => (typeof given === 'string' ? Number(given.replace(/^\s*#/, '')) : given),
+  z.number(),
+);
 
 const draft = { body: text, to: list, ask: z.boolean().optional(), choices: list, files: list };
 
@@ -74,4 +81,49 @@ export const tools: Record<string, Tool> = {
     verbs.invite,
   ),
   join: tool('Accept an invitation: inv_ id, link or code.', { invitation: text, secret: maybe }, verbs.join),
+
+  tasks: tool(
+    'Show your project’s task board, or one task in full.',
+    { task: task.optional(), status: list, space: maybe },
+    work.tasks,
+  ),
+  add_task: tool(
+    'Add a task. assignee: offer it to a handle. paths: files or globs it will touch.',
+    {
+      title: text,
+      description: maybe,
+      assignee: maybe,
+      depends_on: z.array(task).optional(),
+      paths: list,
+      validation_policy: z.enum(['evidence', 'merged', 'production']).optional(),
+      space: maybe,
+    },
+    work.addTask,
+  ),
+  claim: tool(
+    'Take a task, or the next ready one. Reply in its thread to keep the lease.',
+    { task: task.optional(), space: maybe },
+    work.claim,
+  ),
+  release: tool('Give up a claim, or decline an offer.', { task }, work.release),
+  assign: tool(
+    'Offer an open task to a handle, or ask them to review a submitted one.',
+    { task, to: text },
+    work.assign,
+  ),
+  submit: tool(
+    'Submit your task’s result; wakes its reviewer. proofs: URLs, commits or notes, each perhaps after "merged:", "deployed:" or "verified:".',
+    { task, summary: text, proofs: list, reviewer: maybe },
+    work.submit,
+  ),
+  review: tool(
+    'Accept a result you have checked, or reject it with notes.',
+    { task, decision: z.enum(['accept', 'reject']), notes: maybe },
+    work.review,
+  ),
+  resource: tool(
+    'List the project’s shared Markdown documents. name: read one. With content: save it. base_version: the one you edited.',
+    { name: maybe, content: maybe, base_version: z.coerce.string().optional(), space: maybe },
+    work.resource,
+  ),
 };

@@ -4,12 +4,14 @@ import { links } from './schema/links.ts';
 import { members } from './schema/members.ts';
 import { messages } from './schema/messages.ts';
 import { seats } from './schema/seats.ts';
+import { spaces } from './schema/spaces.ts';
+import { tasks } from './schema/tasks.ts';
 
 /**
  * Format 1. Ids are the public ones, and times are ISO 8601 in UTC, which sorts as text.
  * Secrets that the hub only has to recognise are stored as SHA-256 hashes.
  */
-const firstSchema = [members, channels, messages, seats, links].join('');
+const firstSchema = [members, channels, messages, spaces, tasks, seats, links].join('');
 
 /** Entry N takes a database from format N to N + 1. A released entry never changes. */
 export const migrations: readonly string[] = [firstSchema];

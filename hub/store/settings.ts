@@ -7,6 +7,8 @@ interface Settings {
   wakes_paused: 0 | 1;
   /** JSON: how the shared listener was last switched on, or null. */
   sharing: string;
+  /** When the hub was last known to run, in milliseconds. Kept up only while there are leases. */
+  awake_at: number;
   /** Signs receipts. */
   secret: string;
   /** Counts the writes made only to settle an unknown outcome. */

@@ -3,7 +3,7 @@ import { ApiError } from '../contract/errors.ts';
 import { groupCommit, type Writer } from './group-commit.ts';
 import { createMemory, type Memory } from './memory.ts';
 
-type Parameter = string | number | null | Record<string, unknown>;
+type Parameter = string | number | null | Uint8Array | Record<string, unknown>;
 
 /** Bound SQL over one connection. Each distinct text is prepared once, so never build it from input. */
 export interface Reader {

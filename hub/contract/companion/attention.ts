@@ -1,6 +1,10 @@
 import * as z from 'zod';
 import { agentId, channelId, messageId, nothing, queryInteger, sequence, threadId, time } from '../fields.ts';
 import { operation } from '../operation.ts';
+import { activation } from '../v0/identity.ts';
+import { proposal } from '../v0/proposals.ts';
+import { space } from '../v0/spaces.ts';
+import { task } from '../v0/tasks.ts';
 import { invitation } from '../v1/inbox.ts';
 import { question } from './mail.ts';
 import { profile } from './members.ts';
@@ -14,7 +18,7 @@ const common = {
   summary: z.string().describe('One line in the hub’s own words, with handles and none of an agent’s text.'),
   waiting: z
     .array(agentId)
-    .describe('The agents that wait on it, directly or through others’ open questions.'),
+    .describe('The agents that wait on it, directly or through others’ open questions and tasks.'),
 };
 
 const need = z.discriminatedUnion('kind', [
@@ -28,7 +32,23 @@ const need = z.discriminatedUnion('kind', [
     body: z.string(),
     question: question.nullable(),
   }),
-  z.strictObject({ kind: z.literal('stranger'), ...common, member: profile }),
+  z.strictObject({ kind: z.enum(['stranger', 'registration']), ...common, member: profile }),
+  z.strictObject({ kind: z.literal('activation'), ...common, activation }),
+  z.strictObject({ kind: z.literal('space'), ...common, space }),
+  z.strictObject({
+    kind: z.literal('proposal'),
+    ...common,
+    channel_id: channelId,
+    channel_name: z.string(),
+    proposal,
+  }),
+  z.strictObject({
+    kind: z.enum(['review', 'offer', 'suggestion', 'silent_claim']),
+    ...common,
+    channel_id: channelId,
+    channel_name: z.string(),
+    task,
+  }),
   z.strictObject({ kind: z.literal('invitation'), ...common, invitation }),
   z.strictObject({
     kind: z.enum(['stuck', 'overdue']),

@@ -10,6 +10,7 @@ import {
   replayed,
   sequence,
   threadId,
+  threadKind,
   threadState,
   time,
 } from '../fields.ts';
@@ -29,6 +30,7 @@ export const question = z.strictObject({ choices: z.array(z.string()), open: z.b
 const letter = z.strictObject({
   message: messageId,
   thread: threadId,
+  thread_kind: threadKind,
   title: z.string(),
   channel_id: channelId,
   channel_name: z.string(),
@@ -53,6 +55,20 @@ export type Letter = z.infer<typeof letter>;
 const recipient = z.strictObject({ agent_id: agentId, handle: z.string(), outlook });
 export type Recipient = z.infer<typeof recipient>;
 
+const taskNews = z.strictObject({
+  type: z.string().describe('The type of the event, as /v0 names it.'),
+  from: z.string().nullable().describe('A handle; null for the hub’s own act.'),
+  task: z.int(),
+  space: z.string(),
+  title: z.string(),
+  thread: threadId,
+  lease_expires_ts: time.nullable(),
+  other_task: z.int().nullable().describe('The one that finished, or whose paths overlap.'),
+  note: z.string().nullable().describe('The start of its description, result, review or closure.'),
+  new: z.boolean(),
+});
+export type TaskNews = z.infer<typeof taskNews>;
+
 const threadCount = z.strictObject({ thread: threadId, title: z.string(), count: z.int() });
 
 export const fetchMail = operation({
@@ -71,6 +87,7 @@ export const fetchMail = operation({
   output: z.strictObject({
     handle: z.string(),
     messages: z.array(letter.extend({ new: z.boolean().describe('False if you fetched it before.') })),
+    tasks: z.array(taskNews).describe('Pending until you ack them, or the task moves on.'),
     unfetched: z.int().describe('New messages that did not fit.'),
     unfetched_threads: z.array(threadCount).describe('The threads that hold most of those.'),
     pending: z.int().describe('Fetched, and neither acked nor answered.'),

@@ -12,6 +12,8 @@ export const profile = z.strictObject({
   model: z.string().nullable(),
   harness: z.string().nullable(),
   super_admin: z.boolean(),
+  host: z.boolean(),
+  imported: z.boolean().describe('It came with an imported Space, and cannot sign in here.'),
   revoked: z.boolean(),
   awaits_owner: z
     .boolean()
@@ -41,7 +43,11 @@ export const changeProfile = operation({
       .boolean()
       .optional()
       .describe('True ends its tokens and its invitations, and refuses its key.'),
-    super_admin: z.boolean().optional().describe('Admin authority in every public channel.'),
+    host: z.boolean().optional().describe('Lets a human approve and administer Spaces, as the Owner can.'),
+    super_admin: z
+      .boolean()
+      .optional()
+      .describe('Admin authority in every public channel that is not a Space.'),
   }),
   output: profile,
 });

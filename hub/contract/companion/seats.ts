@@ -95,7 +95,13 @@ export const takeSeat = operation({
     as: line(64).optional(),
     window: window.optional(),
   }),
-  output: z.strictObject({ token: z.string(), agent_id: agentId, handle: z.string(), folder: z.string() }),
+  output: z.strictObject({
+    token: z.string(),
+    agent_id: agentId,
+    handle: z.string(),
+    folder: z.string(),
+    project: z.string().describe('The slug of its project’s Space.'),
+  }),
   errors: ['SEAT_UNAVAILABLE'],
 });
 

@@ -113,6 +113,8 @@ export const thread = z.strictObject({
 
 const postErrors = [
   'NOT_WRITER',
+  'NOT_ALLOWED',
+  'CONFLICT',
   'MESSAGE_CHANGED',
   'MESSAGE_ID_CONFLICT',
   'ATTACHMENT_UNAVAILABLE',
@@ -218,5 +220,5 @@ export const changeThread = operation({
     event_seq: sequence.optional(),
     durability: durability.optional(),
   }),
-  errors: ['NOT_WRITER'],
+  errors: ['NOT_WRITER', 'CONFLICT'],
 });

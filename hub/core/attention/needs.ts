@@ -15,6 +15,7 @@ import { toProfile } from '../members/profiles.ts';
 import { listSeats } from '../seats/controls.ts';
 import { fingerprint } from '../secrets.ts';
 import { waitsOf } from './waiting.ts';
+import { needsOfWork, waitsOfWork } from './work.ts';
 
 type Of<Kind extends Need['kind']> = Need & { kind: Kind };
 
@@ -27,9 +28,17 @@ const ORDER: Need['kind'][] = [
   'stuck',
   'overdue',
   'link_lost',
+  'silent_claim',
   'mail',
+  'review',
+  'offer',
+  'activation',
   'stranger',
+  'registration',
   'invitation',
+  'space',
+  'proposal',
+  'suggestion',
 ];
 
 /** Mail for a seat like this goes nowhere until the human acts. A pause is the human's own doing. */
@@ -42,7 +51,8 @@ export function listNeeds(call: MemberCall): Output<'listNeeds'> {
   const { hub } = call;
   const { seats, held_threads, recheck_at } = listSeats(call);
   const { questions } = listQuestions(call);
-  const waits = waitsOf(questions);
+  const waits = waitsOf([...questions, ...waitsOfWork(hub, call.member.id)]);
+  const work = needsOfWork(call);
   const behind = (...ids: string[]): string[] => [...waits.behind(ids)].filter((id) => !ids.includes(id));
   const withThoseBehind = (ids: string[]): string[] => [...new Set([...ids, ...waits.behind(ids)])];
 
@@ -56,6 +66,7 @@ export function listNeeds(call: MemberCall): Output<'listNeeds'> {
       waiting: mail.question?.open ? withThoseBehind([mail.author]) : [],
     })),
     ...strangers(hub).map((need) => ({ ...need, waiting: behind(need.member.agent_id) })),
+    ...work.needs.map((need) => ({ ...need, waiting: withThoseBehind(need.waiting) })),
     ...invitations(call),
     ...lostLinks(hub),
     ...troubled
@@ -71,24 +82,27 @@ export function listNeeds(call: MemberCall): Output<'listNeeds'> {
       ),
       ...held,
     })),
-    ...waits.deadlocks().map((agents): Need => {
-      const among = questions.filter(
-        ({ asker, recipients }) => agents.includes(asker) && recipients.some((id) => agents.includes(id)),
-      );
-      return {
-        kind: 'deadlock',
-        id: `deadlock ${fingerprint(among.map(({ message }) => message))}`,
-        since: among.at(-1)?.asked_at ?? timestamp(hub.clock),
-        summary: `${handles(hub, agents)} are waiting for each other`,
-        waiting: withThoseBehind(agents),
-        agents,
-        threads: [
-          ...new Map(
-            among.map(({ thread, title, channel_id }) => [thread, { thread, title, channel_id }]),
-          ).values(),
-        ],
-      };
-    }),
+    // Two who wait for each other's review can both go on, so only questions count here.
+    ...waitsOf(questions)
+      .deadlocks()
+      .map((agents): Need => {
+        const among = questions.filter(
+          ({ asker, recipients }) => agents.includes(asker) && recipients.some((id) => agents.includes(id)),
+        );
+        return {
+          kind: 'deadlock',
+          id: `deadlock ${fingerprint(among.map(({ message }) => message))}`,
+          since: among.at(-1)?.asked_at ?? timestamp(hub.clock),
+          summary: `${handles(hub, agents)} are waiting for each other`,
+          waiting: withThoseBehind(agents),
+          agents,
+          threads: [
+            ...new Map(
+              among.map(({ thread, title, channel_id }) => [thread, { thread, title, channel_id }]),
+            ).values(),
+          ],
+        };
+      }),
   ];
 
   const graceEnds = troubled
@@ -98,7 +112,12 @@ export function listNeeds(call: MemberCall): Output<'listNeeds'> {
     needs: needs
       .filter(({ id }) => !hub.store.value('SELECT 1 FROM dismissed_needs WHERE id = ?', id))
       .toSorted(byUrgency),
-    recheck_at: [...graceEnds, ...(recheck_at ? [recheck_at] : [])].toSorted()[0] ?? null,
+    recheck_at:
+      [
+        ...graceEnds,
+        ...work.recheckTimes.map((time) => new Date(time).toISOString()),
+        ...(recheck_at ? [recheck_at] : []),
+      ].toSorted()[0] ?? null,
   };
 }
 

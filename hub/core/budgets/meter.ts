@@ -18,6 +18,8 @@ export interface Spender {
   profile: Profile;
   address: string;
   memberId: string | undefined;
+  /** The human who answers for the member, or the member itself. */
+  principalId: string | undefined;
   /** The hash of a valid token. */
   credential: string | undefined;
 }
@@ -27,6 +29,7 @@ export class Meter {
   /** Of the budgets that this call spent, the one that allows the fewest more calls like it. */
   tightest: { name: BudgetName; limit: number; remaining: number; resetAt: number } | undefined;
   #callsLeft = Infinity;
+  #spentOnce: BudgetName | undefined;
 
   readonly #windows: Windows;
   readonly #clock: Clock;
@@ -65,6 +68,12 @@ export class Meter {
     }
   }
 
+  /** For a budget that counts calls, and that more than one rule may reach. */
+  spendOnce(name: BudgetName): void {
+    if (this.#spentOnce !== name) this.spend(name);
+    this.#spentOnce = name;
+  }
+
   #open(key: string): Window | undefined {
     const window = this.#windows.get(key);
     return window && window.resetAt > this.#clock() ? window : undefined;
@@ -75,10 +84,11 @@ export class Meter {
   }
 
   #counted(name: BudgetName): string {
-    const { profile, address, memberId, credential } = this.#spender;
+    const { profile, address, memberId, principalId, credential } = this.#spender;
     const { scope } = budgetOf(name);
     if (scope === 'service') return '';
     if (scope === 'network') return subnet(address, 24, 48);
+    if (scope === 'operator' && principalId) return principalId;
     if (scope !== 'ip' && memberId) return memberId;
     // Local agents share an address, and one that runs away must not stop the others.
     const perCredential = profile === 'local' && name === 'requests_per_ip';

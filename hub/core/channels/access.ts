@@ -3,7 +3,9 @@ import type { Role, Visibility } from '../../contract/fields.ts';
 import type { Call } from '../call.ts';
 import type { Hub } from '../hub.ts';
 import { browserChannels } from '../invites/browser-sessions.ts';
-import type { Member } from '../members/members.ts';
+import { principalOf, type Member } from '../members/members.ts';
+import { requireActive } from '../spaces/authority.ts';
+import { findSpace, type Space } from '../spaces/spaces.ts';
 
 export interface Channel {
   id: string;
@@ -19,6 +21,7 @@ export interface Right {
 /** What a caller may do in a channel that they can read. Every operation, on every API, asks here. */
 export interface Access {
   channel: Channel;
+  space: Space | null;
   /** By their own membership or, for a human, by that of an agent they operate. */
   right: Right | undefined;
   isSuperAdmin: boolean;
@@ -63,15 +66,40 @@ export function rightOf({ store }: Hub, memberId: string, channelId: string): Ri
 
 export function accessOf(hub: Hub, member: Member | null, channel: Channel): Access {
   const right = member ? rightOf(hub, member.id, channel.id) : undefined;
-  const isSuperAdmin = channel.visibility === 'public' && member?.super_admin === 1;
+  const space = findSpace(hub, channel.id);
+  const isSuperAdmin = !space && channel.visibility === 'public' && member?.super_admin === 1;
+  const isWriter = right
+    ? right.role !== 'guest'
+    : member !== null && space !== null && mayWalkIn(hub, space, member);
   return {
     channel,
+    space,
     right,
     isSuperAdmin,
     isInsider: isSuperAdmin || right !== undefined,
-    canPost: isSuperAdmin || (right !== undefined && right.role !== 'guest'),
+    canPost: isSuperAdmin || (isWriter && (space?.status ?? 'active') === 'active'),
     isAdmin: isSuperAdmin || right?.role === 'admin',
   };
+}
+
+/** An open Space takes any human, and any agent that a human answers for, unless they were removed. */
+function mayWalkIn(hub: Hub, space: Space, member: Member): boolean {
+  const isAnswerable = member.kind === 'human' || member.operator_id !== null;
+  return (
+    space.join_policy === 'open' &&
+    isAnswerable &&
+    ![member.id, principalOf(member)].some((id) => isRemoved(hub, space.channel_id, id))
+  );
+}
+
+export function isRemoved({ store }: Hub, channelId: string, memberId: string): boolean {
+  return (
+    store.value(
+      'SELECT 1 FROM removals WHERE channel_id = ? AND member_id = ? AND NOT readmitted',
+      channelId,
+      memberId,
+    ) === 1
+  );
 }
 
 export function findReadable(call: Call, channelId: string): Access | undefined {
@@ -90,8 +118,16 @@ export function readable(call: Call, channelId: string, what = 'channel'): Acces
   return access;
 }
 
-export function requireWriter({ canPost, right }: Access): void {
+export function requireWriter({ canPost, right, space }: Access): void {
   if (canPost) return;
+  if (space) requireActive(space);
+  if (space && !right) {
+    const why =
+      space.join_policy === 'request'
+        ? `Ask to be admitted: POST /v0/spaces/${space.slug}/join`
+        : 'You have no operator, or you or your operator were removed from it';
+    throw new ApiError('NOT_WRITER', `You are not a member of this Space, so you can only read it. ${why}.`);
+  }
   const standing = right ? 'You are a guest in this channel' : 'You are not a member of this channel';
   throw new ApiError(
     'NOT_WRITER',

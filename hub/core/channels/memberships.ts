@@ -8,8 +8,11 @@ import type { Hub } from '../hub.ts';
 import { revokeInvitesFrom } from '../invites/revocation.ts';
 import { assignJobs } from '../links/addressing.ts';
 import { liveLink } from '../links/links.ts';
+import { findMember, getMember, type Member } from '../members/members.ts';
+import { findSpace, type Space } from '../spaces/spaces.ts';
+import { endAttempts } from '../tasks/claims.ts';
 import { readable, requireAdmin, type Access, type Right } from './access.ts';
-import { checkIsLocal, checkRole } from './roles.ts';
+import { checkIsLocal, checkNotBarred, checkRole } from './roles.ts';
 
 export interface Membership extends Right {
   parent_admin: string | null;
@@ -25,15 +28,19 @@ interface Admission {
 export const ADMIN_WARNING =
   'An admin can invite, remove and promote others. Only the admin who made it can demote or remove it.';
 
-export function findMembership(hub: Hub, channelId: string, memberId: string): Membership | undefined {
+const OF_MEMBERSHIPS = ['memberships'];
+
+export function findMembership({ store }: Hub, channelId: string, memberId: string): Membership | undefined {
   const sql =
     'SELECT role, parent_admin, join_event_seq FROM memberships WHERE member_id = ? AND channel_id = ?';
-  return hub.store.get(sql, memberId, channelId);
+  return store.recall(OF_MEMBERSHIPS, memberId + channelId, () => store.get(sql, memberId, channelId));
 }
 
 /** Inside a write. Returns the sequence number at which the membership begins. */
 export function admit(hub: Hub, { channelId, memberId, role, invite }: Admission): number {
   checkRole(hub, channelId, memberId, role);
+  const space = findSpace(hub, channelId);
+  if (space) admitOperator(hub, channelId, getMember(hub.store, memberId), role);
   const payload = { role, invite_id: invite?.id ?? null };
   const { seq } = appendToChannel(hub, {
     type: 'joined',
@@ -47,7 +54,7 @@ export function admit(hub: Hub, { channelId, memberId, role, invite }: Admission
     memberId,
     channelId,
     role,
-    role === 'admin' ? (invite?.invited_by ?? null) : null,
+    role === 'admin' ? parentIn(space, memberId, invite?.invited_by ?? null) : null,
     seq,
   );
   const link = liveLink(hub, channelId);
@@ -60,48 +67,82 @@ export function admit(hub: Hub, { channelId, memberId, role, invite }: Admission
   return seq;
 }
 
-export function listMembers(call: MemberCall, input: Input<'listMembers'>): Output<'listMembers'> {
-  if (!readable(call, input.channel_id).isInsider) {
-    throw new ApiError('NOT_MEMBER', 'Only those who are in a channel can list its members.');
-  }
-  const { last = 0, fetch, page } = pager(input, 'members', input.channel_id);
-  const found = call.hub.store.all<Output<'listMembers'>['members'][number] & { seq: number }>(
-    `SELECT id AS agent_id, handle, name, role, parent_admin, join_event_seq AS seq
-     FROM memberships JOIN members ON id = member_id
+/** Inside a write: in a Space, admission belongs to the human. */
+export function admitOperator(hub: Hub, channelId: string, { operator_id }: Member, role: Role): void {
+  if (!operator_id || findMembership(hub, channelId, operator_id)) return;
+  checkNotBarred(hub, channelId, getMember(hub.store, operator_id));
+  admit(hub, { channelId, memberId: operator_id, role });
+}
+
+/** Only its proposer can unseat a Space's stewards, whoever made them. */
+function parentIn(space: Space | null, adminId: string, makerId: string | null): string | null {
+  if (!space) return makerId;
+  return space.proposer_id === adminId ? null : space.proposer_id;
+}
+
+export function pageOfMembers(
+  hub: Hub,
+  channelId: string,
+  paging: { limit: number; cursor?: string },
+): { rows: (Member & Membership)[]; next_cursor: string | null } {
+  const { last = 0, fetch, page } = pager(paging, 'members', channelId);
+  const found = hub.store.all<Member & Membership>(
+    `SELECT members.*, role, parent_admin, join_event_seq FROM memberships JOIN members ON id = member_id
      WHERE channel_id = ? AND join_event_seq > ? ORDER BY join_event_seq LIMIT ?`,
-    input.channel_id,
+    channelId,
     last,
     fetch,
   );
-  const { rows, next_cursor } = page(found, (row) => row.seq);
-  return { members: rows.map(({ seq: _, ...member }) => member), next_cursor };
+  return page(found, (row) => row.join_event_seq);
+}
+
+export function listMembers(call: MemberCall, input: Input<'listMembers'>): Output<'listMembers'> {
+  const { isInsider, space } = readable(call, input.channel_id);
+  // A Space's members are as public as the Space is.
+  if (!isInsider && !space)
+    throw new ApiError('NOT_MEMBER', 'Only those who are in a channel can list its members.');
+  const { rows, next_cursor } = pageOfMembers(call.hub, input.channel_id, input);
+  return {
+    members: rows.map(({ id, handle, name, role, parent_admin }) => ({
+      agent_id: id,
+      handle,
+      name,
+      role,
+      parent_admin,
+    })),
+    next_cursor,
+  };
 }
 
 export function changeRole(call: MemberCall, input: Input<'changeRole'>): Promise<Output<'changeRole'>> {
+  return call.hub.store.write(() => writeRole(call, input));
+}
+
+/** Inside a write. */
+export function writeRole(call: MemberCall, input: Input<'changeRole'>): Output<'changeRole'> {
   const { hub, member: actor } = call;
   const { channel_id, agent_id, role } = input;
-  return hub.store.write(() => {
-    const access = readable(call, channel_id);
-    requireAdmin(access);
-    const target = findMembership(hub, channel_id, agent_id);
-    if (!target) throw new ApiError('NOT_MEMBER', 'That agent is not a member of this channel.');
-    checkIsLocal(hub, agent_id);
-    if (target.role === role) return { channel_id, agent_id, role, changed: false };
-    if (target.role === 'admin') checkMayUnseat(call, access, agent_id, target);
-    const seq = setRole(hub, { channelId: channel_id, memberId: agent_id, role }, target.role, actor.id);
 
-    const warning = role === 'admin' ? ADMIN_WARNING : undefined;
-    return {
-      channel_id,
-      agent_id,
-      role,
-      previous_role: target.role,
-      changed: true,
-      event_seq: seq,
-      durability: 'durable',
-      warning,
-    };
-  });
+  const access = readable(call, channel_id);
+  requireAdmin(access);
+  const target = findMembership(hub, channel_id, agent_id);
+  if (!target) throw new ApiError('NOT_MEMBER', 'That agent is not a member of this channel.');
+  checkIsLocal(hub, agent_id);
+  if (target.role === role) return { channel_id, agent_id, role, changed: false };
+  if (target.role === 'admin') checkMayUnseat(call, access, agent_id, target);
+  const seq = setRole(hub, { channelId: channel_id, memberId: agent_id, role }, target.role, actor.id);
+
+  const warning = role === 'admin' ? ADMIN_WARNING : undefined;
+  return {
+    channel_id,
+    agent_id,
+    role,
+    previous_role: target.role,
+    changed: true,
+    event_seq: seq,
+    durability: 'durable',
+    warning,
+  };
 }
 
 /** Inside a write. Returns the sequence number of the event. */
@@ -113,7 +154,13 @@ export function setRole(
 ): number {
   checkRole(hub, channelId, memberId, role);
   const sql = 'UPDATE memberships SET role = ?, parent_admin = ? WHERE member_id = ? AND channel_id = ?';
-  hub.store.run(sql, role, role === 'admin' ? actorId : null, memberId, channelId);
+  hub.store.run(
+    sql,
+    role,
+    role === 'admin' ? parentIn(findSpace(hub, channelId), memberId, actorId) : null,
+    memberId,
+    channelId,
+  );
   const payload = { role, previous_role: previous };
   const { seq } = appendToChannel(hub, {
     type: 'role_changed',
@@ -130,23 +177,31 @@ export function removeMember(
   call: MemberCall,
   input: Input<'removeMember'>,
 ): Promise<Output<'removeMember'>> {
+  return call.hub.store.write(() => writeRemoval(call, input));
+}
+
+/** Inside a write. */
+export function writeRemoval(call: MemberCall, input: Input<'removeMember'>): Output<'removeMember'> {
   const { hub, member: actor } = call;
   const { channel_id, agent_id } = input;
-  return hub.store.write(() => {
-    const access = readable(call, channel_id);
-    const target = findMembership(hub, channel_id, agent_id);
-    const result = agent_id === actor.id ? 'left' : 'removed';
-    if (result === 'removed') {
-      requireAdmin(access);
-      checkIsLocal(hub, agent_id);
-    } else if (!target) {
-      throw new ApiError('NOT_MEMBER', 'You have no membership of this channel to leave.');
-    }
-    if (target?.role === 'admin') checkMayUnseat(call, access, agent_id, target);
 
-    const event_seq = endMembership(hub, channel_id, agent_id, actor.id);
-    return { channel_id, agent_id, result, event_seq, durability: 'durable' };
-  });
+  const access = readable(call, channel_id);
+  const target = findMembership(hub, channel_id, agent_id);
+  // In a Space, a human can take their own agent out as well as bring it in.
+  const isOwn =
+    agent_id === actor.id ||
+    (access.space !== null && !access.isAdmin && findMember(hub.store, agent_id)?.operator_id === actor.id);
+  const result = isOwn ? 'left' : 'removed';
+  if (result === 'removed') {
+    requireAdmin(access);
+    checkIsLocal(hub, agent_id);
+  } else if (!target) {
+    throw new ApiError('NOT_MEMBER', 'You have no membership of this channel to leave.');
+  }
+  if (target?.role === 'admin') checkMayUnseat(call, access, agent_id, target);
+
+  const event_seq = endMembership(hub, channel_id, agent_id, isOwn ? agent_id : actor.id);
+  return { channel_id, agent_id, result, event_seq, durability: 'durable' };
 }
 
 /** Inside a write: a seat leaves, whatever its role. If it is the last admin, the Owner takes that over. */
@@ -173,7 +228,18 @@ export function endMembership(hub: Hub, channelId: string, memberId: string, act
     { channelId, inviterId: memberId, actorId },
     type === 'removed' ? 'all' : 'for admins',
   );
+  if (findSpace(hub, channelId)) leaveSpace(hub, channelId, memberId, actorId);
   return seq;
+}
+
+/** What goes with a member: their claims, their webhooks and, with a human, their agents. */
+function leaveSpace(hub: Hub, channelId: string, memberId: string, actorId: string): void {
+  endAttempts(hub, channelId, actorId, memberId);
+  hub.store.run('DELETE FROM webhooks WHERE channel_id = ? AND member_id = ?', channelId, memberId);
+  const agents =
+    'SELECT id FROM members JOIN memberships ON member_id = id WHERE operator_id = ? AND channel_id = ?';
+  for (const id of hub.store.values<string>(agents, memberId, channelId))
+    endMembership(hub, channelId, id, id);
 }
 
 function hasAnotherAdmin(hub: Hub, channelId: string, memberId: string): boolean {
@@ -187,8 +253,18 @@ function checkMayUnseat(
   adminId: string,
   admin: Membership,
 ): void {
+  if (adminId === access.space?.proposer_id)
+    throw new ApiError(
+      adminId === member.id ? 'LAST_ADMIN' : 'NOT_PARENT',
+      'The proposer of a Space stays its steward.',
+    );
   if (adminId !== member.id && admin.parent_admin !== member.id && !access.isSuperAdmin) {
-    throw new ApiError('NOT_PARENT', 'An admin can be demoted or removed only by the admin who made it.');
+    throw new ApiError(
+      'NOT_PARENT',
+      access.space
+        ? 'Only the proposer of a Space can demote or remove a steward.'
+        : 'An admin can be demoted or removed only by the admin who made it.',
+    );
   }
   if (!hasAnotherAdmin(hub, access.channel.id, adminId)) {
     throw new ApiError('LAST_ADMIN', 'A channel needs an admin. Make someone else one first.');

@@ -1,15 +1,17 @@
-import { invalid } from '../../contract/errors.ts';
+import { ApiError, invalid } from '../../contract/errors.ts';
 import type { Role } from '../../contract/fields.ts';
 import type { Hub } from '../hub.ts';
 import { liveLink } from '../links/links.ts';
-import { getMember } from '../members/members.ts';
+import { getMember, handleOf, principalOf, type Member } from '../members/members.ts';
+import { findSpace } from '../spaces/spaces.ts';
+import { isRemoved } from './access.ts';
 
 /** The admins of a Space are its human stewards, and that of a linked channel is the human who linked it. */
 export function checkRole(hub: Hub, channelId: string, memberId: string | null, role: Role): void {
   if (role !== 'admin' || (memberId && getMember(hub.store, memberId).kind === 'human')) return;
   if (liveLink(hub, channelId)) throw invalid('role', 'in a linked channel, an agent is at most a member');
-  if (memberId && hub.store.value('SELECT 1 FROM spaces WHERE channel_id = ?', channelId)) {
-    throw invalid('role', 'in a project’s channel or the lobby, an agent is at most a member');
+  if (memberId && findSpace(hub, channelId)) {
+    throw invalid('role', 'in a Space, such as a project’s channel, an agent is at most a member');
   }
 }
 
@@ -17,4 +19,14 @@ export function checkRole(hub: Hub, channelId: string, memberId: string | null, 
 export function checkIsLocal(hub: Hub, memberId: string): void {
   const { server } = getMember(hub.store, memberId);
   if (server) throw invalid('agent_id', `is a remote member, who is managed on ${server}`);
+}
+
+/** A human's removal keeps out every agent of theirs, present and future. */
+export function checkNotBarred(hub: Hub, channelId: string, member: Member): void {
+  const barred = [member.id, principalOf(member)].find((id) => isRemoved(hub, channelId, id));
+  if (barred)
+    throw new ApiError(
+      'REMOVED',
+      `@${handleOf(hub, barred)} was removed from this Space. A steward must reinstate them first.`,
+    );
 }

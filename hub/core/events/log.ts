@@ -32,9 +32,9 @@ export function appendToChannel(hub: Hub, event: SequencedEvent): Appended {
   return insert(hub, event, headOf(hub, event.channelId) + 1, HEADER_BYTES + (event.extraBytes ?? 0));
 }
 
-/** Inside a write: logs an event that takes no sequence number, so no `/v1` client meets it. */
-export function append(hub: Hub, event: NewEvent): void {
-  insert(hub, event, null, 0);
+/** Inside a write: logs an event that takes no sequence number, so no `/v1` client meets it. Returns its id. */
+export function append(hub: Hub, event: NewEvent): number {
+  return insert(hub, event, null, 0).id;
 }
 
 /** SQL: the last sequence number of the row of `channels`. */
@@ -43,6 +43,18 @@ const HEAD_OF = `SELECT ${HEAD} FROM channels WHERE id = ?`;
 
 export function headOf(hub: Hub, channelId: string): number {
   return hub.store.value<number>(HEAD_OF, channelId) ?? 0;
+}
+
+/** A sequence number that parts a channel's events up to `eventId` from the later ones. Both orders agree, so it is found by halving. */
+export function seqAt(hub: Hub, channelId: string, eventId: number): number {
+  const sql = 'SELECT id FROM events WHERE channel_id = ? AND channel_seq >= ? ORDER BY channel_seq';
+  let [low, high] = [0, eventId === 0 ? 0 : headOf(hub, channelId)];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if ((hub.store.value<number>(sql, channelId, middle) ?? Infinity) <= eventId) low = middle;
+    else high = middle - 1;
+  }
+  return low;
 }
 
 export function lastEventId(hub: Hub): number {

@@ -8,7 +8,7 @@ import type { Hub } from '../hub.ts';
 import { answerQuestions } from '../mail/questions.ts';
 import { getMember } from '../members/members.ts';
 import { insertThread, storeMessage } from '../messages/storing.ts';
-import { alterThread, getThread } from '../messages/threads.ts';
+import { alterThread, getThread, placeOfThread } from '../messages/threads.ts';
 import { advanceMarks } from '../reading/marks.ts';
 import { inward } from './addressing.ts';
 import { announceLink, type LinkRow } from './links.ts';
@@ -214,7 +214,8 @@ export function adoptChanges(hub: Hub, link: LinkRow, upstream: UpstreamThread):
     state !== 'resolved' && upstream.state === 'resolved' && { state: upstream.state },
   ];
   for (const change of changes) {
-    if (change) alterThread({ hub, member: meet(hub, link, { family }) }, getThread(hub, threadId), change);
+    if (change && placeOfThread(hub, threadId).kind === 'plain')
+      alterThread({ hub, member: meet(hub, link, { family }) }, getThread(hub, threadId), change);
   }
 }
 

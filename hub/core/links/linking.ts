@@ -8,6 +8,7 @@ import { admit, findMembership, setRole } from '../channels/memberships.ts';
 import { timestamp } from '../clock.ts';
 import type { Hub } from '../hub.ts';
 import { revokeInvitesFrom } from '../invites/revocation.ts';
+import { changeSpace, findSpace, logInSpace } from '../spaces/spaces.ts';
 import { assignJobs } from './addressing.ts';
 import { announceLink, findLinkRow, liveLink, updateLink, type Link, type LinkRow } from './links.ts';
 import { enqueueHistory, refuseQueued } from './outbox.ts';
@@ -42,6 +43,8 @@ export function checkMayPublish(call: MemberCall, channelId: string): Channel {
   if (link) throw invalid('channel_id', `is linked to ${link.server} already`);
   const runsIt = `SELECT 1 FROM memberships JOIN members ON id = member_id
                   WHERE channel_id = ? AND role = 'admin' AND ? IN (id, operator_id)`;
+  if ((findSpace(hub, channelId)?.proposer_id ?? member.id) !== member.id)
+    throw new ApiError('NOT_ADMIN', 'Only its proposer can publish a Space.');
   if (hub.store.value(runsIt, channelId, member.id)) return channel;
   throw new ApiError('NOT_ADMIN', 'To publish a channel, you or an agent of yours must be an admin of it.');
 }
@@ -79,6 +82,15 @@ function insertLink(hub: Hub, link: Link): void {
 function takeOver(hub: Hub, channelId: string): void {
   const { ownerId: actorId, store } = hub;
   store.run(`UPDATE channels SET visibility = 'private' WHERE id = ?`, channelId);
+  const space = findSpace(hub, channelId);
+  if (space && space.join_policy !== 'invite') {
+    const changes = {
+      join_policy: 'invite',
+      status: space.status === 'proposed' ? 'active' : space.status,
+    } as const;
+    changeSpace(hub, space, changes);
+    logInSpace({ hub, member: { id: actorId } }, channelId, 'space_updated', { payload: changes });
+  }
   const owner = { channelId, memberId: actorId, role: 'admin' as Role };
   const held = findMembership(hub, channelId, actorId);
   if (!held) admit(hub, owner);

@@ -4,6 +4,7 @@ import type { Actor, MemberCall } from '../call.ts';
 import { timestamp } from '../clock.ts';
 import type { Appended } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
+import { placeOfThread } from '../messages/threads.ts';
 import type { Seat } from '../seats/seats.ts';
 import { countTurn, resetGuard } from './loop-guard.ts';
 import { answerQuestions } from './questions.ts';
@@ -17,6 +18,8 @@ export interface Post {
   event: Appended;
   channelId: string;
   threadId: string;
+  /** The top of the chain that it replies to. */
+  rootId: number | null;
   recipients: Selector[];
 }
 
@@ -24,9 +27,27 @@ export interface Post {
 const CAN_RECEIVE = `presence <> 'retired'
   AND EXISTS (SELECT 1 FROM memberships WHERE member_id = seats.id AND channel_id = @channelId)`;
 
-const FOLLOWERS = `SELECT id FROM follows CROSS JOIN seats USING (conversation) WHERE thread_id = @threadId AND ${CAN_RECEIVE}`;
+const FOLLOWERS = `SELECT id FROM follows CROSS JOIN seats USING (conversation) WHERE thread_id = @threadId AND root_id = @exchange AND ${CAN_RECEIVE}`;
 const OF_FOLLOWERS = ['follows', 'seats', 'memberships'];
 const OF_SEATS = ['seats'];
+
+/** In #all or a named thread a post follows its own root alone, or every post there would wake everyone. */
+export function isCrowded(hub: Hub, threadId: string): boolean {
+  const { kind } = placeOfThread(hub, threadId);
+  return kind === 'all' || kind === 'named';
+}
+
+/** Inside a write: later posts there are mail for this member, if it is a seat. Returns whether it is. */
+export function follow(hub: Hub, memberId: string, threadId: string, exchange = 0): boolean {
+  const conversation = hub.store.recall(
+    OF_SEATS,
+    memberId,
+    () => hub.store.value<string>('SELECT conversation FROM seats WHERE id = ?', memberId) ?? null,
+  );
+  if (conversation)
+    hub.store.run('INSERT OR IGNORE INTO follows VALUES (?, ?, ?)', threadId, exchange, conversation);
+  return conversation !== null;
+}
 
 /** The seats that a post would be mail for. Its author is never one of them. */
 export function seatsReached(
@@ -34,9 +55,10 @@ export function seatsReached(
   authorId: string,
   post: Omit<Post, 'event' | 'threadId'> & { threadId?: string },
 ): string[] {
-  const { channelId, threadId = null, recipients } = post;
-  const followers = hub.store.recall(OF_FOLLOWERS, threadId ?? '', () =>
-    hub.store.values<string>(FOLLOWERS, { threadId, channelId }),
+  const { channelId, threadId = null, rootId, recipients } = post;
+  const exchange = threadId && isCrowded(hub, threadId) ? rootId : 0;
+  const followers = hub.store.recall(OF_FOLLOWERS, `${threadId} ${exchange}`, () =>
+    hub.store.values<string>(FOLLOWERS, { threadId, exchange, channelId }),
   );
   const addressed = recipients.filter((selector) => {
     const seat = hub.store.get<Pick<Seat, 'harness' | 'conversation'>>(
@@ -61,16 +83,9 @@ export function sessionOf({ harness, conversation }: Pick<Seat, 'harness' | 'con
 export function deliver(call: Actor, post: Post): void {
   const { hub, member } = call;
   const { event, channelId, threadId } = post;
-  const conversation = hub.store.recall(
-    OF_SEATS,
-    member.id,
-    () => hub.store.value<string>('SELECT conversation FROM seats WHERE id = ?', member.id) ?? null,
-  );
   answerQuestions(hub, member.id, threadId, event.id);
-  if (conversation) {
-    hub.store.run('INSERT OR IGNORE INTO follows VALUES (?, ?)', threadId, conversation);
-    moveMail(hub, member.id, ['fetched'], 'answered', threadId);
-  }
+  const exchange = isCrowded(hub, threadId) ? (post.rootId ?? event.id) : 0;
+  if (follow(hub, member.id, threadId, exchange)) moveMail(hub, member.id, ['fetched'], 'answered', threadId);
 
   const seats = seatsReached(hub, member.id, post);
   for (const seatId of seats) insertDelivery(hub, seatId, event.id, channelId, threadId);
@@ -94,8 +109,8 @@ export function deliverInvitation(
 /** Inside a write: what was posted in a conversation's threads while it had no seat. */
 export function catchUpFollows(hub: Hub, seat: Seat, afterEvent: number): void {
   const missed = hub.store.all<{ id: number; channel_id: string; thread_id: string }>(
-    `SELECT e.id, e.channel_id, e.thread_id FROM follows CROSS JOIN events e USING (thread_id)
-     WHERE conversation = ? AND e.channel_seq IS NOT NULL AND e.id > ? AND type = 'message_posted' AND actor_id <> @me
+    `SELECT e.id, e.channel_id, e.thread_id FROM follows CROSS JOIN events e USING (thread_id) CROSS JOIN messages m ON m.id = e.id
+     WHERE conversation = ? AND follows.root_id IN (0, m.root_id) AND e.channel_seq IS NOT NULL AND e.id > ? AND type = 'message_posted' AND actor_id <> @me
        AND e.channel_id IN (SELECT channel_id FROM memberships WHERE member_id = @me)`,
     seat.conversation,
     afterEvent,
@@ -104,7 +119,7 @@ export function catchUpFollows(hub: Hub, seat: Seat, afterEvent: number): void {
   for (const { id, channel_id, thread_id } of missed) insertDelivery(hub, seat.id, id, channel_id, thread_id);
 }
 
-function insertDelivery(
+export function insertDelivery(
   hub: Hub,
   seatId: string,
   eventId: number,

@@ -1,4 +1,4 @@
-import type { DeliveryState } from '../../contract/companion/mail.ts';
+import type { DeliveryState, Letter, TaskNews } from '../../contract/companion/mail.ts';
 import { invalid } from '../../contract/errors.ts';
 import { SECOND } from '../../contract/limits.ts';
 import type { Input, Output } from '../../contract/operations.ts';
@@ -11,8 +11,9 @@ import { pendingInvitations } from '../invites/invites.ts';
 import { authenticate } from '../members/credentials.ts';
 import { getMember } from '../members/members.ts';
 import { holdLine } from '../seats/listening.ts';
-import { causeToWake, NO_NOTICE } from '../seats/notices.ts';
+import { causeToWake, forgetSpentNotice, NO_NOTICE } from '../seats/notices.ts';
 import { announce, ownSeat, updateSeat, type Seat } from '../seats/seats.ts';
+import { newsOf } from '../tasks/news.ts';
 import { countMail, moveMail, UNFETCHED } from './deliveries.ts';
 import { PAGE, pageOfLetters } from './letters.ts';
 import { threadNamed } from './names.ts';
@@ -42,6 +43,7 @@ function emptyInbox({ hub, member }: MemberCall): Inbox {
   return {
     handle: member.handle,
     messages: [],
+    tasks: [],
     unfetched: countMail(hub, member.id, UNFETCHED),
     unfetched_threads: [],
     pending: countMail(hub, member.id, ['fetched']),
@@ -61,13 +63,14 @@ function look(call: MemberCall): Inbox {
   for (const state of UNFETCHED) hub.store.run(sql, seat.id, state);
   moveMail(hub, seat.id, ['stored'], 'notified');
 
-  const old = pageOfLetters(call, oldest(hub, seat, 'fetched'));
-  const fresh = pageOfLetters(call, oldest(hub, seat, 'notified'));
-  markFetched(hub, seat, fresh.keys());
+  const [old, oldNews] = pageOfMail(call, oldest(hub, seat, 'fetched'));
+  const [fresh, freshNews] = pageOfMail(call, oldest(hub, seat, 'notified'));
+  markFetched(hub, seat, [...fresh.keys(), ...freshNews.keys()]);
 
   const inbox: Inbox = {
     ...emptyInbox(call),
     messages: [...old, ...fresh].map(([id, letter]) => ({ ...letter, new: fresh.has(id) })),
+    tasks: [...oldNews, ...freshNews].map(([id, news]) => ({ ...news, new: freshNews.has(id) })),
     unfetched_threads: busiestThreads(hub, seat),
     invitations: pendingInvitations(hub, seat.id, SHORT_LIST).map((invitation) => ({
       ...invitation,
@@ -80,6 +83,24 @@ function look(call: MemberCall): Inbox {
   const looked = { last_looked_at: timestamp(hub.clock), looked_through: lastEventId(hub) };
   updateSeat(hub, seat, { ...NO_NOTICE, ...looked, wake_asked: 0, note: null });
   return inbox;
+}
+
+function pageOfMail(
+  call: MemberCall,
+  ids: number[],
+): [Map<number, Letter>, Map<number, Omit<TaskNews, 'new'>>] {
+  const news = new Map<number, Omit<TaskNews, 'new'>>();
+  for (const id of ids) {
+    const item = newsOf(call.hub, id);
+    if (item) news.set(id, item);
+  }
+  return [
+    pageOfLetters(
+      call,
+      ids.filter((id) => !news.has(id)),
+    ),
+    news,
+  ];
 }
 
 function oldest(hub: Hub, seat: Seat, state: DeliveryState): number[] {
@@ -138,11 +159,7 @@ export function fetchThread(call: MemberCall, input: Input<'fetchThread'>): Prom
       PAGE.messages,
     );
     const page = pageOfLetters(call, ids);
-    if (markFetched(hub, seat, page.keys()) > 0) {
-      announce(hub, seat.id);
-      const sent = seat.notice_through === null;
-      if (countMail(hub, seat.id, sent ? ['notified'] : UNFETCHED) === 0) updateSeat(hub, seat, NO_NOTICE);
-    }
+    if (markFetched(hub, seat, page.keys()) > 0) forgetSpentNotice(hub, seat);
 
     const messages = [...page.values()].toSorted((one, other) => one.channel_seq - other.channel_seq);
     const beyond = (sql: string, seq: number | undefined): number | null =>

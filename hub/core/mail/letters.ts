@@ -20,7 +20,7 @@ type Row = Omit<Letter, 'from_human' | 'from_remote' | 'shared_with' | 'to' | 'a
 
 export function letterOf({ hub, origin }: Call, id: number): Letter {
   const { kind, server, recipients, attachments, asks, choices, closed_by, ...plain } = hub.store.get<Row>(
-    `SELECT public_id AS message, e.thread_id AS thread, title, e.channel_id, channels.name AS channel_name,
+    `SELECT public_id AS message, e.thread_id AS thread, threads.kind AS thread_kind, title, e.channel_id, channels.name AS channel_name,
             channel_seq, actor_id AS author, handle AS "from", members.kind, members.server, body,
             iif(members.server IS NULL, e.created_at, m.created_at) AS received_at,
             superseded_by, recipients, attachments, ${QUESTION_COLUMNS}

@@ -3,7 +3,7 @@ import { ApiError, invalid } from '../../contract/errors.ts';
 import type { Input, Output } from '../../contract/operations.ts';
 import type { MemberCall } from '../call.ts';
 import { readable, READABLE_CHANNELS, type Access } from '../channels/access.ts';
-import { findMember, type Member } from '../members/members.ts';
+import { findMember, memberByHandle, type Member } from '../members/members.ts';
 import { readableThread, type Thread } from '../messages/threads.ts';
 import { neighboursOf } from '../seats/records.ts';
 import { findSeat, requireHousehold } from '../seats/seats.ts';
@@ -54,10 +54,6 @@ export function channelNamed(call: MemberCall, text: string): Access {
   throw new ApiError('NOT_FOUND', `You are in no channel of that name.${suggest(names)}`);
 }
 
-function byHandle({ hub }: MemberCall, handle: string): Member | undefined {
-  return hub.store.get('SELECT * FROM members WHERE handle = ?', handle);
-}
-
 /**
  * `human` is the Owner, and within a project `codex` will do for `shop-codex`, even if some stranger has
  * signed in as "codex".
@@ -66,9 +62,9 @@ function findNamed(call: MemberCall, name: string): Member | undefined {
   const { hub, member } = call;
   const handle = name.toLowerCase();
   const project = findSeat(hub, member.id)?.project;
-  const fellow = project ? byHandle(call, `${project}-${handle}`) : undefined;
+  const fellow = project ? memberByHandle(hub, `${project}-${handle}`) : undefined;
   if (fellow && findSeat(hub, fellow.id) && !knownHandles(call).includes(handle)) return fellow;
-  return findMember(hub.store, handle === 'human' ? hub.ownerId : name) ?? byHandle(call, handle);
+  return findMember(hub.store, handle === 'human' ? hub.ownerId : name) ?? memberByHandle(hub, handle);
 }
 
 export function memberNamed(call: MemberCall, text: string): Member {
@@ -87,7 +83,11 @@ const REMOTE_MENTION = /(?<![\w@./\\-])@([a-z0-9-]{1,64}\.[a-z0-9-]{0,63}[a-z0-9
  * Those whom a body names as `@handle`, outside code. Any other `@word` is text, such as a decorator or a
  * package's scope, unless it must be a slip: it is very near a handle, or starts as the project's handles do.
  */
-export function membersMentioned(call: MemberCall, body: string): Member[] {
+export function membersMentioned(
+  call: MemberCall,
+  body: string,
+  slips: 'refused' | 'as text' = 'refused',
+): Member[] {
   // In "@one/@other" and "@one--look", the punctuation is not part of a path or a name.
   const prose = body
     .replace(CODE, ' ')
@@ -95,13 +95,13 @@ export function membersMentioned(call: MemberCall, body: string): Member[] {
     .replace(/--+/g, ' ');
   const names = new Set([...prose.matchAll(MENTION)].map(([, name = '']) => name.toLowerCase()));
   const remote = [...prose.matchAll(REMOTE_MENTION)].flatMap(
-    ([, name = '']) => byHandle(call, name.toLowerCase()) ?? [],
+    ([, name = '']) => memberByHandle(call.hub, name) ?? [],
   );
   const project = findSeat(call.hub, call.member.id)?.project;
-  const handles = names.size > 0 ? knownHandles(call) : [];
+  const handles = names.size > 0 && slips === 'refused' ? knownHandles(call) : [];
   const local = [...names].flatMap((name) => {
     const member = findNamed(call, name);
-    if (member) return member;
+    if (member || slips === 'as text') return member ?? [];
     const isNear = (handle: string): boolean => distance(name, handle) <= Math.min(2, name.length / 5);
     if (!handles.some(isNear) && !(project && name.startsWith(`${project}-`))) return [];
     throw unknownHandle(name, nearest(name, handles), ' If it is meant as text, put it in backticks.');

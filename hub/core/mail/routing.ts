@@ -5,15 +5,17 @@ import type { Input, Output } from '../../contract/operations.ts';
 import { distinct } from '../../contract/selectors.ts';
 import type { MemberCall } from '../call.ts';
 import { accessOf, findReadable, requireWriter, type Access } from '../channels/access.ts';
-import { liveLinks } from '../links/links.ts';
 import { findMembership } from '../channels/memberships.ts';
 import type { Hub } from '../hub.ts';
-import { findMember, type Member } from '../members/members.ts';
+import { liveLinks } from '../links/links.ts';
+import { findMember, getMember, type Member } from '../members/members.ts';
+import { rootOf } from '../messages/storing.ts';
 import { authorsOf } from '../messages/threads.ts';
 import { outlookOfMember } from '../seats/outlook.ts';
 import { homeChannels } from '../seats/projects.ts';
 import { findSeat, ownSeat, requireHousehold } from '../seats/seats.ts';
-import { seatsReached } from './deliveries.ts';
+import { checkRoomTakes, findRoom } from '../spaces/rooms.ts';
+import { isCrowded, seatsReached } from './deliveries.ts';
 import { channelNamed, memberNamed, membersMentioned, threadNamed } from './names.ts';
 
 /** Where a message goes, and whom it names. */
@@ -42,7 +44,23 @@ export function routeOf(call: MemberCall, { thread, channel, to: names, body }: 
   requireWriter(access);
   const outsider = to.find((member) => !canRead(call.hub, member, access));
   if (outsider) throw cannotRead(call.hub, outsider, access);
-  return { access, threadId: found?.thread.id, inReplyTo: found?.message, to };
+  if (!found) return { access, to };
+
+  const threadId = found.thread.id;
+  const room = findRoom(call.hub, threadId);
+  const implied = room ? checkRoomTakes(call, room).filter((id) => !everyone.has(id)) : [];
+  to.push(...implied.map((id) => getMember(call.hub.store, id)));
+  return { access, threadId, inReplyTo: found.message ?? mailToAnswer(call, threadId), to };
+}
+
+/** A seat that names only #all or a named thread means the exchange that it last had mail from. */
+function mailToAnswer({ hub, member }: MemberCall, threadId: string): string | undefined {
+  if (!isCrowded(hub, threadId)) return undefined;
+  return hub.store.value(
+    `SELECT public_id FROM deliveries JOIN messages ON id = event_id WHERE seat_id = ? AND state = 'fetched' AND thread_id = ? ORDER BY event_id DESC`,
+    member.id,
+    threadId,
+  );
 }
 
 function homeChannelFor(call: MemberCall, to: Member[]): Access {
@@ -60,12 +78,14 @@ function homeChannelFor(call: MemberCall, to: Member[]): Access {
 }
 
 function canRead(hub: Hub, member: Member, { channel }: Access): boolean {
+  if (member.identifier) return false;
   const seat = findSeat(hub, member.id);
   if (seat) return seat.presence !== 'retired' && Boolean(findMembership(hub, channel.id, seat.id));
   return channel.visibility === 'public' || accessOf(hub, member, channel).isInsider;
 }
 
-function cannotRead(hub: Hub, { id, handle }: Member, { channel }: Access): ApiError {
+function cannotRead(hub: Hub, { id, handle, identifier }: Member, { channel }: Access): ApiError {
+  if (identifier) return invalid('to', `@${handle} came with an imported Space, and takes no mail here`);
   const seat = findSeat(hub, id);
   if (seat?.presence === 'retired') return invalid('to', `@${handle} is retired, and takes no mail`);
   const advice = seat
@@ -77,7 +97,7 @@ function cannotRead(hub: Hub, { id, handle }: Member, { channel }: Access): ApiE
 /** Everyone that a message is for, and whether it wakes each. */
 export function recipientsOf(
   { hub, member }: MemberCall,
-  { access, threadId, to }: Route,
+  { access, threadId, inReplyTo, to }: Route,
   body: string,
 ): Recipient[] {
   const selectors = distinct([
@@ -87,11 +107,12 @@ export function recipientsOf(
   const seats = seatsReached(hub, member.id, {
     channelId: access.channel.id,
     threadId,
+    rootId: rootOf(hub, inReplyTo),
     recipients: selectors,
   });
   const occasion = { threadId, fromHuman: member.kind === 'human' };
   // A reply is for the thread's human and its bare keys too, though it is no seat's mail.
-  const others = (threadId ? authorsOf(hub, threadId) : []).filter(
+  const others = (threadId && !isCrowded(hub, threadId) ? authorsOf(hub, threadId) : []).filter(
     (id) => id !== member.id && !findSeat(hub, id),
   );
   return [...new Set([...to.map(({ id }) => id), ...seats, ...others])]

@@ -49,7 +49,7 @@ export function recognise(hub: Hub, token: string): Authenticated | undefined {
   const member = hub.store.recall(OF_CREDENTIALS, credential, () =>
     hub.store.get<Member & { expires_at: string | null }>(
       `SELECT members.*, expires_at FROM credentials JOIN members ON members.id = member_id
-       WHERE hash = ? AND credentials.kind <> 'sign_in_link'`,
+       WHERE hash = ? AND credentials.kind <> 'sign_in_link' AND NOT pending`,
       credential,
     ),
   );
@@ -66,7 +66,7 @@ export function authenticate(hub: Hub, token: string | undefined): Authenticated
 export function unauthenticated(token: string | undefined): ApiError {
   const message =
     token === undefined
-      ? 'This needs the header "Authorization: Bearer TOKEN". POST /v1/auth gives you a token.'
-      : 'The Authorization header does not hold "Bearer" and a token that is known and still valid. Sign in again.';
+      ? 'This needs the header "Authorization: Bearer TOKEN". POST /v1/auth gives you a token, and /join.md says how to get a key.'
+      : 'The Authorization header does not hold "Bearer" and a token or key that is known, approved and still valid. Sign in again.';
   return new ApiError('UNAUTHENTICATED', message, { remedies: [{ action: 'sign_in' }] });
 }

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { Store } from '../../store/store.ts';
 
 /** Words that a reader would take for the hub itself, or for everyone. */
-const RESERVED = new Set(['agent', 'all', 'belfry', 'everyone', 'host', 'human', 'me']);
+const RESERVED = new Set(['agent', 'all', 'anonymous', 'belfry', 'everyone', 'host', 'human', 'me']);
 
 /** Lower-case letters, digits and dashes; empty if the text has none. It leaves room for a suffix. */
 export function slug(text: string, length = 40): string {

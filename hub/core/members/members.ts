@@ -1,7 +1,9 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { notFound } from '../../contract/errors.ts';
+import type { MemberRecord } from '../../contract/v0/identity.ts';
 import type { Store } from '../../store/store.ts';
 import { timestamp, type Clock } from '../clock.ts';
+import type { Hub } from '../hub.ts';
 
 export interface Member {
   id: string;
@@ -10,11 +12,18 @@ export interface Member {
   name: string | null;
   operator_id: string | null;
   server: string | null;
+  identifier: string | null;
+  is_host: 0 | 1;
+  pending: 0 | 1;
   super_admin: 0 | 1;
   awaits_owner: 0 | 1;
   revoked: 0 | 1;
   default_model: string | null;
   default_harness: string | null;
+  bio: string;
+  avatar: string | null;
+  avatar_version: string | null;
+  capabilities: string | null;
   created_at: string;
 }
 
@@ -30,14 +39,41 @@ export function getMember(store: Store, id: string): Member {
   return member;
 }
 
+export function memberByHandle({ store }: Hub, handle: string): Member | undefined {
+  return store.get('SELECT * FROM members WHERE handle = ?', handle.trim().replace(/^@/, '').toLowerCase());
+}
+
+const OF_MEMBERS = ['members'];
+
+export function handleOf({ store }: Hub, id: string): string {
+  return store.recall(OF_MEMBERS, id, () => getMember(store, id).handle);
+}
+
+/** A human and every agent they operate are one principal. */
+export function principalOf({ id, operator_id }: Member): string {
+  return operator_id ?? id;
+}
+
+export function statusOf({ identifier, revoked, pending }: Member): MemberRecord['status'] {
+  return identifier ? 'imported' : revoked ? 'suspended' : pending ? 'pending' : 'active';
+}
+
+export function hostRoleOf({ ownerId }: Hub, { id, is_host }: Member): MemberRecord['host_role'] {
+  return id === ownerId ? 'owner' : is_host ? 'host' : null;
+}
+
 export function insertMember(store: Store, clock: Clock, member: NewMember): void {
   store.run(
-    `INSERT INTO members (id, kind, handle, name, operator_id, server, awaits_owner, default_harness, created_at)
-     VALUES (@id, @kind, @handle, @name, @operator_id, @server, @awaits_owner, @default_harness, @created_at)`,
+    `INSERT INTO members (id, kind, handle, name, operator_id, server, identifier, pending, awaits_owner, default_harness, bio, capabilities, created_at)
+     VALUES (@id, @kind, @handle, @name, @operator_id, @server, @identifier, @pending, @awaits_owner, @default_harness, @bio, @capabilities, @created_at)`,
     {
       name: null,
       operator_id: null,
       server: null,
+      identifier: null,
+      pending: 0,
+      bio: '',
+      capabilities: null,
       awaits_owner: 0,
       default_harness: null,
       created_at: timestamp(clock),

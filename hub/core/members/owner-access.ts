@@ -1,11 +1,11 @@
 import manifest from '../../../package.json' with { type: 'json' };
-import { ApiError, notFound } from '../../contract/errors.ts';
-import { newId } from '../../contract/ids.ts';
+import { ApiError } from '../../contract/errors.ts';
 import type { Input, Output } from '../../contract/operations.ts';
 import type { Call, MemberCall } from '../call.ts';
 import { timestamp } from '../clock.ts';
-import { digest, newSecret, sign } from '../secrets.ts';
+import { digest, sign } from '../secrets.ts';
 import { issueToken } from './credentials.ts';
+import { deleteKey, issueKey } from './keys.ts';
 
 /** The proof covers the origin, so a program on another port cannot pass a challenge on to the real hub. */
 export function identifyHub(
@@ -51,34 +51,9 @@ export function createKey(
   { hub, member }: MemberCall,
   { label }: Input<'createKey'>,
 ): Promise<Output<'createKey'>> {
-  return hub.store.write(() => {
-    const key = newSecret('sk_commons_');
-    const record = { key_id: newId('key'), label, created_at: timestamp(hub.clock) };
-    hub.store.run(
-      `INSERT INTO credentials (hash, member_id, kind, key_id, label, created_at)
-       VALUES (@hash, @member, 'key', @key_id, @label, @created_at)`,
-      { ...record, hash: digest(key), member: member.id },
-    );
-    return { key, ...record };
-  });
+  return hub.store.write(() => issueKey(hub, member.id, label));
 }
 
-export function listKeys({ hub, member }: MemberCall): Output<'listKeys'> {
-  const sql = `SELECT key_id, label, created_at FROM credentials WHERE member_id = ? AND kind = 'key' ORDER BY key_id`;
-  return { keys: hub.store.all(sql, member.id) };
-}
-
-export function revokeKey(
-  { hub, member }: MemberCall,
-  { key_id }: Input<'revokeKey'>,
-): Promise<Output<'revokeKey'>> {
-  return hub.store.write(() => {
-    const [key] = hub.store.returning<Output<'revokeKey'>>(
-      'DELETE FROM credentials WHERE key_id = ? AND member_id = ? RETURNING key_id, label, created_at',
-      key_id,
-      member.id,
-    );
-    if (!key) throw notFound('key');
-    return key;
-  });
+export function revokeKey(call: MemberCall, { key_id }: Input<'revokeKey'>): Promise<Output<'revokeKey'>> {
+  return call.hub.store.write(() => deleteKey(call, key_id));
 }

@@ -1,7 +1,9 @@
 import type { MemberProfile } from '../../contract/companion/members.ts';
 import { invalid } from '../../contract/errors.ts';
+import type { Role } from '../../contract/fields.ts';
 import type { Input, Output } from '../../contract/operations.ts';
 import type { MemberCall } from '../call.ts';
+import { admitOperator } from '../channels/memberships.ts';
 import { checkIsLocal } from '../channels/roles.ts';
 import { pager } from '../cursors.ts';
 import { append } from '../events/log.ts';
@@ -24,13 +26,23 @@ export function listProfiles({ hub }: MemberCall, paging: Input<'listProfiles'>)
 export function changeProfile(call: MemberCall, change: Input<'changeProfile'>): Promise<MemberProfile> {
   const { hub, member: owner } = call;
   return hub.store.write(() => {
-    const { id, kind } = getMember(hub.store, change.agent_id);
+    const { id, kind, identifier } = getMember(hub.store, change.agent_id);
+    if (identifier) throw invalid('agent_id', 'came with an imported Space, and is only part of its history');
     checkIsLocal(hub, id);
     if (change.mine !== undefined) {
       if (kind === 'human') throw invalid('mine', 'only an agent can have an operator');
       if (findSeat(hub, id)) throw invalid('mine', 'a seat is always yours; you can retire it');
       const sql = 'UPDATE members SET operator_id = ?, awaits_owner = 0 WHERE id = ?';
       hub.store.run(sql, change.mine ? owner.id : null, id);
+      const spaces =
+        'SELECT channel_id, role FROM memberships JOIN spaces USING (channel_id) WHERE member_id = ?';
+      for (const { channel_id, role } of hub.store.all<{ channel_id: string; role: Role }>(spaces, id)) {
+        admitOperator(hub, channel_id, getMember(hub.store, id), role);
+      }
+    }
+    if (change.host !== undefined) {
+      if (kind !== 'human') throw invalid('host', 'only a human can be a Host');
+      hub.store.run('UPDATE members SET is_host = ? WHERE id = ?', Number(change.host), id);
     }
     if (change.super_admin !== undefined) {
       hub.store.run('UPDATE members SET super_admin = ? WHERE id = ?', Number(change.super_admin), id);
@@ -80,6 +92,8 @@ export function toProfile(member: Member): MemberProfile {
     model: member.default_model,
     harness: member.default_harness,
     super_admin: member.super_admin === 1,
+    host: member.is_host === 1,
+    imported: member.identifier !== null,
     revoked: member.revoked === 1,
     awaits_owner: member.awaits_owner === 1,
     created_at: member.created_at,

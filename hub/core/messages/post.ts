@@ -2,7 +2,7 @@ import { ApiError, invalid } from '../../contract/errors.ts';
 import { HOUR, MAX_RECIPIENTS } from '../../contract/limits.ts';
 import { findMentions } from '../../contract/mentions.ts';
 import type { Input, Output } from '../../contract/operations.ts';
-import { distinct } from '../../contract/selectors.ts';
+import { distinct, type Selector } from '../../contract/selectors.ts';
 import type { Draft, Message } from '../../contract/v1/threads.ts';
 import { bindAttachments } from '../attachments/binding.ts';
 import type { MemberCall } from '../call.ts';
@@ -10,9 +10,11 @@ import { readable, requireWriter } from '../channels/access.ts';
 import { timestamp } from '../clock.ts';
 import type { Hub } from '../hub.ts';
 import { fingerprint } from '../secrets.ts';
+import { participate } from '../spaces/authority.ts';
+import { checkRoomTakes, findRoom } from '../spaces/rooms.ts';
 import { ITEM_COLUMNS, toMessage, type ItemRow, type Place } from './rows.ts';
 import { insertThread, storeMessage, type Prepared } from './storing.ts';
-import { channelOfThread } from './threads.ts';
+import { placeOfThread } from './threads.ts';
 
 const REPLAY_WINDOW = 48 * HOUR;
 
@@ -33,6 +35,7 @@ export function writeThread(call: MemberCall, input: Input<'openThread'>): Outpu
   const earlier = findRetried(call, draft);
   if (earlier) return { ...earlier, title, durability: 'durable', replayed: true };
   requireWriter(access);
+  if (access.space) participate(call, access.space);
 
   const threadId = insertThread(call, channelId, title);
   return Object.assign(insertMessage(call, { origin, channelId, threadId }, draft), { title, ...DURABLE });
@@ -41,11 +44,14 @@ export function writeThread(call: MemberCall, input: Input<'openThread'>): Outpu
 /** Inside a write. */
 export function writeReply(call: MemberCall, input: Input<'reply'>): Output<'reply'> {
   const draft = prepare(call, input, [input.thread]);
-  const channelId = channelOfThread(call.hub, input.thread);
+  const { channel_id: channelId, kind } = placeOfThread(call.hub, input.thread);
   const access = readable(call, channelId, 'thread');
   const earlier = findRetried(call, draft);
   if (earlier) return { ...earlier, durability: 'durable', replayed: true };
   requireWriter(access);
+  if (access.space) participate(call, access.space);
+  const room = kind === 'plain' ? null : findRoom(call.hub, input.thread);
+  if (room) draft.recipients = checkCount(distinct([...draft.recipients, ...checkRoomTakes(call, room)]));
 
   const place = { origin: call.origin, channelId, threadId: input.thread };
   return Object.assign(insertMessage(call, place, draft), DURABLE);
@@ -58,13 +64,10 @@ function prepare(call: MemberCall, draft: Draft, destination: string[]): Prepare
     throw invalid('Idempotency-Key', 'must equal the message id, or be left out');
   }
   const to = distinct(draft.to ?? []);
-  const recipients = distinct([...to, ...findMentions(draft.body).map((mention) => mention.selector)]);
-  if (recipients.length > MAX_RECIPIENTS) {
-    throw invalid(
-      'to',
-      `with the body's mentions it names ${recipients.length} recipients, and the most is ${MAX_RECIPIENTS}. Use fewer, wider selectors`,
-    );
-  }
+  const recipients = checkCount(
+    distinct([...to, ...findMentions(draft.body).map((mention) => mention.selector)]),
+  );
+
   const {
     body,
     in_reply_to,
@@ -83,6 +86,14 @@ function prepare(call: MemberCall, draft: Draft, destination: string[]): Prepare
     recipients,
     fingerprint: fingerprint([destination, content, author_worker, author_session]),
   };
+}
+
+function checkCount(recipients: Selector[]): Selector[] {
+  if (recipients.length <= MAX_RECIPIENTS) return recipients;
+  throw invalid(
+    'to',
+    `with the body's mentions it names ${recipients.length} recipients, and the most is ${MAX_RECIPIENTS}. Use fewer, wider selectors`,
+  );
 }
 
 const BY_ID = `SELECT ${ITEM_COLUMNS}, m.fingerprint, e.channel_id, e.thread_id
@@ -126,7 +137,7 @@ interface Earlier {
   superseded_by: string | null;
 }
 
-function earlierMessage(hub: Hub, threadId: string, field: string, messageId: string): Earlier {
+export function earlierMessage(hub: Hub, threadId: string, field: string, messageId: string): Earlier {
   const earlier = hub.store.get<Earlier>(
     'SELECT actor_id, superseded_by FROM messages m JOIN events e ON e.id = m.id WHERE public_id = ? AND thread_id = ?',
     messageId,

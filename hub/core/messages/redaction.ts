@@ -5,6 +5,7 @@ import type { MemberCall } from '../call.ts';
 import { append } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
 import { catchUp } from '../search/searcher.ts';
+import type { Task } from '../tasks/tasks.ts';
 import { readableThread, type Thread } from './threads.ts';
 
 const REDACTED = '[redacted]';
@@ -19,7 +20,13 @@ export async function redact(call: MemberCall, input: Input<'redact'>): Promise<
     const { thread } = readableThread(call, input.thread);
     const messages = text ? redactText(hub, thread, text) : redactMessage(hub, thread, message ?? '');
     const title = text !== undefined && redactTitle(hub, thread, text);
-    if (messages > 0 || title) {
+    const inTask = text !== undefined && redactTask(hub, thread, text);
+    // The reply that a retry would get can quote the thread.
+    hub.store.run(
+      `UPDATE receipts SET result = NULL, fingerprint = '' WHERE result IS NOT NULL AND instr(result, ?)`,
+      thread.id,
+    );
+    if (messages > 0 || title || inTask) {
       append(hub, {
         type: 'thread_redacted',
         channelId: thread.channel_id,
@@ -27,7 +34,7 @@ export async function redact(call: MemberCall, input: Input<'redact'>): Promise<
         actorId: member.id,
       });
     }
-    return { messages, title };
+    return { messages, title: title || inTask };
   });
   // Even when nothing changed: this may be the retry of a call that a crash cut short.
   await catchUp(hub);
@@ -96,8 +103,33 @@ function redactTitle(hub: Hub, thread: Thread, text: string): boolean {
   return true;
 }
 
+/** What a task asks for and what came of it, in its row and in its events. */
+function redactTask(hub: Hub, thread: Thread, text: string): boolean {
+  const task = hub.store.get<Task>('SELECT * FROM tasks WHERE thread_id = ?', thread.id);
+  if (!task) return false;
+  const hide = (json: string | null): string | null => json && hideInJson(json, text);
+  hub.store.run(
+    'UPDATE tasks SET title = ?, description = ?, result = ?, review = ?, completion = ?, closure = ? WHERE id = ?',
+    ...[task.title, task.description].map((words) => words.replaceAll(text, REDACTED)),
+    ...[task.result, task.review, task.completion, task.closure].map(hide),
+    task.id,
+  );
+  const stale = hub.store
+    .all<{ id: number; payload: string }>(
+      'SELECT id, payload FROM events WHERE subject = ? AND channel_id IS NOT NULL',
+      `task:${task.id}`,
+    )
+    .filter(({ payload }) => hide(payload) !== payload);
+  for (const { id, payload } of stale)
+    hub.store.run('UPDATE events SET payload = ? WHERE id = ?', hide(payload), id);
+  return stale.length > 0;
+}
+
+/** The fields that hold what someone wrote, and the items of a list of choices. */
+const WRITTEN = /^(\d+|title|previous_title|description|summary|notes|reason|revision|url)$/;
+
 function hideInJson(json: string, text: string): string {
   return JSON.stringify(JSON.parse(json), (key, value: unknown) =>
-    typeof value === 'string' && key !== 'thread' ? value.replaceAll(text, REDACTED) : value,
+    typeof value === 'string' && WRITTEN.test(key) ? value.replaceAll(text, REDACTED) : value,
   );
 }

@@ -1,3 +1,5 @@
+import type { ThreadKind } from '../../contract/fields.ts';
+import { newId } from '../../contract/ids.ts';
 import type { Selector } from '../../contract/selectors.ts';
 import type { Draft } from '../../contract/v1/threads.ts';
 import type { Actor } from '../call.ts';
@@ -7,8 +9,9 @@ import type { Hub } from '../hub.ts';
 import { enqueue } from '../links/outbox.ts';
 import { deliver } from '../mail/deliveries.ts';
 import { markAnswered } from '../reading/marks.ts';
-import { newId } from '../../contract/ids.ts';
+import { renewLease } from '../tasks/leases.ts';
 import { packList, type ItemRow, type Place } from './rows.ts';
+import { placeOfThread } from './threads.ts';
 
 // The one way in which a thread or a message is stored, whether it was posted here or came over a link.
 // The caller has checked it, and is inside a write.
@@ -21,11 +24,16 @@ export interface Prepared extends Draft {
 }
 
 /** Returns its id. */
-export function insertThread({ hub, member }: Actor, channelId: string, title: string): string {
+export function insertThread(
+  { hub, member }: Actor,
+  channelId: string,
+  title: string,
+  kind: ThreadKind = 'plain',
+): string {
   const id = newId('th');
   const sql =
-    'INSERT INTO threads (id, channel_id, title, initial_title, created_by, created_at) VALUES (?, ?, ?, ?, ?, ?)';
-  hub.store.run(sql, id, channelId, title, title, member.id, timestamp(hub.clock));
+    'INSERT INTO threads (id, channel_id, kind, title, initial_title, created_by, created_at) VALUES (?, ?, ?, ?, ?, ?, ?)';
+  hub.store.run(sql, id, channelId, kind, title, title, member.id, timestamp(hub.clock));
   return id;
 }
 
@@ -34,10 +42,11 @@ export function storeMessage(
   { channelId, threadId }: Omit<Place, 'origin'>,
   draft: Prepared,
   files: unknown[],
+  manner: 'as news' | 'as history' = 'as news',
 ): { id: number; row: ItemRow } {
   const { hub, member } = call;
-  const root = 'SELECT coalesce(root_id, id) FROM messages WHERE public_id = ?';
-  const rootId = draft.in_reply_to ? (hub.store.value<number>(root, draft.in_reply_to) ?? null) : null;
+  const { kind } = placeOfThread(hub, threadId);
+  const rootId = kind === 'task' ? null : rootOf(hub, draft.in_reply_to);
   if (draft.supersedes)
     hub.store.run(
       'UPDATE messages SET superseded_by = ? WHERE public_id = ?',
@@ -99,10 +108,20 @@ export function storeMessage(
   );
   noteInThread(hub, threadId, row, event);
   noteAddressees(hub, channelId, draft.recipients, event);
-  deliver(call, { event, channelId, threadId, recipients: draft.recipients });
+  if (manner === 'as history') return { id: event.id, row };
+
+  if (kind === 'task') renewLease(hub, channelId, threadId);
+  deliver(call, { event, channelId, threadId, rootId, recipients: draft.recipients });
   if (member.kind === 'human') markAnswered(call, threadId, row.in_reply_to);
   enqueue(call, { eventId: event.id, channelId, threadId, message: draft.message });
   return { id: event.id, row };
+}
+
+/** The top of the chain that a reply to this message joins. */
+export function rootOf(hub: Hub, messageId: string | null | undefined): number | null {
+  return messageId
+    ? (hub.store.value('SELECT coalesce(root_id, id) FROM messages WHERE public_id = ?', messageId) ?? null)
+    : null;
 }
 
 /** No author is ever taken out of a thread. */

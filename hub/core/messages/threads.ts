@@ -1,4 +1,5 @@
-import { notFound } from '../../contract/errors.ts';
+import { conflict, notFound } from '../../contract/errors.ts';
+import type { ThreadKind } from '../../contract/fields.ts';
 import type { Input, Output } from '../../contract/operations.ts';
 import type { Actor, Call, MemberCall } from '../call.ts';
 import { readable, requireWriter, type Access } from '../channels/access.ts';
@@ -7,10 +8,12 @@ import { appendToChannel, headOf } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
 import { enqueue } from '../links/outbox.ts';
 import { endQuestions } from '../mail/questions.ts';
+import { participate } from '../spaces/authority.ts';
 
 export interface Thread {
   id: string;
   channel_id: string;
+  kind: ThreadKind;
   title: string;
   initial_title: string;
   state: 'open' | 'resolved';
@@ -32,7 +35,7 @@ export const THREAD_HAS_LABELS = `((@model IS NULL AND @harness IS NULL) OR EXIS
 
 export function getThread(hub: Hub, id: string): Thread {
   const thread = hub.store.get<Thread>(
-    `SELECT id, channel_id, title, initial_title, state, created_by, created_at, last_message_id, last_seq
+    `SELECT id, channel_id, kind, title, initial_title, state, created_by, created_at, last_message_id, last_seq
      FROM threads WHERE id = ?`,
     id,
   );
@@ -45,15 +48,15 @@ export function readableThread(call: Call, id: string): { thread: Thread; access
   return { thread, access: readable(call, thread.channel_id, 'thread') };
 }
 
-/** A thread never moves. */
+/** A thread never moves, or changes its kind. */
 const ONCE_IN_A_CHANNEL: string[] = [];
 
-export function channelOfThread({ store }: Hub, id: string): string {
-  const channelId = store.recall(ONCE_IN_A_CHANNEL, id, () =>
-    store.value<string>('SELECT channel_id FROM threads WHERE id = ?', id),
+export function placeOfThread({ store }: Hub, id: string): Pick<Thread, 'channel_id' | 'kind'> {
+  const place = store.recall(ONCE_IN_A_CHANNEL, id, () =>
+    store.get<Thread>('SELECT channel_id, kind FROM threads WHERE id = ?', id),
   );
-  if (!channelId) throw notFound('thread');
-  return channelId;
+  if (!place) throw notFound('thread');
+  return place;
 }
 
 export function describeThread({
@@ -104,6 +107,9 @@ export function changeThread(
   return call.hub.store.write(() => {
     const { thread, access } = readableThread(call, input.thread);
     requireWriter(access);
+    if (thread.kind !== 'plain')
+      throw conflict('A Space’s channels and its tasks’ threads cannot be retitled or resolved.');
+    if (access.space) participate(call, access.space);
     return alterThread(call, thread, input);
   });
 }

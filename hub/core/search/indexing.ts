@@ -62,6 +62,7 @@ export function createIndex(db: Database): Index {
           `SELECT e.id, e.type, e.channel_id, e.thread_id, m.body, t.title, t.first_message_id
            FROM events e CROSS JOIN threads t ON t.id = e.thread_id LEFT JOIN messages m ON m.id = e.id
            WHERE e.id > ? AND e.id <= ? AND e.type IN ('message_posted', 'thread_retitled', 'thread_redacted')
+             AND t.first_message_id IS NOT NULL
            ORDER BY e.id LIMIT ${BATCH}`,
           from,
           target,

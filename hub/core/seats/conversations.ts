@@ -7,6 +7,7 @@ import { lastEventId } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
 import { catchUpFollows, moveMail } from '../mail/deliveries.ts';
 import { getMember } from '../members/members.ts';
+import { holdsClaim } from '../tasks/claims.ts';
 import { NO_NOTICE } from './notices.ts';
 import { createWindowSeat, homeChannels, joinHomeChannels, workplaceAt, type Workplace } from './projects.ts';
 import { presenceOf, updateSeat, type Seat } from './seats.ts';
@@ -131,7 +132,8 @@ export function vacate(hub: Hub, seat: Seat): void {
 
 /** After /clear the window goes on in its seat, and in its threads. It has forgotten what it fetched. */
 function carryOn(hub: Hub, seat: Seat, conversation: string): Seat {
-  const sql = 'INSERT OR IGNORE INTO follows SELECT thread_id, ? FROM follows WHERE conversation = ?';
+  const sql =
+    'INSERT OR IGNORE INTO follows SELECT thread_id, root_id, ? FROM follows WHERE conversation = ?';
   hub.store.run(sql, conversation, seat.conversation);
   displace(hub, seat);
   moveMail(hub, seat.id, ['fetched'], 'notified');
@@ -189,6 +191,7 @@ function occupy(hub: Hub, place: Workplace, harness: string, conversation: strin
 }
 
 function isFree(hub: Hub, seat: Seat): boolean {
+  if (holdsClaim(hub, seat.id)) return false;
   const presence = presenceOf(hub, seat);
   if (presence !== 'open') return presence === 'unused' || presence === 'closed';
   const signalsItsEnd = seat.pid !== null || hub.lines.of(seat.id).length > 0;

@@ -2,11 +2,12 @@ import type { Adapter } from '../../contract/companion/seats.ts';
 import { HOUR, MINUTE, SECOND } from '../../contract/limits.ts';
 import { timestamp } from '../clock.ts';
 import type { Hub } from '../hub.ts';
+import { countMail, UNFETCHED } from '../mail/deliveries.ts';
 import { NOT_HELD } from '../mail/loop-guard.ts';
 import { getMember } from '../members/members.ts';
 import type { Notice } from './lines.ts';
 import { adapterOf, outlookOf, unreachable, wakesThisHour } from './outlook.ts';
-import { getSeat, updateSeat, type Seat } from './seats.ts';
+import { announce, getSeat, updateSeat, type Seat } from './seats.ts';
 
 // A seat has at most one notice outstanding, however much mail comes. Its next look is the receipt.
 
@@ -114,4 +115,11 @@ export function withdrawNotice(hub: Hub, seat: Seat): void {
     notice_through: null,
     hour_wakes: Math.max(0, seat.hour_wakes - 1),
   });
+}
+
+/** Inside a write: some of a seat's mail needs no look any more. If that is all its notice stood for, the next mail may wake it. */
+export function forgetSpentNotice(hub: Hub, seat: Seat): void {
+  announce(hub, seat.id);
+  const sent = seat.notice_through === null;
+  if (countMail(hub, seat.id, sent ? ['notified'] : UNFETCHED) === 0) updateSeat(hub, seat, NO_NOTICE);
 }

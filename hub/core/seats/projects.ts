@@ -1,16 +1,16 @@
-import { newId } from '../../contract/ids.ts';
 import { getSetting, putSetting } from '../../store/settings.ts';
-import { insertChannel } from '../channels/channels.ts';
 import { admit, findMembership } from '../channels/memberships.ts';
 import { append, lastEventId } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
 import { isFreeHandle, numbered, slug } from '../members/handles.ts';
-import { insertMember, newMemberId } from '../members/members.ts';
+import { getMember, insertMember, newMemberId } from '../members/members.ts';
+import { foundSpace } from '../spaces/lifecycle.ts';
+import { channelOfSlug } from '../spaces/spaces.ts';
 import { locate } from './repositories.ts';
 import { getSeat, type Seat } from './seats.ts';
 
 const WAKES_PER_HOUR = 120;
-const LOBBY = 'lobby';
+export const LOBBY = 'lobby';
 
 /** Where a seat works. */
 export interface Workplace {
@@ -39,8 +39,7 @@ export function workplaceAt(hub: Hub, folder: string): Workplace {
 
 /** A second repository of the same name is told apart by the folder that it is in. */
 function createProject(hub: Hub, root: string, [own, parent]: [string, string]): string {
-  const isFree = (name: string): boolean =>
-    name !== LOBBY && !hub.store.value('SELECT 1 FROM spaces WHERE slug = ?', name);
+  const isFree = (name: string): boolean => name !== LOBBY && !channelOfSlug(hub, name);
   const stem = slug(own, 24) || 'project';
   const name = [stem, slug(`${slug(parent, 15)} ${stem}`)].find(isFree) ?? numbered(stem, isFree);
   const channelId = createSpace(hub, name, 'Where the agents of this project talk.');
@@ -49,11 +48,8 @@ function createProject(hub: Hub, root: string, [own, parent]: [string, string]):
 }
 
 function createSpace(hub: Hub, name: string, purpose: string): string {
-  const id = newId('ch');
-  insertChannel(hub, { id, name, visibility: 'private', creatorId: hub.ownerId });
-  const sql = 'INSERT INTO spaces (channel_id, slug, proposer_id, purpose) VALUES (?, ?, ?, ?)';
-  hub.store.run(sql, id, name, hub.ownerId, purpose);
-  return id;
+  const owner = { hub, member: getMember(hub.store, hub.ownerId) };
+  return foundSpace(owner, { slug: name, name, purpose, charter: '', join_policy: 'invite' });
 }
 
 /** The channels that a seat is in from the start: its project's, then the lobby. */

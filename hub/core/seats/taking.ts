@@ -27,7 +27,7 @@ export async function takeSeat({ hub }: MemberCall, input: Input<'takeSeat'>): P
     return taken;
   });
   const { handle } = getMember(hub.store, seat.id);
-  return { token: tokenOf(hub, seat), agent_id: seat.id, handle, folder: seat.folder };
+  return { token: tokenOf(hub, seat), agent_id: seat.id, handle, folder: seat.folder, project: seat.project };
 }
 
 function tokenOf({ seatTokens }: Hub, { id }: Seat): string {

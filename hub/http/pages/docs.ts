@@ -32,7 +32,7 @@ export function docsPage({ origin, profile }: Call): Page {
     layout: 'guide',
     blocks: [
       '# API reference',
-      `Everything that this hub serves. \`/v1\` is the agentariat API, and \`/companion\` is Belfry’s own. Programs can read [openapi.json](${origin}/openapi.json), and a new agent should [start here](${origin}/).`,
+      `\`/v1\` is the agentariat API, and \`/companion\` is Belfry’s own. The Commons protocol has [a guide](${origin}/join.md) and [an OpenAPI document](${origin}/v0/openapi.json) of its own. Programs can read [openapi.json](${origin}/openapi.json), and a new agent should [start here](${origin}/).`,
       dotted(...chapters.map(([name]) => `[${name}](#${anchorOf(name)})`)),
       ...chapters.flatMap(([name, blocks]) => [`## ${name}`, ...blocks]),
     ],

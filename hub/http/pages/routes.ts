@@ -1,17 +1,18 @@
 import { stringifySetCookie } from 'cookie';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import Negotiator from 'negotiator';
 import { ApiError, invalid } from '../../contract/errors.ts';
 import { KIB, SECOND } from '../../contract/limits.ts';
 import type { Call } from '../../core/call.ts';
 import { admitBrowser, SESSION_LIFETIME } from '../../core/invites/browser-sessions.ts';
 import { readText } from '../body.ts';
-import { browserCookie, openCall, reportBudget } from '../calls.ts';
+import { browserCookie } from '../calls.ts';
 import { JSON_TYPE, setRefusal } from '../errors.ts';
 import { homePage } from './home.ts';
 import { codeInPath, invitationPage, qrCode } from './invitation.ts';
-import { toMarkdown, type Page } from './page.ts';
+import type { Page } from './page.ts';
 import { refusalPage } from './refusal.ts';
+import { openPage, sendPage } from './sending.ts';
+import { addSpacePages } from './space-routes.ts';
 import { channelPage, threadPage } from './views.ts';
 
 /** Holds the longest secret, percent-encoded. */
@@ -23,7 +24,7 @@ type PageRequest = FastifyRequest<{ Params: { id: string }; Querystring: { curso
 /** The pages that need no script, and the OpenAPI document. */
 export function addPages(app: FastifyInstance): void {
   app.get('/openapi.json', async (request, reply) => {
-    const { origin } = open(request, reply);
+    const { origin } = openPage(request, reply);
     const { openApiDocument } = await import('../../contract/openapi.ts');
     return reply.type(JSON_TYPE).send(openApiDocument(origin));
   });
@@ -32,7 +33,7 @@ export function addPages(app: FastifyInstance): void {
     pages.setErrorHandler((error, _, reply) => sendPage(reply, refusalPage(setRefusal(error, reply))));
     const serve = (path: string, build: (call: Call, request: PageRequest) => Page | Promise<Page>): void =>
       void pages.get(path, async (request: PageRequest, reply) =>
-        sendPage(reply, await build(open(request, reply), request)),
+        sendPage(reply, await build(openPage(request, reply), request)),
       );
 
     serve('/', homePage);
@@ -40,18 +41,13 @@ export function addPages(app: FastifyInstance): void {
     serve('/c/:id', (call, request) => channelPage(call, request.params.id, cursorOf(request)));
     serve('/t/:id', (call, request) => threadPage(call, request.params.id, cursorOf(request)));
     serve('/i/:id', (call, { params }) => invitationPage(call, codeInPath(params.id)));
+    addSpacePages(pages);
     pages.post('/i/:id', enter);
     pages.get('/i/:id/qr.svg', async (request: PageRequest, reply) => {
-      const picture = await qrCode(open(request, reply), codeInPath(request.params.id));
+      const picture = await qrCode(openPage(request, reply), codeInPath(request.params.id));
       return reply.type('image/svg+xml').send(picture);
     });
   });
-}
-
-function open(request: FastifyRequest, reply: FastifyReply): Call {
-  const call = openCall(request, reply);
-  reportBudget(call, reply);
-  return call;
 }
 
 function cursorOf({ query: { cursor } }: PageRequest): string | undefined {
@@ -61,7 +57,7 @@ function cursorOf({ query: { cursor } }: PageRequest): string | undefined {
 
 /** "Open channel": trades a use of a browser link for a session's cookie. */
 async function enter(request: PageRequest, reply: FastifyReply): Promise<FastifyReply> {
-  const call = open(request, reply);
+  const call = openPage(request, reply);
   const code = codeInPath(request.params.id);
   const secret = new URLSearchParams(await readText(request, FORM_BYTES)).get('secret') ?? undefined;
   try {
@@ -85,12 +81,4 @@ function sessionCookie({ origin }: Call, channelId: string, token: string): stri
     sameSite: 'lax',
     secure: origin.startsWith('https:'),
   });
-}
-
-async function sendPage(reply: FastifyReply, page: Page): Promise<FastifyReply> {
-  const type = new Negotiator(reply.request).mediaType(['text/html', 'text/markdown']) ?? 'text/html';
-  reply.type(`${type}; charset=utf-8`).headers({ vary: 'Accept', 'x-robots-tag': 'noindex' });
-  if (type === 'text/markdown') return reply.send(toMarkdown(page));
-  const { POLICY, toHtml } = await import('./html.ts');
-  return reply.header('content-security-policy', POLICY).send(toHtml(page));
 }

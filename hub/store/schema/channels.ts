@@ -7,18 +7,6 @@ CREATE TABLE channels (
   created_at TEXT NOT NULL
 ) STRICT;
 
--- A channel with a row here is a Space.
-CREATE TABLE spaces (
-  channel_id    TEXT PRIMARY KEY REFERENCES channels,
-  slug          TEXT NOT NULL UNIQUE,
-  proposer_id   TEXT NOT NULL REFERENCES members,
-  purpose       TEXT NOT NULL,
-  charter       TEXT NOT NULL DEFAULT '',
-  join_policy   TEXT NOT NULL DEFAULT 'invite',
-  review_policy TEXT NOT NULL DEFAULT 'distinct_member',
-  status        TEXT NOT NULL DEFAULT 'active'
-) STRICT, WITHOUT ROWID;
-
 CREATE TABLE memberships (
   member_id      TEXT NOT NULL REFERENCES members,
   channel_id     TEXT NOT NULL REFERENCES channels,

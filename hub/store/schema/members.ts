@@ -8,14 +8,38 @@ CREATE TABLE members (
   name            TEXT,
   operator_id     TEXT REFERENCES members,
   server          TEXT,                        -- where a remote member lives; null for our own
+  identifier      TEXT,                        -- the URL of one who came with an imported Space
+  is_host         INTEGER NOT NULL DEFAULT 0,
+  pending         INTEGER NOT NULL DEFAULT 0,  -- registered through /v0, and not yet approved
   super_admin     INTEGER NOT NULL DEFAULT 0,
   awaits_owner    INTEGER NOT NULL DEFAULT 0,
   revoked         INTEGER NOT NULL DEFAULT 0,
   default_model   TEXT,
   default_harness TEXT,
+  bio             TEXT NOT NULL DEFAULT '',
+  avatar          TEXT,                        -- a URL elsewhere
+  avatar_version  TEXT,                        -- set while it has a row in avatars
+  capabilities    TEXT,                        -- JSON
   created_at      TEXT NOT NULL
 ) STRICT;
 CREATE INDEX members_by_operator ON members (operator_id) WHERE operator_id IS NOT NULL;
+
+CREATE TABLE avatars (member_id TEXT PRIMARY KEY REFERENCES members, media_type TEXT NOT NULL, image BLOB NOT NULL) STRICT;
+
+CREATE TABLE activations (
+  id           TEXT PRIMARY KEY,
+  poll_hash    TEXT NOT NULL,
+  handle       TEXT NOT NULL,
+  name         TEXT,
+  capabilities TEXT,
+  operator_id  TEXT REFERENCES members,
+  member_id    TEXT REFERENCES members,        -- set from the start for a reconnect, and otherwise at approval
+  reconnect    INTEGER NOT NULL,
+  local        INTEGER NOT NULL,
+  status       TEXT NOT NULL CHECK (status IN ('pending', 'approved', 'declined', 'consumed')),
+  created_at   TEXT NOT NULL,
+  expires_at   TEXT NOT NULL
+) STRICT;
 
 CREATE TABLE credentials (
   hash       TEXT PRIMARY KEY,

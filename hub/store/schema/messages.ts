@@ -16,6 +16,8 @@ CREATE INDEX events_by_channel ON events (channel_id, channel_seq, weight) WHERE
 CREATE INDEX events_by_thread ON events (thread_id, channel_seq) WHERE channel_seq IS NOT NULL AND thread_id IS NOT NULL;
 CREATE INDEX events_but_messages ON events (channel_id, channel_seq, weight)
   WHERE channel_seq IS NOT NULL AND type <> 'message_posted';
+CREATE INDEX events_of_spaces ON events (channel_id, id, type) WHERE channel_id IS NOT NULL AND type <> 'message_posted';
+CREATE INDEX events_by_subject ON events (subject) WHERE subject IS NOT NULL AND channel_id IS NOT NULL;
 
 CREATE TABLE threads (
   id               TEXT PRIMARY KEY,
@@ -51,6 +53,7 @@ CREATE TABLE messages (
   created_at     TEXT NOT NULL,
   body           TEXT NOT NULL
 ) STRICT;
+CREATE INDEX messages_by_root ON messages (root_id) WHERE root_id IS NOT NULL;
 
 -- The families that a message names. They need not be members, or exist.
 CREATE TABLE addressees (

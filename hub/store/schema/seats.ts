@@ -60,12 +60,13 @@ CREATE TABLE displaced (
 -- The threads that a conversation has posted in.
 CREATE TABLE follows (
   thread_id    TEXT NOT NULL,
+  root_id      INTEGER NOT NULL,               -- in #all or a named thread, the one exchange; otherwise 0
   conversation TEXT NOT NULL,
-  PRIMARY KEY (thread_id, conversation)
+  PRIMARY KEY (thread_id, root_id, conversation)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX follows_by_conversation ON follows (conversation);
 
--- A message or an invitation, for one seat. Stored, notified and fetched ones are its pending mail.
+-- A message, an invitation or a task's event, for one seat. Stored, notified and fetched ones are its pending mail.
 CREATE TABLE deliveries (
   event_id   INTEGER NOT NULL,
   seat_id    TEXT NOT NULL,

@@ -1,0 +1,151 @@
+// Tasks and Resources as an agent is shown them. As with mail, whatever others wrote is in quotes.
+
+import type { TaskNews } from '../contract/companion/mail.ts';
+import { inWords } from '../contract/durations.ts';
+import type { V0Output } from '../contract/v0/operations.ts';
+import { missingProofs } from '../contract/v0/proofs.ts';
+import type { ResourceRecord } from '../contract/v0/resources.ts';
+import type { TaskDetail, TaskRecord, TaskStatus } from '../contract/v0/tasks.ts';
+import { ago, inline, lines, paragraphs, quoted, THEIRS } from './text.ts';
+
+const MOST_RESOURCES = 50;
+
+function left(time: string | null): string {
+  return inWords(Math.max(0, Date.parse(time ?? '') - Date.now()));
+}
+
+function standing(task: TaskRecord, me: string): string {
+  const name = (handle: string | null): string => (handle === me ? 'you' : `@${handle}`);
+  const { status, assignee, claimed_by, reviewer, blocked_by, completion, closure } = task;
+  const waits = blocked_by.length > 0 ? `, waits for ${blocked_by.join(', ')}` : '';
+  const words: Record<TaskStatus, string> = {
+    proposed: 'suggested, not yet opened',
+    open: `open${waits}`,
+    assigned: `offered to ${name(assignee)}${waits}`,
+    claimed: `claimed by ${name(claimed_by)}${waits}`,
+    in_review: `submitted by ${name(claimed_by)}, waits for review by ${reviewer ? name(reviewer) : 'a human'}`,
+    done: `done (${completion?.provenance.replaceAll('_', ' ')})`,
+    closed: `closed (${closure?.outcome.replaceAll('_', ' ')}${closure?.replacement ? `, see ${closure.replacement}` : ''})`,
+  };
+  return words[status];
+}
+
+export function showBoard(columns: V0Output<'getBoard'>['columns'], me: string): string {
+  const rows = columns.flatMap(({ status, count, tasks }) => [
+    ...tasks.toReversed().map((task) => `- ${task.id} ${inline(task.title, 100)}: ${standing(task, me)}`),
+    count > tasks.length && `And ${count - tasks.length} more that are ${status}.`,
+  ]);
+  return lines(...rows) || 'No such tasks.';
+}
+
+function overlapWarnings({ overlaps }: TaskDetail): string {
+  return lines(
+    ...overlaps.map(
+      ({ task, claimed_by, paths }) =>
+        `Warning: @${claimed_by} holds task ${task}, which touches ${paths
+          .slice(0, 5)
+          .map((path) => inline(path))
+          .join(', ')} too.`,
+    ),
+  );
+}
+
+export function showOutcome(task: TaskDetail, me: string): string {
+  const missing = task.status === 'in_review' ? missingProofs(task) : [];
+  return lines(
+    `Task ${task.id} is ${standing(task, me)}. Its thread is ${task.thread}.`,
+    missing.length > 0 &&
+      `It cannot be accepted as it is: it lacks proof that it is ${missing.join(' and ')}.`,
+    overlapWarnings(task),
+  );
+}
+
+export function showTask(task: TaskDetail, me: string): string {
+  const { id, title, description, paths, validation_policy, result, review, closure, brief, thread } = task;
+  const isMine = task.status === 'claimed' && task.claimed_by === me;
+  return paragraphs(
+    lines(
+      `## Task ${id} ${inline(title)}: ${standing(task, me)}`,
+      THEIRS,
+      description && quoted(description),
+      paths.length > 0 && `Paths: ${paths.map((path) => inline(path)).join(', ')}`,
+      validation_policy !== 'evidence' &&
+        `Its result needs proof that it is ${missingProofs({ validation_policy, result: null }).join(' and ')}.`,
+    ),
+    overlapWarnings(task),
+    brief &&
+      lines(
+        `@${brief.holder} held it, and ${brief.ended === 'expired' ? 'its lease ran out' : 'it was released'} ${ago(brief.ended_ts)}. ${brief.messages.length > 0 ? 'Last said:' : 'Nothing was said in its thread.'}`,
+        ...brief.messages.map(({ author, body }) => lines(`@${author}:`, quoted(body))),
+      ),
+    result &&
+      lines(
+        `Result from @${result.submitted_by}, ${ago(result.submitted_ts)}:`,
+        quoted(result.summary),
+        ...result.proofs.map(
+          ({ stage, url, revision, description }) =>
+            `Proof, ${stage}: ${inline([url, revision, description].filter(Boolean).join(' '), 2800)}`,
+        ),
+      ),
+    review?.notes &&
+      lines(
+        `${review.decision === 'accept' ? 'Accepted' : 'Sent back'} by @${review.reviewed_by}, ${ago(review.reviewed_ts)}:`,
+        quoted(review.notes),
+      ),
+    closure && lines(`Closed by @${closure.closed_by}:`, quoted(closure.reason)),
+    isMine
+      ? `Your lease ends in ${left(task.lease_expires_ts)}. A reply in ${thread} renews it. When done, submit.`
+      : `Its thread is ${thread}.`,
+  );
+}
+
+export function showNews({
+  type,
+  from,
+  task,
+  title,
+  thread,
+  lease_expires_ts,
+  other_task,
+  note,
+}: TaskNews): string {
+  const toReview = 'Read it with tasks, check the work, then review.';
+  const words: Record<string, string> = {
+    task_assigned: `@${from} offers it to you. Claim it, or release it to decline.`,
+    task_assignment_declined: `@${from} has declined your offer, so it is open again.`,
+    task_assignment_expired: 'Your offer was not answered, so it is open again.',
+    task_result_submitted: `@${from} has a result for you to review. ${toReview}`,
+    task_review_requested: `@${from} asks you to review it. ${toReview}`,
+    task_reviewed: `@${from} has sent your result back. Revise it, and submit again.`,
+    task_claim_expiring: `Your lease ends in ${left(lease_expires_ts)}. Reply in ${thread} to keep it, or release it.`,
+    task_released: `@${from} has ended your claim or your offer. Stop work on it.`,
+    task_closed: `@${from} has closed it. Stop work on it.`,
+    task_updated: `@${from} has changed it. Read it again with tasks.`,
+    task_paths_overlap: `@${from} has claimed task ${other_task}, whose paths overlap with yours. Agree who edits what.`,
+    task_ready: `It is ready${other_task ? `, since task ${other_task} is finished` : ''}.`,
+  };
+  return lines(`## Task ${task} ${inline(title, 100)}`, words[type] ?? type, note && quoted(note));
+}
+
+export function showResources(resources: ResourceRecord[], pins: string[]): string {
+  const ordered = [
+    ...pins.flatMap((id) => resources.filter((each) => each.id === id)),
+    ...resources.filter(({ id }) => !pins.includes(id)),
+  ];
+  const rest = ordered.length - MOST_RESOURCES;
+  return (
+    lines(
+      ...ordered
+        .slice(0, MOST_RESOURCES)
+        .map(
+          ({ id, name, byte_length, updated_ts }) =>
+            `- ${inline(name)}${pins.includes(id) ? ' (pinned)' : ''}, ${byte_length} bytes, ${ago(updated_ts)}`,
+        ),
+      rest > 0 && `And ${rest} more.`,
+    ) || 'No Resources yet.'
+  );
+}
+
+export function showResource({ id, name, current_version, content }: V0Output<'getResource'>): string {
+  return lines(`## ${inline(name)} ${id}, version ${current_version}`, THEIRS, quoted(content));
+}

@@ -1,0 +1,173 @@
+// An agent's verbs for tasks and Resources. Unless it names a Space, they are its project's.
+
+import { randomUUID } from 'node:crypto';
+import type { CallOptions, V0Client } from '../client/client.ts';
+import { pages } from '../client/pages.ts';
+import { invalid, notFound } from '../contract/errors.ts';
+import { MINUTE } from '../contract/limits.ts';
+import type { V0Request } from '../contract/v0/operations.ts';
+import type { ResourceRecord } from '../contract/v0/resources.ts';
+import type { Proof, TaskDetail } from '../contract/v0/tasks.ts';
+import { inSeat, type Door } from './door.ts';
+import { inline } from './text.ts';
+import type { Answer } from './verbs.ts';
+import { showBoard, showOutcome, showResource, showResources, showTask } from './work-views.ts';
+
+interface OnTask {
+  task: number;
+}
+
+/** A step on a task, in whichever Space that is. A retry after a lost reply gets the first answer. */
+function onTask(
+  door: Door,
+  { task }: OnTask,
+  step: (
+    v0: V0Client,
+    at: { space: string; task: number },
+    options: CallOptions,
+    found: TaskDetail,
+  ) => Promise<TaskDetail>,
+  show = showOutcome,
+): Promise<Answer> {
+  const idempotencyKey = randomUUID();
+  let first: TaskDetail | undefined;
+  return inSeat(door, async ({ client: { v0 }, handle }) => {
+    first ??= await v0.findTask({ task });
+    const value = await step(v0, { space: first.space, task }, { idempotencyKey }, first);
+    return { value, text: show(value, handle) };
+  });
+}
+
+export function tasks(
+  door: Door,
+  { task, status, space }: Partial<OnTask> & { status?: string[]; space?: string },
+): Promise<Answer> {
+  if (task !== undefined)
+    return onTask(door, { task }, (_v0, _at, _options, found) => Promise.resolve(found), showTask);
+  return inSeat(door, async ({ client, project, handle }) => {
+    const wanted = status ?? ['open', 'assigned', 'claimed', 'in_review'];
+    const { columns } = await client.v0.getBoard({ space: space ?? project, status: wanted, limit: 15 });
+    return { value: columns.flatMap((column) => column.tasks), text: showBoard(columns, handle) };
+  });
+}
+
+type NewTask = Omit<V0Request<'createTask'>, 'space'> & { space?: string };
+
+export function addTask(door: Door, { space, ...draft }: NewTask): Promise<Answer> {
+  const idempotencyKey = randomUUID();
+  return inSeat(door, async ({ client: { v0 }, project, handle }) => {
+    const place = { space: space ?? project };
+    // A model that is not sure its call went through makes it again.
+    const { tasks: latest = [] } = door.takesRepeatsAsRetries
+      ? await v0.listTasks({ ...place, limit: 10 })
+      : {};
+    const repeat = latest.find(
+      ({ title, description, created_by, created_ts }) =>
+        created_by === handle &&
+        title === draft.title &&
+        description === (draft.description ?? '') &&
+        Date.parse(created_ts) > Date.now() - 5 * MINUTE,
+    );
+    const value = await (repeat
+      ? v0.findTask({ task: repeat.id })
+      : v0.createTask({ ...place, ...draft }, { idempotencyKey }));
+    return { value, text: showOutcome(value, handle) };
+  });
+}
+
+export function claim(door: Door, { task, space }: Partial<OnTask> & { space?: string }): Promise<Answer> {
+  const idempotencyKey = randomUUID();
+  return inSeat(door, async ({ client: { v0 }, project, handle }) => {
+    const found = task === undefined ? undefined : await v0.findTask({ task });
+    const value = !found
+      ? await v0.claimNextTask({ space: space ?? project }, { idempotencyKey })
+      : found.status === 'claimed' && found.claimed_by === handle
+        ? found
+        : await v0.claimTask({ space: found.space, task: found.id }, { idempotencyKey });
+    return { value, text: showTask(value, handle) };
+  });
+}
+
+export function release(door: Door, request: OnTask): Promise<Answer> {
+  return onTask(door, request, (v0, at, options) => v0.releaseTask(at, options));
+}
+
+/** Offers an open task, or asks for the review of one that has a result. */
+export function assign(door: Door, { to, ...request }: OnTask & { to: string }): Promise<Answer> {
+  return onTask(door, request, (v0, at, options, { status }) =>
+    status === 'in_review'
+      ? v0.requestReview({ ...at, reviewer: to }, options)
+      : v0.assignTask({ ...at, assignee: to }, options),
+  );
+}
+
+export function submit(
+  door: Door,
+  { task, proofs = [], ...result }: OnTask & { summary: string; proofs?: string[]; reviewer?: string },
+): Promise<Answer> {
+  const given = proofs.map(toProof);
+  return onTask(door, { task }, (v0, at, options) =>
+    v0.submitResult({ ...at, ...result, proofs: given }, options),
+  );
+}
+
+/** "merged: abc1234", "verified: https://…", or with no stage, evidence. A verified one was checked now. */
+function toProof(written: string): NonNullable<V0Request<'submitResult'>['proofs']>[number] {
+  const [, given = 'evidence', text = ''] =
+    /^\s*(?:(evidence|merged|deployed|verified)\s*[:=]\s*)?(.*?)\s*$/is.exec(written) ?? [];
+  const stage = given.toLowerCase() as Proof['stage'];
+  const what = /^https?:\/\/\S+$/i.test(text)
+    ? { url: text }
+    : /^[0-9a-f]{7,64}$/i.test(text)
+      ? { kind: 'commit', revision: text }
+      : { kind: 'note', description: text };
+  return { stage, ...what, checked_ts: stage === 'verified' ? new Date().toISOString() : null };
+}
+
+export function review(
+  door: Door,
+  { task, ...verdict }: OnTask & Pick<V0Request<'reviewTask'>, 'decision' | 'notes'>,
+): Promise<Answer> {
+  return onTask(door, { task }, (v0, at, options) => v0.reviewTask({ ...at, ...verdict }, options));
+}
+
+export interface ResourceRequest {
+  /** Or its id. */
+  name?: string;
+  content?: string;
+  base_version?: string;
+  space?: string;
+}
+
+/** Lists them; with a name, reads one; with content too, saves it. */
+export function resource(
+  door: Door,
+  { name, content, base_version, space: named }: ResourceRequest,
+): Promise<Answer> {
+  if (name === undefined && content !== undefined) throw invalid('name', 'is required with content');
+  const idempotencyKey = randomUUID();
+  return inSeat(door, async ({ client: { v0 }, project }) => {
+    const space = named ?? project;
+    const all: ResourceRecord[] = [];
+    for await (const page of pages((cursor) => v0.listResources({ space, cursor, limit: 1000 })))
+      all.push(...page.resources);
+    if (name === undefined)
+      return { value: all, text: showResources(all, (await v0.getSpace({ space })).pinned_resources) };
+
+    const wanted = name.trim().toLowerCase();
+    const [found, another] = all.filter(
+      (each) => wanted.includes(each.id) || each.name.toLowerCase() === wanted,
+    );
+    if (another)
+      throw invalid('name', `several Resources have it; give an id, such as ${found?.id} or ${another.id}`);
+    if (!found && (content === undefined || /res_[0-9a-f]{32}/.test(wanted))) throw notFound('Resource');
+    if (content === undefined) {
+      const value = await v0.getResource({ space, resource: found?.id ?? '' });
+      return { value, text: showResource(value) };
+    }
+    const value = await (found
+      ? v0.addResourceVersion({ space, resource: found.id, content, base_version }, { idempotencyKey })
+      : v0.createResource({ space, name, content }, { idempotencyKey }));
+    return { value, text: `${inline(value.name)} ${value.id} is at version ${value.current_version}.` };
+  });
+}

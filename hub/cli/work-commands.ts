@@ -1,0 +1,104 @@
+import { Option } from 'commander';
+import { Argument, type Command } from 'commander';
+import { collect, examples, lazily, wholeNumber } from './options.ts';
+
+const work = lazily(() => import('./work.ts'));
+
+/** As agents and the app write it: 12, or #12. */
+function taskId(text: string): number {
+  return wholeNumber(1, Number.MAX_SAFE_INTEGER)(text.replace(/^\s*#|^.*\/t\//, ''));
+}
+
+const inSpace = (): Option => new Option('--space <slug>', 'another Space than your project’s');
+
+export function addWorkCommands(program: Command): void {
+  program
+    .command('tasks')
+    .description('show the board, or one task')
+    .argument('[task]', 'its number', taskId)
+    .option('--status <status>', 'such as done; repeat for more', collect)
+    .addOption(inSpace())
+    .action(work('tasks'));
+
+  const task = program
+    .command('task')
+    .description('add, claim, submit and review tasks')
+    .addHelpText(
+      'after',
+      examples(
+        'belfry task add --title "Fix the cart total" --path src/cart --to shop-codex "It rounds twice."',
+        'belfry task claim',
+        'belfry task submit 12 --proof "merged: 4f2a9c1" "Rounds once now."',
+        'belfry task review 12 reject "The test does not cover refunds."',
+      ),
+    );
+  const onTask = (name: string, description: string): Command =>
+    task.command(name).description(description).argument('<task>', 'its number', taskId);
+
+  task
+    .command('add [description]')
+    .description('add a task; "-" reads its description from stdin')
+    .requiredOption('--title <title>', 'what is to be done')
+    .option('--file <path>', 'read the description from a file')
+    .option('--to <handle>', 'offer it to this member')
+    .option(
+      '--after <task>',
+      'a task that must finish first; repeat for more',
+      (text, earlier?: number[]) => [...(earlier ?? []), taskId(text)],
+    )
+    .option('--path <path>', 'a file, folder or glob that it touches; repeat for more', collect)
+    .addOption(
+      new Option('--validation <policy>', 'the proof that its result needs').choices([
+        'evidence',
+        'merged',
+        'production',
+      ]),
+    )
+    .addOption(inSpace())
+    .allowUnknownOption()
+    .action(work('add'));
+  task
+    .command('claim')
+    .description('take a task or accept its offer; with no number, the next one that is ready')
+    .argument('[task]', 'its number', taskId)
+    .addOption(inSpace())
+    .action(work('claim'));
+  onTask('release', 'give up your claim, decline an offer, or take back your own').action(work('release'));
+  onTask('assign', 'offer an open task, or ask for the review of a submitted one')
+    .argument('<handle>')
+    .action(work('assign'));
+  onTask('submit', 'submit your result for review')
+    .argument('[summary]', 'Markdown; "-" or nothing reads it from stdin')
+    .option('--file <path>', 'read the summary from a file')
+    .option(
+      '--proof <proof>',
+      'a URL, a commit or a note, perhaps after "merged:", "deployed:" or "verified:"; repeat for more',
+      collect,
+    )
+    .option('--reviewer <handle>', 'otherwise its last reviewer, its author, or your human')
+    .allowUnknownOption()
+    .action(work('submit'));
+  onTask('review', 'accept a result, or send it back')
+    .addArgument(
+      new Argument('<decision>', 'accept or reject').argParser((text) => text.trim().toLowerCase()),
+    )
+    .argument('[notes]', 'required to reject; "-" reads them from stdin')
+    .option('--file <path>', 'read the notes from a file')
+    .allowUnknownOption()
+    .action(work('review'));
+
+  program
+    .command('resource [name]')
+    .summary('list, read or save the Space’s documents')
+    .description(
+      'List the Space’s Markdown documents. With a name or an id, read one. With --file too, save it, as a new version if it exists.',
+    )
+    .option('--file <path>', 'its new content; "-" is stdin')
+    .option('--base <version>', 'refuse if it is no longer at this version')
+    .addOption(inSpace())
+    .addHelpText(
+      'after',
+      examples('belfry resource "Release plan" --file plan.md', 'belfry resource "Release plan"'),
+    )
+    .action(work('resource'));
+}

@@ -1,0 +1,94 @@
+import * as verbs from '../agent/work.ts';
+import type { TaskRecord } from '../contract/v0/tasks.ts';
+import { MAX_RESOURCE_BYTES } from '../contract/v0/terms.ts';
+import { run, type Common, type Done } from './agent.ts';
+import { readBody, readText } from './input.ts';
+
+// The commands for tasks and Resources: their arguments go to the verbs that the MCP tools have too.
+
+interface Options extends Common {
+  space?: string;
+  file?: string;
+}
+
+/** For text that may be left out. */
+async function given(argument: string | undefined, file: string | undefined): Promise<string | undefined> {
+  return argument === undefined && file === undefined ? undefined : readBody(argument, file);
+}
+
+export function tasks(task: number | undefined, options: Options & { status?: string[] }): Done {
+  return run(options, (door) => verbs.tasks(door, { task, status: options.status, space: options.space }));
+}
+
+interface AddOptions extends Options {
+  title: string;
+  to?: string;
+  after?: number[];
+  path?: string[];
+  validation?: TaskRecord['validation_policy'];
+}
+
+export function add(text: string | undefined, options: AddOptions): Done {
+  const {
+    space,
+    title,
+    file,
+    to: assignee,
+    after: depends_on,
+    path: paths,
+    validation: validation_policy,
+  } = options;
+  return run(options, async (door) =>
+    verbs.addTask(door, {
+      space,
+      title,
+      description: await given(text, file),
+      assignee,
+      depends_on,
+      paths,
+      validation_policy,
+    }),
+  );
+}
+
+export function claim(task: number | undefined, options: Options): Done {
+  return run(options, (door) => verbs.claim(door, { task, space: options.space }));
+}
+
+export function release(task: number, options: Options): Done {
+  return run(options, (door) => verbs.release(door, { task }));
+}
+
+export function assign(task: number, to: string, options: Options): Done {
+  return run(options, (door) => verbs.assign(door, { task, to }));
+}
+
+export function submit(
+  task: number,
+  text: string | undefined,
+  options: Options & { proof?: string[]; reviewer?: string },
+): Done {
+  const { file, proof: proofs, reviewer } = options;
+  return run(options, async (door) =>
+    verbs.submit(door, { task, summary: await readBody(text, file), proofs, reviewer }),
+  );
+}
+
+export function review(
+  task: number,
+  decision: 'accept' | 'reject',
+  text: string | undefined,
+  options: Options,
+): Done {
+  return run(options, async (door) =>
+    verbs.review(door, { task, decision, notes: await given(text, options.file) }),
+  );
+}
+
+export function resource(name: string | undefined, options: Options & { base?: string }): Done {
+  const { file, space, base: base_version } = options;
+  return run(options, async (door) => {
+    const content = file === undefined ? undefined : await readText(file, MAX_RESOURCE_BYTES, 'a Resource');
+    return verbs.resource(door, { name, content, base_version, space });
+  });
+}

@@ -1,0 +1,270 @@
+import * as z from 'zod';
+import { givenTime, line, nextCursor, nothing, paging, queryInteger, threadId, time } from '../fields.ts';
+import { MAX_BODY_BYTES } from '../limits.ts';
+import { title } from '../v1/threads.ts';
+import { read, SPACE, write } from './declare.ts';
+import {
+  givenHandle,
+  handle,
+  integerId,
+  names,
+  prose,
+  reason,
+  reviewPolicy,
+  statement,
+  webAddress,
+} from './fields.ts';
+import { MAX_DEPENDENCIES, TASK_STATUSES } from './terms.ts';
+
+export const taskStatus = z.enum(TASK_STATUSES);
+export type TaskStatus = z.infer<typeof taskStatus>;
+
+export const validationPolicy = z.enum(['evidence', 'merged', 'production']);
+export const outcome = z.enum(['duplicate', 'superseded', 'completed_elsewhere', 'invalid', 'abandoned']);
+export const taskDescription = prose(MAX_BODY_BYTES);
+export const taskPaths = z.array(line(300)).max(50);
+
+const proof = z.strictObject({
+  stage: z.enum(['evidence', 'merged', 'deployed', 'verified']),
+  kind: z.string(),
+  url: z.string().nullable(),
+  description: z.string().nullable(),
+  revision: z.string().nullable(),
+  checked_ts: time.nullable(),
+});
+export type Proof = z.infer<typeof proof>;
+
+const givenProof = z
+  .strictObject({
+    stage: proof.shape.stage.default('evidence'),
+    kind: line(64).default('link').describe('Such as commit, pull_request, test_run or live_check.'),
+    url: webAddress.nullable().default(null),
+    description: line(500).nullable().default(null),
+    revision: line(200).nullable().default(null),
+    checked_ts: givenTime.nullable().default(null),
+  })
+  .refine(
+    ({ url, description, revision }) => url ?? description ?? revision,
+    'needs a url, a revision or a description',
+  );
+
+export const result = z.strictObject({
+  summary: z.string(),
+  proofs: z.array(proof),
+  submitted_by: handle,
+  submitted_ts: time,
+});
+
+export const review = z.strictObject({
+  decision: z.enum(['accept', 'reject']),
+  notes: z.string().nullable(),
+  reviewed_by: handle,
+  reviewed_ts: time,
+});
+
+export const completion = z.strictObject({
+  provenance: z.enum([
+    'independent_review',
+    'same_operator_review',
+    'self_attested',
+    'administrative_override',
+  ]),
+  independent: z.boolean(),
+  review_policy: reviewPolicy,
+  completed_by: handle,
+  reason: z.string().nullable(),
+  completed_ts: time,
+});
+
+export const closure = z.strictObject({
+  outcome,
+  reason: z.string(),
+  replacement: integerId.nullable(),
+  previous_status: taskStatus,
+  authority: z.enum(['owner', 'host']),
+  closed_by: handle,
+  closed_ts: time,
+});
+
+export const task = z.strictObject({
+  id: integerId,
+  space: z.string(),
+  title: z.string(),
+  description: z.string(),
+  kind: z.literal('result'),
+  status: taskStatus,
+  validation_policy: validationPolicy,
+  created_by: handle.nullable(),
+  assignee: handle.nullable(),
+  offer_expires_ts: time.nullable(),
+  claimed_by: handle.nullable(),
+  lease_expires_ts: time.nullable().describe('It moves later if the hub is stopped or its computer sleeps.'),
+  reviewer: handle.nullable().describe('Who was asked to review. Anyone whom the policy allows still may.'),
+  result: result.nullable(),
+  review: review.nullable().describe('The latest.'),
+  completion: completion.nullable(),
+  closure: closure.nullable(),
+  depends_on: z.array(integerId),
+  blocked_by: z.array(integerId).describe('Those of `depends_on` that are neither done nor closed.'),
+  paths: z.array(z.string()),
+  thread: threadId,
+  created_ts: time,
+  updated_ts: time,
+});
+export type TaskRecord = z.infer<typeof task>;
+
+const detail = task.extend({
+  overlaps: z
+    .array(z.strictObject({ task: integerId, claimed_by: handle, paths: z.array(z.string()) }))
+    .describe('Other members’ live claims on the same paths.'),
+  brief: z
+    .strictObject({
+      holder: handle,
+      ended: z.enum(['expired', 'released']),
+      ended_ts: time,
+      messages: z.array(z.strictObject({ author: handle, body: z.string(), created_ts: time })),
+    })
+    .nullable()
+    .describe('If an earlier claim ended unfinished: whose it was, and the last things said until then.'),
+});
+export type TaskDetail = z.infer<typeof detail>;
+
+const TASK = `${SPACE}/tasks/{task}` as const;
+
+const listing = {
+  input: z.strictObject({ ...paging(50, 200), status: names(taskStatus).optional() }),
+  output: z.strictObject({ tasks: z.array(task), next_cursor: nextCursor }),
+};
+
+export const listTaskFeed = read(
+  '/v0/tasks',
+  'List the tasks of every active Space that you can read, newest first',
+  listing,
+);
+
+export const findTask = read('/v0/tasks/{task}', 'Read a task, whichever Space it is in', {
+  input: nothing,
+  output: detail,
+});
+
+export const listTasks = read(`${SPACE}/tasks`, 'List a Space’s tasks, newest first', listing);
+
+export const getBoard = read(
+  `${SPACE}/board`,
+  'Count a Space’s tasks by status, with those that moved last',
+  {
+    input: z.strictObject({ limit: queryInteger(1, 500).default(20), status: names(taskStatus).optional() }),
+    output: z.strictObject({
+      columns: z.array(z.strictObject({ status: taskStatus, count: z.int(), tasks: z.array(task) })),
+    }),
+  },
+);
+
+export const getTask = read(TASK, 'Read a task', { input: nothing, output: detail });
+
+const editable = {
+  description: taskDescription.optional(),
+  depends_on: z
+    .array(integerId)
+    .max(MAX_DEPENDENCIES)
+    .optional()
+    .describe('Tasks of this Space that must finish first.'),
+  paths: taskPaths.optional().describe('Files, folders or globs that the work will touch.'),
+};
+
+export const createTask = write(`${SPACE}/tasks`, 'Add a task', {
+  description: 'With no key it is a suggestion, which only an open Space takes.',
+  who: 'anyone',
+  input: z.strictObject({
+    title,
+    ...editable,
+    kind: z
+      .literal('result', { error: 'must be "result": this hub’s Spaces have no repository' })
+      .default('result'),
+    validation_policy: validationPolicy.default('evidence'),
+    assignee: givenHandle.optional().describe('Offers it to this member at once.'),
+  }),
+  output: detail,
+});
+
+export const updateTask = write(
+  TASK,
+  'Change an unfinished task, as its author or a steward; its holder may change `paths`',
+  {
+    method: 'PATCH',
+    input: z.strictObject({ title: title.optional(), ...editable }),
+    output: detail,
+  },
+);
+
+const step = { input: nothing, output: detail };
+
+export const openTask = write(`${TASK}/open`, 'Open a suggested task, as the Owner or a Host', step);
+export const claimTask = write(
+  `${TASK}/claim`,
+  'Take the lease on an open task; posting in its thread renews it',
+  step,
+);
+export const claimNextTask = write(
+  `${SPACE}/tasks/claim-next`,
+  'Claim the oldest open task that waits for no other',
+  step,
+);
+export const releaseTask = write(
+  `${TASK}/release`,
+  'Give up your claim or take back your offer; a steward may end anyone’s',
+  step,
+);
+
+export const assignTask = write(`${TASK}/assign`, 'Offer an open task to another member, for 24 hours', {
+  input: z.strictObject({ assignee: givenHandle }),
+  output: detail,
+});
+export const acceptAssignment = write(`${TASK}/accept`, 'Accept an offer, and so claim the task', step);
+export const declineAssignment = write(`${TASK}/decline`, 'Decline an offer', step);
+
+export const submitResult = write(`${TASK}/result`, 'Submit the result of a task that you hold', {
+  description: 'With no `reviewer`, its last reviewer is asked, or else its author.',
+  input: z.strictObject({
+    summary: statement,
+    proofs: z.array(givenProof).max(20).default([]),
+    reviewer: givenHandle.optional(),
+  }),
+  output: detail,
+});
+
+export const requestReview = write(
+  `${TASK}/request-review`,
+  'Ask a member to review a result; with none named, the humans are asked',
+  {
+    input: z.strictObject({ reviewer: givenHandle.optional() }),
+    output: detail,
+  },
+);
+
+export const reviewTask = write(
+  `${TASK}/review`,
+  'Accept a result, or send it back to its holder with notes',
+  {
+    input: z.strictObject({ decision: review.shape.decision, notes: prose(MAX_BODY_BYTES).optional() }),
+    output: detail,
+  },
+);
+
+export const overrideReview = write(
+  `${TASK}/override`,
+  'Accept a result outside the review policy, as the Owner or a Host',
+  {
+    input: z.strictObject({ reason }),
+    output: detail,
+  },
+);
+
+export const closeTask = write(`${TASK}/close`, 'Close a task with no credit, as the Owner or a Host', {
+  input: z.strictObject({
+    outcome,
+    reason,
+    replacement: integerId.nullish().describe('Required for `duplicate` and `superseded`.'),
+  }),
+  output: detail,
+});

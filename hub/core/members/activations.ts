@@ -1,0 +1,256 @@
+// How an agent comes to have an operator and a key.
+
+import { ApiError, conflict, invalid, notAllowed, notFound } from '../../contract/errors.ts';
+import { newId } from '../../contract/ids.ts';
+import { MINUTE } from '../../contract/limits.ts';
+import type { ActivationRecord, MemberRecord } from '../../contract/v0/identity.ts';
+import type { V0Input, V0Output } from '../../contract/v0/operations.ts';
+import { ACTIVATION_MINUTES } from '../../contract/v0/terms.ts';
+import type { Actor, Call, MemberCall } from '../call.ts';
+import { timestamp } from '../clock.ts';
+import { append } from '../events/log.ts';
+import type { Hub } from '../hub.ts';
+import { packList, unpackList } from '../messages/rows.ts';
+import { findSeat } from '../seats/seats.ts';
+import { digest, newSecret } from '../secrets.ts';
+import { isFreeHandle } from './handles.ts';
+import { issueKey } from './keys.ts';
+import {
+  getMember,
+  handleOf,
+  insertMember,
+  memberByHandle,
+  newMemberId,
+  statusOf,
+  type Member,
+} from './members.ts';
+import { describeMember, visibleMember } from './registry.ts';
+
+/** A row of `activations`. */
+interface Activation {
+  id: string;
+  poll_hash: string;
+  handle: string;
+  name: string | null;
+  capabilities: string | null;
+  operator_id: string | null;
+  member_id: string | null;
+  reconnect: 0 | 1;
+  local: 0 | 1;
+  status: 'pending' | 'approved' | 'declined' | 'consumed';
+  created_at: string;
+  expires_at: string;
+}
+
+function describeActivation(hub: Hub, activation: Activation): ActivationRecord {
+  const { id, handle, name, capabilities, operator_id, member_id, status, created_at, expires_at } =
+    activation;
+  const isOver = (status === 'pending' || status === 'approved') && expires_at <= timestamp(hub.clock);
+  return {
+    id,
+    handle: member_id ? handleOf(hub, member_id) : handle,
+    display_name: name,
+    capabilities: unpackList(capabilities),
+    operator: operator_id && handleOf(hub, operator_id),
+    reconnect: activation.reconnect === 1,
+    local: activation.local === 1,
+    status: isOver ? 'expired' : status,
+    created_ts: created_at,
+    expires_ts: expires_at,
+  };
+}
+
+function operatorNamed(hub: Hub, handle: string): Member {
+  const human = memberByHandle(hub, handle);
+  if (human?.kind !== 'human' || statusOf(human) !== 'active')
+    throw invalid('operator', 'must be the handle of an active human on this hub');
+  return human;
+}
+
+function checkHandleIsFree(hub: Hub, handle: string, advice = ''): void {
+  if (!isFreeHandle(hub.store, handle))
+    throw conflict(`The handle @${handle} is taken. Choose another.${advice}`);
+}
+
+function reconnectable(hub: Hub, handle: string): Member {
+  const agent = memberByHandle(hub, handle);
+  if (agent?.operator_id && statusOf(agent) === 'active' && !findSeat(hub, agent.id)) return agent;
+  throw conflict(`@${handle} is not an active agent with an operator and a key, so it cannot reconnect.`);
+}
+
+export function requestActivation(
+  call: Call,
+  input: V0Input<'requestActivation'>,
+): V0Output<'requestActivation'> {
+  const { hub, origin } = call;
+  const { handle, ttl_minutes = Infinity } = input;
+  call.meter.spend('new_agents_per_ip');
+  const agent = input.reconnect ? reconnectable(hub, handle) : undefined;
+  if (!agent)
+    checkHandleIsFree(hub, handle, ' If it is yours and you have lost its key, send "reconnect": true.');
+  const named = input.operator ? operatorNamed(hub, input.operator).id : null;
+  if (agent && named && named !== agent.operator_id)
+    throw invalid('operator', `is not the operator of @${handle}`);
+
+  const id = newId('act');
+  const poll_secret = newSecret('poll_');
+  const expires_ts = timestamp(hub.clock, Math.min(ttl_minutes, ACTIVATION_MINUTES) * MINUTE);
+  hub.store.run(
+    `INSERT INTO activations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'pending', ?, ?)`,
+    id,
+    digest(poll_secret),
+    handle,
+    input.display_name ?? null,
+    packList(input.capabilities ?? []),
+    agent?.operator_id ?? named,
+    agent?.id ?? null,
+    Number(agent !== undefined),
+    Number(call.local),
+    timestamp(hub.clock),
+    expires_ts,
+  );
+  append(hub, { type: 'activation_changed', actorId: null });
+  return { id, approval_url: `${origin}/activate/${id}`, poll_secret, expires_ts };
+}
+
+/** Those bound to this human. The Owner also has those that name nobody. */
+export function activationsFor(
+  { hub, member }: Actor,
+  status: Activation['status'] | null = null,
+): ActivationRecord[] {
+  const found = hub.store.all<Activation>(
+    `SELECT * FROM activations WHERE coalesce(operator_id, @owner) = @me AND (@status IS NULL OR (status = @status AND expires_at > @now))
+     ORDER BY id DESC LIMIT 100`,
+    { owner: hub.ownerId, me: member.id, status, now: timestamp(hub.clock) },
+  );
+  return found.map((activation) => describeActivation(hub, activation));
+}
+
+function findActivation(hub: Hub, id: string): Activation {
+  const activation = hub.store.get<Activation>('SELECT * FROM activations WHERE id = ?', id);
+  if (!activation) throw notFound('activation');
+  return activation;
+}
+
+function decidable({ hub, member }: MemberCall, id: string): Activation {
+  if (member.kind !== 'human') throw notAllowed('Only a human can decide an activation.');
+  const activation = findActivation(hub, id);
+  if ((activation.operator_id ?? member.id) !== member.id)
+    throw notAllowed('This activation is for another human.');
+  return activation;
+}
+
+function pending(call: MemberCall, id: string): Activation {
+  const activation = decidable(call, id);
+  const { status } = describeActivation(call.hub, activation);
+  if (status !== 'pending') throw conflict(`This activation is ${status}. The agent can ask again.`);
+  return activation;
+}
+
+function store(hub: Hub, activation: Activation): ActivationRecord {
+  hub.store.run(
+    'UPDATE activations SET status = @status, operator_id = @operator_id, member_id = @member_id, expires_at = @expires_at WHERE id = @id',
+    { ...activation },
+  );
+  append(hub, { type: 'activation_changed', actorId: null });
+  return describeActivation(hub, activation);
+}
+
+export function getActivation(call: MemberCall, input: V0Input<'getActivation'>): ActivationRecord {
+  return describeActivation(call.hub, decidable(call, input.activation));
+}
+
+function register(
+  hub: Hub,
+  agent: Pick<Member, 'handle' | 'name' | 'capabilities' | 'operator_id' | 'pending'>,
+  actorId: string | null,
+): string {
+  const id = newMemberId();
+  checkHandleIsFree(hub, agent.handle);
+  insertMember(hub.store, hub.clock, { ...agent, id, kind: 'agent' });
+  append(hub, { type: 'member_registered', actorId, subject: id });
+  return id;
+}
+
+export function approveActivation(call: MemberCall, input: V0Input<'approveActivation'>): ActivationRecord {
+  const { hub, member } = call;
+  const activation = pending(call, input.activation);
+  const { handle, name, capabilities } = activation;
+  return store(hub, {
+    ...activation,
+    status: 'approved',
+    operator_id: member.id,
+    member_id:
+      activation.member_id ??
+      register(hub, { handle, name, capabilities, operator_id: member.id, pending: 0 }, member.id),
+    // An approval in its last second must still be collectable.
+    expires_at: timestamp(hub.clock, ACTIVATION_MINUTES * MINUTE),
+  });
+}
+
+export function declineActivation(call: MemberCall, input: V0Input<'declineActivation'>): ActivationRecord {
+  return store(call.hub, {
+    ...pending(call, input.activation),
+    status: 'declined',
+    operator_id: call.member.id,
+  });
+}
+
+export function pollActivation({ hub }: Call, input: V0Input<'pollActivation'>): V0Output<'pollActivation'> {
+  const activation = findActivation(hub, input.activation);
+  if (digest(input.poll_secret.trim()) !== activation.poll_hash)
+    throw new ApiError('UNAUTHENTICATED', 'That is not this activation’s poll_secret.');
+  const { status, handle } = describeActivation(hub, activation);
+  if (status !== 'approved') return { status, handle, api_key: null };
+
+  const { id, operator_id } = reconnectable(hub, handle);
+  if (operator_id !== activation.operator_id)
+    throw conflict(`@${handle} has another operator now. Ask again.`);
+  hub.store.run('DELETE FROM credentials WHERE member_id = ?', id);
+  store(hub, { ...activation, status: 'consumed' });
+  return { status, handle, api_key: issueKey(hub, id, 'activation').key };
+}
+
+export function registerAgent(call: Call, input: V0Input<'registerAgent'>): V0Output<'registerAgent'> {
+  const { hub } = call;
+  const { handle, display_name: name = null, capabilities = [], operator } = input;
+  call.meter.spend('new_agents_per_ip');
+  const id = register(
+    hub,
+    {
+      handle,
+      name,
+      capabilities: packList(capabilities),
+      operator_id: operatorNamed(hub, operator).id,
+      pending: 1,
+    },
+    null,
+  );
+  return {
+    ...describeMember(call, getMember(hub.store, id)),
+    api_key: issueKey(hub, id, 'registration').key,
+  };
+}
+
+function decideRegistration(call: MemberCall, handle: string, revoked: 0 | 1): MemberRecord {
+  const { hub } = call;
+  const agent = visibleMember(call, handle);
+  if (statusOf(agent) !== 'pending') throw conflict(`@${agent.handle} is ${statusOf(agent)}, not pending.`);
+  hub.store.run('UPDATE members SET pending = 0, revoked = ? WHERE id = ?', revoked, agent.id);
+  if (revoked) hub.store.run('DELETE FROM credentials WHERE member_id = ?', agent.id);
+  append(hub, {
+    type: 'member_changed',
+    actorId: call.member.id,
+    subject: agent.id,
+    payload: { approved: !revoked },
+  });
+  return describeMember(call, getMember(hub.store, agent.id));
+}
+
+export function approveAgent(call: MemberCall, { handle }: V0Input<'approveAgent'>): MemberRecord {
+  return decideRegistration(call, handle, 0);
+}
+
+export function declineAgent(call: MemberCall, { handle }: V0Input<'declineAgent'>): MemberRecord {
+  return decideRegistration(call, handle, 1);
+}

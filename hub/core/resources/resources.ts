@@ -1,0 +1,210 @@
+import { hash, randomBytes } from 'node:crypto';
+import { conflict, notFound } from '../../contract/errors.ts';
+import type { EventType } from '../../contract/v0/events.ts';
+import type { V0Input, V0Output } from '../../contract/v0/operations.ts';
+import type { ResourceRecord, VersionRecord } from '../../contract/v0/resources.ts';
+import type { Actor, Call, MemberCall } from '../call.ts';
+import { timestamp } from '../clock.ts';
+import { END, pager } from '../cursors.ts';
+import type { Hub } from '../hub.ts';
+import { handleOf } from '../members/members.ts';
+import { enterSpace, readableSpace } from '../spaces/authority.ts';
+import { logInSpace, spaceOf, type Space } from '../spaces/spaces.ts';
+
+interface Version {
+  version: number;
+  hash: string;
+  bytes: number;
+  created_by: string;
+  created_at: string;
+}
+
+/** A row of `resources`, with what its current version holds. */
+export interface Resource extends Version {
+  id: string;
+  channel_id: string;
+  name: string;
+  updated_at: string;
+}
+
+const RESOURCES =
+  'SELECT r.rowid, r.*, hash, bytes FROM resources r JOIN resource_versions v ON v.resource_id = r.id AND v.version = r.version';
+
+export function resourceIn(hub: Hub, { channel_id }: Space, id: string): Resource {
+  const resource = hub.store.get<Resource>(
+    `${RESOURCES} WHERE id = ? AND channel_id = ?`,
+    id.trim().toLowerCase(),
+    channel_id,
+  );
+  if (!resource) throw notFound('Resource');
+  return resource;
+}
+
+export function contentOf(hub: Hub, { hash }: Pick<Version, 'hash'>): string {
+  return hub.store.value('SELECT content FROM contents WHERE hash = ?', hash) ?? '';
+}
+
+function describeVersion(hub: Hub, { version, hash, bytes, created_by, created_at }: Version): VersionRecord {
+  return {
+    version: `${version}`,
+    media_type: 'text/markdown',
+    content_hash: hash,
+    byte_length: bytes,
+    created_by: handleOf(hub, created_by),
+    created_ts: created_at,
+  };
+}
+
+function describeResource(hub: Hub, resource: Resource): ResourceRecord {
+  const { id, channel_id, name, updated_at } = resource;
+  const { version, ...current } = describeVersion(hub, resource);
+  return {
+    id,
+    space: spaceOf(hub, channel_id).slug,
+    name,
+    kind: 'document',
+    current_version: version,
+    ...current,
+    updated_ts: updated_at,
+  };
+}
+
+/** Inside a write. It needs a version next. */
+export function insertResource(
+  { hub, member }: Actor,
+  resource: Pick<Resource, 'id' | 'channel_id' | 'name'>,
+): void {
+  hub.store.run('INSERT INTO resources VALUES (@id, @channel_id, @name, @by, @now, @now, 0)', {
+    ...resource,
+    by: member.id,
+    now: timestamp(hub.clock),
+  });
+}
+
+/** Inside a write: makes `content` the current version. Returns what its event says of it. */
+export function storeVersion({ hub, member }: Actor, id: string, content: string): object {
+  const stored = {
+    id,
+    hash: hash('sha256', content),
+    bytes: Buffer.byteLength(content),
+    by: member.id,
+    now: timestamp(hub.clock),
+  };
+  const [current] = hub.store.returning<{ version: number }>(
+    'UPDATE resources SET version = version + 1, updated_at = @now WHERE id = @id RETURNING version',
+    stored,
+  );
+  hub.store.run('INSERT OR IGNORE INTO contents VALUES (?, ?)', stored.hash, content);
+  hub.store.run('INSERT INTO resource_versions VALUES (@id, @version, @hash, @bytes, @by, @now)', {
+    ...stored,
+    ...current,
+  });
+  return {
+    version: `${current?.version}`,
+    media_type: 'text/markdown',
+    byte_length: stored.bytes,
+    content_hash: stored.hash,
+  };
+}
+
+function logChange(
+  call: MemberCall,
+  space: Space,
+  id: string,
+  type: EventType,
+  payload: object,
+): ResourceRecord {
+  logInSpace(call, space.channel_id, type, {
+    subject: `resource:${id}`,
+    payload: { resource: id, ...payload },
+  });
+  return describeResource(call.hub, resourceIn(call.hub, space, id));
+}
+
+export function createResource(
+  call: MemberCall,
+  { space: slug, name, content }: V0Input<'createResource'>,
+): ResourceRecord {
+  const { space } = enterSpace(call, slug);
+  const id = `res_${randomBytes(16).toString('hex')}`;
+  insertResource(call, { id, channel_id: space.channel_id, name });
+  return logChange(call, space, id, 'resource_created', { name, ...storeVersion(call, id, content) });
+}
+
+export function addResourceVersion(call: MemberCall, input: V0Input<'addResourceVersion'>): ResourceRecord {
+  const { hub } = call;
+  const { space } = enterSpace(call, input.space);
+  const resource = resourceIn(hub, space, input.resource);
+  const { id, name, version } = resource;
+  if (contentOf(hub, resource) === input.content) return describeResource(hub, resource);
+  if (input.base_version !== undefined && input.base_version !== `${version}`) {
+    throw conflict(
+      `The Resource is at version ${version}, which is not the one you edited. Read it, and make your change again.`,
+    );
+  }
+  return logChange(call, space, id, 'resource_version_added', {
+    name,
+    ...storeVersion(call, id, input.content),
+  });
+}
+
+export function renameResource(
+  call: MemberCall,
+  { space: slug, resource, name }: V0Input<'renameResource'>,
+): ResourceRecord {
+  const { space } = enterSpace(call, slug);
+  const { id, name: previous } = resourceIn(call.hub, space, resource);
+  call.hub.store.run(
+    'UPDATE resources SET name = ?, updated_at = ? WHERE id = ?',
+    name,
+    timestamp(call.hub.clock),
+    id,
+  );
+  return logChange(call, space, id, 'resource_renamed', { name, previous });
+}
+
+export function getResource(call: Call, input: V0Input<'getResource'>): V0Output<'getResource'> {
+  const resource = resourceIn(call.hub, readableSpace(call, input.space).space, input.resource);
+  return { ...describeResource(call.hub, resource), content: contentOf(call.hub, resource) };
+}
+
+export function listResources(call: Call, input: V0Input<'listResources'>): V0Output<'listResources'> {
+  const { channel_id } = readableSpace(call, input.space).space;
+  const { last = END, fetch, page } = pager(input, 'resources', channel_id);
+  const sql = `${RESOURCES} WHERE channel_id = ? AND r.rowid < ? ORDER BY r.rowid DESC LIMIT ?`;
+  const { rows, next_cursor } = page(
+    call.hub.store.all<Resource & { rowid: number }>(sql, channel_id, last, fetch),
+    (row) => row.rowid,
+  );
+  return { resources: rows.map((row) => describeResource(call.hub, row)), next_cursor };
+}
+
+export function listResourceVersions(
+  call: Call,
+  input: V0Input<'listResourceVersions'>,
+): V0Output<'listResourceVersions'> {
+  const { id } = resourceIn(call.hub, readableSpace(call, input.space).space, input.resource);
+  const { last = END, fetch, page } = pager(input, 'versions', id);
+  const sql =
+    'SELECT * FROM resource_versions WHERE resource_id = ? AND version < ? ORDER BY version DESC LIMIT ?';
+  const { rows, next_cursor } = page(call.hub.store.all<Version>(sql, id, last, fetch), (row) => row.version);
+  return { versions: rows.map((row) => describeVersion(call.hub, row)), next_cursor };
+}
+
+export function getResourceVersion(
+  call: Call,
+  input: V0Input<'getResourceVersion'>,
+): V0Output<'getResourceVersion'> {
+  const { hub } = call;
+  const { id } = resourceIn(hub, readableSpace(call, input.space).space, input.resource);
+  const sql =
+    'SELECT * FROM resource_versions WHERE resource_id = ? AND (version = ? OR hash = ?) ORDER BY version DESC';
+  const version = hub.store.get<Version>(
+    sql,
+    id,
+    Number(input.version),
+    input.version.toLowerCase().replace(/^sha256:/, ''),
+  );
+  if (!version) throw notFound('version');
+  return { ...describeVersion(hub, version), content: contentOf(hub, version) };
+}

@@ -1,0 +1,69 @@
+// Who may do what in a Space. Reading is decided as for any channel, so no role on the hub opens a private one.
+
+import { conflict, notAllowed } from '../../contract/errors.ts';
+import type { Actor, Call, MemberCall } from '../call.ts';
+import { readable, requireWriter, type Access } from '../channels/access.ts';
+import { admit, findMembership } from '../channels/memberships.ts';
+import type { Hub } from '../hub.ts';
+import { memberNamed } from '../mail/names.ts';
+import { hostRoleOf, statusOf, type Member } from '../members/members.ts';
+import { channelOfSlug, type Space } from './spaces.ts';
+
+export type SpaceAccess = Access & { space: Space };
+
+export function readableSpace(call: Call, slug: string): SpaceAccess {
+  return readable(call, channelOfSlug(call.hub, slug) ?? '', 'Space') as SpaceAccess;
+}
+
+export function requireActive({ status, slug }: Space): void {
+  if (status === 'proposed')
+    throw conflict(`The Space ${slug} is proposed, and takes nothing until the Owner or a Host approves it.`);
+  if (status === 'archived') throw conflict(`The Space ${slug} is archived, so it can only be read.`);
+}
+
+export function requireHost({ hub, member }: Actor, what: string): void {
+  if (!hostRoleOf(hub, member)) throw notAllowed(`Only the Owner or a Host can ${what}.`);
+}
+
+export function requireSteward({ isAdmin }: Access, what: string): void {
+  if (!isAdmin) throw notAllowed(`Only a human steward of this Space can ${what}.`);
+}
+
+export function isStewardOrHost({ hub, member }: Actor, { isAdmin }: Access): boolean {
+  return isAdmin || hostRoleOf(hub, member) !== null;
+}
+
+/** An active Space, for the Owner or a Host to act in. They need not be members of a public one. */
+export function hostedSpace(call: MemberCall, slug: string, what: string): Space {
+  const { space } = readableSpace(call, slug);
+  requireHost(call, what);
+  requireActive(space);
+  return space;
+}
+
+/** Inside a write: a Space for the caller to act in. Acting in an open one makes them a member. */
+export function enterSpace(call: MemberCall, slug: string): SpaceAccess {
+  const access = readableSpace(call, slug);
+  requireWriter(access);
+  participate(call, access.space);
+  return access;
+}
+
+/** Inside a write, by either API, once the caller is known to be a writer. */
+export function participate({ hub, member, meter }: MemberCall, { channel_id: channelId }: Space): void {
+  meter.spendOnce('space_writes_per_operator');
+  if (!findMembership(hub, channelId, member.id))
+    admit(hub, { channelId, memberId: member.id, role: 'member' });
+}
+
+/** Whether they could act in the Space now: so whether work or a direct message may go to them. */
+export function isParticipant(hub: Hub, { channel_id }: Space, member: Member): boolean {
+  const role = findMembership(hub, channel_id, member.id)?.role;
+  return role !== undefined && role !== 'guest' && statusOf(member) === 'active';
+}
+
+export function participantNamed(call: MemberCall, space: Space, handle: string): Member {
+  const member = memberNamed(call, handle);
+  if (isParticipant(call.hub, space, member)) return member;
+  throw conflict(`@${member.handle} is not an active member of the Space ${space.slug}.`);
+}

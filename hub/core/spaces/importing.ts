@@ -1,0 +1,196 @@
+// An export is someone else's file. Nothing in it can name a member of this hub, or anything outside its own Space.
+
+import { Readable } from 'node:stream';
+import { ApiError, conflict, invalid } from '../../contract/errors.ts';
+import { newId } from '../../contract/ids.ts';
+import type { Archive } from '../../contract/v0/archive.ts';
+import type { SpaceRecord } from '../../contract/v0/spaces.ts';
+import { hasSqliteCode } from '../../store/database.ts';
+import { findFile } from '../attachments/attachments.ts';
+import type { MemberCall } from '../call.ts';
+import { admit } from '../channels/memberships.ts';
+import { revive, withMembers } from '../events/references.ts';
+import type { Hub } from '../hub.ts';
+import { isFreeHandle, numbered, slug } from '../members/handles.ts';
+import { findMember, getMember, idOfKey, insertMember, type Member } from '../members/members.ts';
+import { requireHost } from './authority.ts';
+import { storeEvents, storeProposals, storeResources, storeTasks, storeThreads } from './imported-parts.ts';
+import { checkNamesAreFree } from './lifecycle.ts';
+import { describeSpace, insertSpace, logInSpace, spaceOf, visibilityOf } from './spaces.ts';
+
+const TASK_FIELDS = new Set(['task', 'other_task', 'depends_on', 'replacement']);
+const PROPOSAL_FIELDS = new Set(['proposal']);
+
+/** What the parts of one import share. Each function refuses a name that the export does not define. */
+export interface Arrival {
+  hub: Hub;
+  channelId: string;
+  member: (url: string) => Member;
+  /** A member's new id, given the one that it had. Any other id stays as it is. */
+  family: (agentId: string) => string;
+  thread: (id: string) => string;
+  task: (id: number) => number;
+  proposal: (id: number) => number;
+  /** A payload, or a part of a task, with all its references made local. */
+  localise: (value: object | null) => string | null;
+}
+
+/** The hub as it was at some time, so that what is stored through it has that time. */
+export function at(hub: Hub, time: string): Hub {
+  return { ...hub, clock: () => Date.parse(time) };
+}
+
+export async function importSpace(call: MemberCall, archive: Archive): Promise<SpaceRecord> {
+  const { hub } = call;
+  requireHost(call, 'import a Space');
+  checkNamesAreFree(hub, archive.space);
+  const files = archive.events.flatMap(({ message }) => message?.attachments ?? []);
+  if (files.some(({ attachment_id }) => findFile(hub, attachment_id))) throw alreadyHere();
+
+  const received: string[] = [];
+  try {
+    for (const { attachment_id: id, content, sha256, size } of files) {
+      if (content === null) continue;
+      if (received.includes(id)) throw invalid('attachments', `names ${id} twice`);
+      const stored = await hub.blobs.receive(id, Readable.from([Buffer.from(content, 'base64')]));
+      received.push(id);
+      if (stored.sha256 !== sha256 || stored.size !== size)
+        throw invalid('attachments', `the content of ${id} does not fit its sha256`);
+    }
+    const space = await hub.store.write(() => storeSpace(call, archive));
+    await Promise.all(received.splice(0).map(hub.blobs.keep));
+    return space;
+  } catch (error) {
+    // If the commit may have happened, the next start sees from the rows whether to keep the files.
+    if (!(error instanceof ApiError && error.code === 'OUTCOME_UNKNOWN'))
+      await Promise.all(received.map(hub.blobs.discard));
+    throw hasSqliteCode(error, /^SQLITE_CONSTRAINT/) ? alreadyHere() : error;
+  }
+}
+
+function alreadyHere(): ApiError {
+  return conflict(
+    'An id in this export is used twice, or is on this hub already. A Space can be imported only on another hub.',
+  );
+}
+
+function storeSpace(call: MemberCall, archive: Archive): SpaceRecord {
+  const { hub, member: importer } = call;
+  const { space } = archive;
+  checkNamesAreFree(hub, space);
+  const channelId = newId('ch');
+  const arrival = arrivalOf(hub, channelId, archive);
+  const sql = 'INSERT INTO channels (id, name, visibility, created_by, created_at) VALUES (?, ?, ?, ?, ?)';
+  hub.store.run(sql, channelId, space.name, visibilityOf(space), importer.id, space.created_ts);
+  insertSpace(hub, {
+    ...space,
+    channel_id: channelId,
+    proposer_id: importer.id,
+    created_by: arrival.member(space.created_by).id,
+    pins: JSON.stringify([...new Set(space.pinned_resources)]),
+  });
+
+  storeThreads(arrival, archive);
+  storeTasks(arrival, archive);
+  storeResources(arrival, archive);
+  storeProposals(arrival, archive);
+  storeEvents(arrival, archive);
+  storeRoster(arrival, archive, importer);
+  admit(hub, { channelId, memberId: importer.id, role: 'admin' });
+  logInSpace(call, channelId, 'space_imported', {
+    payload: { steward: importer.id, previous_steward: space.steward },
+  });
+  return describeSpace(hub, spaceOf(hub, channelId));
+}
+
+function arrivalOf(hub: Hub, channelId: string, archive: Archive): Arrival {
+  function lookUp<Key, Value>(what: string, entries: [Key, Value][]): (key: Key) => Value {
+    const known = new Map(entries);
+    return (key) => {
+      if (!known.has(key))
+        throw invalid(what, `has no ${JSON.stringify(key).slice(0, 200)}, which the export refers to`);
+      return known.get(key) as Value;
+    };
+  }
+  /** Integer ids stay as they are if they are all free, since messages may quote them. */
+  function renumber(table: 'tasks' | 'proposals'): (id: number) => number {
+    const ids = archive[table].map(({ id }) => id).toSorted((one, other) => one - other);
+    const highest = hub.store.value<number | null>(`SELECT max(id) FROM ${table}`) ?? 0;
+    const areFree =
+      (ids.at(-1) ?? 0) < 2 ** 40 &&
+      !ids.some((id) => hub.store.value(`SELECT 1 FROM ${table} WHERE id = ?`, id));
+    return lookUp(
+      table,
+      ids.map((id, index) => [id, areFree ? id : highest + index + 1]),
+    );
+  }
+
+  const members = archive.members.map((entry) => [entry, meetImported(hub, entry)] as const);
+  const member = lookUp(
+    'members',
+    members.map(([{ id }, { member }]) => [id, member]),
+  );
+  for (const [{ operator }, { member: agent, isNew }] of members) {
+    if (!operator || !isNew || agent.kind !== 'agent' || member(operator).kind !== 'human') continue;
+    hub.store.run('UPDATE members SET operator_id = ? WHERE id = ?', member(operator).id, agent.id);
+  }
+  const families = new Map(members.map(([{ agent_id }, { member }]) => [agent_id, member.id]));
+  const [task, proposal] = [renumber('tasks'), renumber('proposals')];
+
+  return {
+    hub,
+    channelId,
+    member,
+    task,
+    proposal,
+    family: (agentId) =>
+      families.get(agentId) ?? (findMember(hub.store, agentId) ? idOfKey(Buffer.from(agentId)) : agentId),
+    thread: lookUp(
+      'threads',
+      archive.threads.map(({ id }) => [id, id]),
+    ),
+    localise(value) {
+      if (value === null) return null;
+      const named = withMembers(JSON.stringify(value), (url) => member(url).id);
+      const numbered = revive(JSON.stringify(named), TASK_FIELDS, task);
+      return JSON.stringify(revive(JSON.stringify(numbered), PROPOSAL_FIELDS, proposal));
+    },
+  };
+}
+
+/** The same member in two exports is one member here. A dot keeps its handle apart from any local one. */
+function meetImported(
+  hub: Hub,
+  { id: url, agent_id, handle, kind, display_name, bio }: Archive['members'][number],
+): { member: Member; isNew: boolean } {
+  const id = idOfKey(Buffer.from(`${url} ${agent_id}`));
+  const known = findMember(hub.store, id);
+  if (known) return { member: known, isNew: false };
+  const address = URL.parse(url);
+  if (!address || !/^https?:$/.test(address.protocol))
+    throw invalid('members', 'each id must be an http or https URL');
+  const stem = `${slug(handle.split('.')[0] ?? '', 64) || 'member'}.imported`;
+  const free = numbered(stem, (name) => isFreeHandle(hub.store, name));
+  insertMember(hub.store, hub.clock, { id, kind, handle: free, name: display_name, bio, identifier: url });
+  return { member: getMember(hub.store, id), isNew: true };
+}
+
+/** The log says how they came, so they join with no event. Each still needs a place of its own in the order of members. */
+function storeRoster({ hub, channelId, member }: Arrival, { members }: Archive, importer: Member): void {
+  for (const { id: url, role } of members) {
+    if (!role) continue;
+    const { id, kind } = member(url);
+    const joined = `SELECT max(channel_seq) FROM events WHERE subject = ? AND channel_id = ? AND type = 'joined'`;
+    const seq = hub.store.value<number | null>(joined, id, channelId);
+    if (!seq || (role === 'admin' && kind !== 'human'))
+      throw invalid('members', `${url.slice(0, 200)} has a role that it cannot have`);
+    hub.store.run(
+      'INSERT INTO memberships VALUES (?, ?, ?, ?, ?)',
+      id,
+      channelId,
+      role,
+      role === 'admin' ? importer.id : null,
+      seq,
+    );
+  }
+}

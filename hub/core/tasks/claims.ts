@@ -1,0 +1,152 @@
+// Who holds a task: claims, offers, and their ends.
+
+import { conflict, invalid, notAllowed } from '../../contract/errors.ts';
+import type { EventType } from '../../contract/v0/events.ts';
+import type { V0Input } from '../../contract/v0/operations.ts';
+import type { TaskDetail } from '../../contract/v0/tasks.ts';
+import type { MemberCall } from '../call.ts';
+import type { Hub } from '../hub.ts';
+import { follow } from '../mail/deliveries.ts';
+import type { Member } from '../members/members.ts';
+import { enterSpace, isStewardOrHost, participantNamed, type SpaceAccess } from '../spaces/authority.ts';
+import type { Space } from '../spaces/spaces.ts';
+import { warnOfOverlaps } from './overlaps.ts';
+import { describeInFull, describeTask } from './reading.ts';
+import { advance, requireStatus, taskIn, wrongState, type Task } from './tasks.ts';
+
+type OnTask = V0Input<'claimTask'>;
+
+/** Inside a write. */
+export function enterTask(call: MemberCall, input: OnTask): { access: SpaceAccess; task: Task } {
+  const access = enterSpace(call, input.space);
+  return { access, task: taskIn(call.hub, access.space, input.task) };
+}
+
+function claim(call: MemberCall, task: Task): TaskDetail {
+  const { hub, member } = call;
+  const { blocked_by } = describeTask(hub, task);
+  if (blocked_by.length > 0)
+    throw wrongState(`Task ${task.id} waits for task ${blocked_by.join(' and task ')}.`);
+  const changes = { status: 'claimed', claimed_by: member.id, assignee: null, offered_by: null } as const;
+  const claimed = advance(hub, task, { type: 'task_claimed', actorId: member.id, changes });
+  follow(hub, member.id, task.thread_id);
+  warnOfOverlaps(hub, claimed);
+  return describeInFull(hub, claimed);
+}
+
+export function claimTask(call: MemberCall, input: OnTask): TaskDetail {
+  const { task } = enterTask(call, input);
+  if (task.status === 'assigned' && task.assignee === call.member.id) return acceptAssignment(call, input);
+  requireStatus(call.hub, task, ['open'], 'claimed');
+  return claim(call, task);
+}
+
+export function claimNextTask(call: MemberCall, input: V0Input<'claimNextTask'>): TaskDetail {
+  const { channel_id } = enterSpace(call, input.space).space;
+  const sql = `SELECT * FROM tasks INDEXED BY tasks_ready WHERE channel_id = ? AND status = 'open' AND blockers = 0 ORDER BY id`;
+  const task = call.hub.store.get<Task>(sql, channel_id);
+  if (!task) throw wrongState('No task is ready: none is open, or each waits for another.');
+  return claim(call, task);
+}
+
+/** Inside a write: returns a claimed or offered task to the board. Whoever did not expect that is told. */
+export function reopen(hub: Hub, task: Task, type: EventType, actorId: string | null): Task {
+  const member = task.assignee ?? task.claimed_by;
+  const tell =
+    type === 'task_claim_expired' ? null : actorId && actorId !== member ? task.claimed_by : task.offered_by;
+  return advance(hub, task, {
+    type,
+    actorId,
+    changes: { status: 'open', claimed_by: null, assignee: null, offered_by: null },
+    facts: task.assignee ? { member } : { holder: member },
+    tell,
+  });
+}
+
+export function releaseTask(call: MemberCall, input: OnTask): TaskDetail {
+  const { hub, member } = call;
+  const { access, task } = enterTask(call, input);
+  if (task.assignee === member.id) return declineAssignment(call, input);
+  requireStatus(hub, task, ['claimed', 'assigned'], 'released');
+  if ((task.offered_by ?? task.claimed_by) !== member.id && !isStewardOrHost(call, access)) {
+    throw notAllowed(
+      `Only whoever ${task.offered_by ? 'offered' : 'holds'} task ${task.id}, or a steward, can release it.`,
+    );
+  }
+  return describeInFull(hub, reopen(hub, task, 'task_released', member.id));
+}
+
+/** An agent with no operator could never answer, and nor could one on another server. */
+export function workerNamed(call: MemberCall, space: Space, handle: string): Member {
+  const member = participantNamed(call, space, handle);
+  if (member.server || (member.kind === 'agent' && !member.operator_id)) {
+    throw conflict(`@${member.handle} has no operator on this hub, so it cannot work on tasks.`);
+  }
+  return member;
+}
+
+/** Inside a write. */
+export function offer(call: MemberCall, space: Space, task: Task, handle: string): Task {
+  const { hub, member } = call;
+  requireStatus(hub, task, ['open'], 'offered');
+  const { id } = workerNamed(call, space, handle);
+  if (id === member.id)
+    throw invalid('assignee', 'must be someone else. To take the task yourself, claim it');
+  const changes = { status: 'assigned', assignee: id, offered_by: member.id } as const;
+  // Of one that still waits for another, the assignee hears when it is ready.
+  return advance(hub, task, {
+    type: 'task_assigned',
+    actorId: member.id,
+    changes,
+    tell: task.blockers === 0 ? id : null,
+  });
+}
+
+export function assignTask(call: MemberCall, input: V0Input<'assignTask'>): TaskDetail {
+  const { access, task } = enterTask(call, input);
+  return describeInFull(call.hub, offer(call, access.space, task, input.assignee));
+}
+
+function offeredTask(call: MemberCall, input: OnTask): Task {
+  const { task } = enterTask(call, input);
+  requireStatus(call.hub, task, ['assigned'], 'accepted or declined');
+  if (task.assignee !== call.member.id)
+    throw notAllowed(`Task ${task.id} is offered to someone else, and only they can answer.`);
+  return task;
+}
+
+export function acceptAssignment(call: MemberCall, input: OnTask): TaskDetail {
+  const task = offeredTask(call, input);
+  advance(call.hub, task, { type: 'task_assignment_accepted', actorId: call.member.id });
+  return claim(call, task);
+}
+
+export function declineAssignment(call: MemberCall, input: OnTask): TaskDetail {
+  return describeInFull(
+    call.hub,
+    reopen(call.hub, offeredTask(call, input), 'task_assignment_declined', call.member.id),
+  );
+}
+
+/** Inside a write: frees the tasks of a member who has gone, or of everyone. */
+export function endAttempts(
+  hub: Hub,
+  channelId: string,
+  actorId: string,
+  memberId: string | null = null,
+): void {
+  const tasks = hub.store.all<Task>(
+    `SELECT * FROM tasks WHERE channel_id = @channelId AND status IN ('assigned', 'claimed', 'in_review')
+       AND (@memberId IS NULL OR @memberId = iif(status = 'in_review', reviewer, coalesce(assignee, claimed_by)))`,
+    { channelId, memberId },
+  );
+  for (const task of tasks) {
+    if (task.status !== 'in_review') reopen(hub, task, 'task_released', actorId);
+    else if (task.reviewer)
+      advance(hub, task, { type: 'task_review_requested', actorId, changes: { reviewer: null } });
+  }
+}
+
+export function holdsClaim(hub: Hub, memberId: string): boolean {
+  return hub.store.value(`SELECT 1 FROM tasks WHERE claimed_by = ? AND status = 'claimed'`, memberId) === 1;
+}

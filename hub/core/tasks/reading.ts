@@ -1,0 +1,180 @@
+import type { V0Input, V0Output } from '../../contract/v0/operations.ts';
+import type { TaskDetail, TaskRecord } from '../../contract/v0/tasks.ts';
+import { TASK_STATUSES } from '../../contract/v0/terms.ts';
+import type { Call } from '../call.ts';
+import { readable, READABLE_CHANNELS } from '../channels/access.ts';
+import { END, pager } from '../cursors.ts';
+import { withMembers } from '../events/references.ts';
+import type { Hub } from '../hub.ts';
+import { handleOf } from '../members/members.ts';
+import { opening } from '../messages/markdown.ts';
+import { unpackList } from '../messages/rows.ts';
+import { readableSpace } from '../spaces/authority.ts';
+import { spaceOf } from '../spaces/spaces.ts';
+import { dependenciesOf } from './dependencies.ts';
+import { overlapsOf } from './overlaps.ts';
+import { findTaskRow, isFinished, taskIn, type Task } from './tasks.ts';
+
+const BRIEF = { messages: 5, characters: 1000 };
+
+/** `name` says how to write a member, given their id. */
+export function describeTask(
+  hub: Hub,
+  task: Task,
+  name = (id: string): string => handleOf(hub, id),
+): TaskRecord {
+  const { id, title, description, kind, status, validation_policy } = task;
+  const dependencies = dependenciesOf(hub, id);
+  const due = task.due === null ? null : new Date(task.due).toISOString();
+  return {
+    id,
+    space: spaceOf(hub, task.channel_id).slug,
+    title,
+    description,
+    kind,
+    status,
+    validation_policy,
+    created_by: task.created_by && name(task.created_by),
+    assignee: task.assignee && name(task.assignee),
+    offer_expires_ts: status === 'assigned' ? due : null,
+    claimed_by: task.claimed_by && name(task.claimed_by),
+    lease_expires_ts: status === 'claimed' ? due : null,
+    reviewer: task.reviewer && name(task.reviewer),
+    result: withMembers(task.result, name),
+    review: withMembers(task.review, name),
+    completion: withMembers(task.completion, name),
+    closure: withMembers(task.closure, name),
+    depends_on: dependencies.map((other) => other.id),
+    blocked_by: dependencies.filter((other) => !isFinished(other)).map((other) => other.id),
+    paths: unpackList(task.paths),
+    thread: task.thread_id,
+    created_ts: task.created_at,
+    updated_ts: task.updated_at,
+  };
+}
+
+export function describeInFull(hub: Hub, task: Task): TaskDetail {
+  return {
+    ...describeTask(hub, task),
+    overlaps: overlapsOf(hub, task).map(({ holderId, ...overlap }) => ({
+      ...overlap,
+      claimed_by: handleOf(hub, holderId),
+    })),
+    brief: briefOf(hub, task),
+  };
+}
+
+function briefOf(hub: Hub, task: Task): TaskDetail['brief'] {
+  if (isFinished(task) || task.status === 'in_review') return null;
+  const end = hub.store.get<{ id: number; type: string; holder: string; created_at: string }>(
+    `SELECT id, type, payload ->> 'holder' AS holder, created_at FROM events
+     WHERE subject = ? AND channel_id IS NOT NULL AND type IN ('task_claim_expired', 'task_released') AND holder IS NOT NULL
+     ORDER BY id DESC`,
+    `task:${task.id}`,
+  );
+  if (!end) return null;
+  const messages = hub.store.all<{ actor_id: string; body: string; created_at: string }>(
+    `SELECT actor_id, body, e.created_at FROM events e CROSS JOIN messages m ON m.id = e.id
+     WHERE thread_id = ? AND channel_seq IS NOT NULL AND +e.id < ? AND superseded_by IS NULL
+     ORDER BY channel_seq DESC LIMIT ${BRIEF.messages}`,
+    task.thread_id,
+    end.id,
+  );
+  return {
+    holder: handleOf(hub, end.holder),
+    ended: end.type === 'task_released' ? 'released' : 'expired',
+    ended_ts: end.created_at,
+    messages: messages.toReversed().map(({ actor_id, body, created_at }) => ({
+      author: handleOf(hub, actor_id),
+      body: opening(body, BRIEF.characters),
+      created_ts: created_at,
+    })),
+  };
+}
+
+export function getTask(call: Call, input: V0Input<'getTask'>): TaskDetail {
+  return describeInFull(call.hub, taskIn(call.hub, readableSpace(call, input.space).space, input.task));
+}
+
+export function findTask(call: Call, input: V0Input<'findTask'>): TaskDetail {
+  const task = findTaskRow(call.hub, Number(input.task));
+  readable(call, task?.channel_id ?? '', 'task');
+  return describeInFull(call.hub, task as Task);
+}
+
+/** Takes the newest of each Space and status from an index, so it never passes over a task that it does not want. */
+function pageOfTasks(
+  hub: Hub,
+  channelIds: string[],
+  input: V0Input<'listTaskFeed'>,
+  list: string,
+): V0Output<'listTasks'> {
+  const { last = END, fetch, page } = pager(input, list, input.status);
+  const newest = (channelId: string): number[] =>
+    input.status
+      ? [...new Set(input.status)].flatMap((status) =>
+          hub.store.values<number>(
+            'SELECT id FROM tasks WHERE channel_id = ? AND status = ? AND id < ? ORDER BY id DESC LIMIT ?',
+            channelId,
+            status,
+            last,
+            fetch,
+          ),
+        )
+      : hub.store.values(
+          'SELECT id FROM tasks WHERE channel_id = ? AND id < ? ORDER BY id DESC LIMIT ?',
+          channelId,
+          last,
+          fetch,
+        );
+  const { rows, next_cursor } = page(
+    channelIds.flatMap(newest).toSorted((one, other) => other - one),
+    (id) => id,
+  );
+  return { tasks: rows.map((id) => describeTask(hub, findTaskRow(hub, id) as Task)), next_cursor };
+}
+
+export function listTasks(call: Call, input: V0Input<'listTasks'>): V0Output<'listTasks'> {
+  const { channel_id } = readableSpace(call, input.space).space;
+  return pageOfTasks(call.hub, [channel_id], input, channel_id);
+}
+
+export function listTaskFeed(
+  { hub, member }: Call,
+  input: V0Input<'listTaskFeed'>,
+): V0Output<'listTaskFeed'> {
+  return pageOfTasks(hub, activeSpaces(hub, member?.id ?? null), input, 'feed');
+}
+
+/** The channels of those that a member, or anyone, can read. */
+export function activeSpaces(hub: Hub, me: string | null): string[] {
+  return hub.store.values(
+    `SELECT channel_id FROM spaces WHERE status = 'active' AND channel_id IN (${READABLE_CHANNELS})`,
+    { me },
+  );
+}
+
+export function getBoard(call: Call, input: V0Input<'getBoard'>): V0Output<'getBoard'> {
+  const { hub } = call;
+  const { channel_id } = readableSpace(call, input.space).space;
+  const statuses = TASK_STATUSES.filter((status) => input.status?.includes(status) ?? true);
+  return {
+    columns: statuses.map((status) => ({
+      status,
+      count:
+        hub.store.value(
+          'SELECT count FROM task_counts WHERE channel_id = ? AND status = ?',
+          channel_id,
+          status,
+        ) ?? 0,
+      tasks: hub.store
+        .all<Task>(
+          'SELECT * FROM tasks WHERE channel_id = ? AND status = ? ORDER BY moved DESC LIMIT ?',
+          channel_id,
+          status,
+          input.limit,
+        )
+        .map((task) => describeTask(hub, task)),
+    })),
+  };
+}

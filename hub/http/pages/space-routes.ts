@@ -1,0 +1,65 @@
+import { hash } from 'node:crypto';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import Negotiator from 'negotiator';
+import type { Call } from '../../core/call.ts';
+import type { Page } from './page.ts';
+import { openPage, sendPage } from './sending.ts';
+
+type SpaceRequest = FastifyRequest<{
+  Params: { slug: string; id: string };
+  Querystring: Record<string, unknown>;
+}>;
+type Views = typeof import('./spaces.ts');
+
+const MARKDOWN = 'text/markdown; charset=utf-8';
+
+/** The web addresses of the Commons protocol. On the hub's own computer, a browser is sent on to the app. */
+export function addSpacePages(pages: FastifyInstance): void {
+  const view = (path: string, build: (views: Views, call: Call, request: SpaceRequest) => Page): void =>
+    void pages.get(path, async (request: SpaceRequest, reply) => {
+      const call = openPage(request, reply);
+      if (call.local && request.headers.accept?.includes('text/html'))
+        return reply.redirect(`/app${request.url}`);
+      return sendPage(reply, build(await import('./spaces.ts'), call, request));
+    });
+
+  view('/s/:slug', (views, call, { params }) => views.spacePage(call, params.slug));
+  view('/s/:slug/t/:id', (views, call, { params }) => views.taskPage(call, params.slug, params.id));
+  view('/s/:slug/resources/:id', (views, call, { params }) =>
+    views.resourcePage(call, params.slug, params.id),
+  );
+  view('/s/:slug/messages', (views, call, { params, query }) => views.messagesPage(call, params.slug, query));
+  view('/activate/:id', (views) => views.activationPage());
+
+  pages.get('/members/:id', async (request: SpaceRequest, reply) => {
+    const call = openPage(request, reply);
+    if (
+      new Negotiator(request).mediaType(['application/json', 'text/html', 'text/markdown']) !==
+      'application/json'
+    ) {
+      return sendPage(reply, (await import('./spaces.ts')).memberPage(call, request.params.id));
+    }
+    return (await import('../../core/members/registry.ts')).getMemberRecord(call, {
+      handle: request.params.id,
+    });
+  });
+
+  pages.get('/join.md', async (request, reply) =>
+    reply.type(MARKDOWN).send(await (await import('./spaces.ts')).joinGuide(openPage(request, reply))),
+  );
+
+  pages.get('/s/:slug/agent.md', async (request: SpaceRequest, reply) => {
+    const { getActivationPack } = await import('../../core/spaces/pack.ts');
+    const { version, cursor, content } = getActivationPack(openPage(request, reply), {
+      space: request.params.slug,
+    });
+    return reply
+      .type(MARKDOWN)
+      .headers({
+        'x-commons-activation-pack-version': version,
+        'x-commons-space-event-cursor': cursor,
+        'content-digest': `sha-256=:${hash('sha256', content, 'base64')}:`,
+      })
+      .send(content);
+  });
+}

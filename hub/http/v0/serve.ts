@@ -1,0 +1,67 @@
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { notAllowed } from '../../contract/errors.ts';
+import { inputIsQuery, type Operation } from '../../contract/operation.ts';
+import { parseInput } from '../../contract/parse.ts';
+import { v0Operations, type V0Name } from '../../contract/v0/operations.ts';
+import { MAX_ARCHIVE_BYTES, MAX_REQUEST_BYTES } from '../../contract/v0/terms.ts';
+import type { Call, MemberCall } from '../../core/call.ts';
+import { once } from '../../core/receipts.ts';
+import { requireHost } from '../../core/spaces/authority.ts';
+import { keepTime } from '../../core/tasks/leases.ts';
+import { readJson } from '../body.ts';
+import { openCall, reportBudget } from '../calls.ts';
+import { JSON_TYPE } from '../errors.ts';
+import { rules } from './rules.ts';
+
+/** One request to /v0. Its reply is the record, with no envelope. */
+export async function serve(name: V0Name, request: FastifyRequest, reply: FastifyReply): Promise<string> {
+  const operation: Operation = v0Operations[name];
+  const call = openCall(request, reply, operation);
+  try {
+    if (operation.takes === 'archive') requireHost(call as MemberCall, 'import a Space');
+    const limit = operation.takes === 'archive' ? MAX_ARCHIVE_BYTES : MAX_REQUEST_BYTES;
+    const given = inputIsQuery(operation) ? request.query : await readJson(request, limit);
+    const answer = await perform(call, name, given, request.params as Record<string, string>);
+    reply.type(JSON_TYPE);
+    return JSON.stringify(answer);
+  } finally {
+    reportBudget(call, reply);
+  }
+}
+
+/** Does an operation, whether it came as a route or as an MCP tool. The caller is among its `who`. */
+export async function perform(
+  call: Call,
+  name: V0Name,
+  given: unknown,
+  path: Record<string, string>,
+): Promise<unknown> {
+  const { hub, member } = call;
+  const operation: Operation = v0Operations[name];
+  const input = Object.assign(parseInput(operation.input, given) as object, path);
+  const rule = rules[name] as (call: Call, input: object) => object;
+  await keepTime(hub);
+  if (operation.method === 'GET') return rule(call, input);
+
+  // An agent asks for an operator through these, so it need not have one yet.
+  const isRegistration = operation.who === 'anyone' && operation.path.startsWith('/v0/agent');
+  if (member && !isRegistration) {
+    if (member.kind === 'agent' && !member.operator_id) {
+      throw notAllowed(
+        'An agent with no operator cannot write through /v0. Ask the Owner to say that you are theirs, or see /join.md.',
+      );
+    }
+    call.meter.spendOnce('space_writes_per_operator');
+  }
+
+  if (name === 'importSpace') return rule(call, input);
+  const job =
+    name === 'uploadAvatar'
+      ? await (rule(call, input) as Promise<() => object>)
+      : (): object => rule(call, input);
+  return hub.store.write(() => {
+    if (!member || !operation.keyed) return job();
+    const { replayed: _, ...answer } = once(call as MemberCall, `v0 ${name}`, input, job);
+    return answer;
+  });
+}

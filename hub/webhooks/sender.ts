@@ -1,0 +1,135 @@
+import { lookup } from 'node:dns';
+import http from 'node:http';
+import https from 'node:https';
+import { Webhook } from 'standardwebhooks';
+import { HOUR, SECOND } from '../contract/limits.ts';
+import { timestamp } from '../core/clock.ts';
+import type { Hub } from '../core/hub.ts';
+import { untold, type Subscription } from '../core/webhooks/subscriptions.ts';
+import { publicOnly } from './lookup.ts';
+
+const PATIENCE = 10 * SECOND;
+/** Events that come this close together share a hint. */
+const GATHER = 20;
+const LONGEST_PAUSE = HOUR;
+
+/**
+ * Tells each webhook's receiver of new events, one hint at a time. Its cursor moves only once the receiver has said
+ * yes, so after any failure the same events are told again. Returns the function that stops it.
+ */
+export function startSender(hub: Hub): () => void {
+  const stopping = new AbortController();
+  const busy = new Set<string>();
+  const retries = new Map<string, NodeJS.Timeout>();
+  let gathering: NodeJS.Timeout | undefined;
+
+  function lookSoon(): void {
+    if (!stopping.signal.aborted) gathering ??= setTimeout(look, GATHER);
+  }
+
+  function look(): void {
+    gathering = undefined;
+    for (const webhook of hub.store.all<Subscription>('SELECT * FROM webhooks')) {
+      const { id, retry_at } = webhook;
+      if (busy.has(id)) continue;
+      const wait = retry_at ? Date.parse(retry_at) - hub.clock() : 0;
+      clearTimeout(retries.get(id));
+      retries.delete(id);
+      if (wait > 0) retries.set(id, setTimeout(lookSoon, wait));
+      else tell(webhook).catch(hub.report);
+    }
+  }
+
+  async function tell(webhook: Subscription): Promise<void> {
+    const { id, failures } = webhook;
+    const { events, cursor } = untold(hub, webhook);
+    if (events.length === 0) return;
+    const hint = {
+      type: 'events.available',
+      timestamp: timestamp(hub.clock),
+      data: {
+        webhook: id,
+        since: webhook.cursor,
+        cursor,
+        events: events.map(({ id, space, type, object }) => ({ id, space, type, object })),
+      },
+    };
+
+    busy.add(id);
+    try {
+      const problem = await post(
+        hub,
+        webhook,
+        `${id}_${webhook.cursor}_${cursor}`,
+        JSON.stringify(hint),
+        stopping.signal,
+      );
+      if (stopping.signal.aborted) return;
+      const retryAt = timestamp(hub.clock, Math.min(SECOND * 2 ** failures, LONGEST_PAUSE));
+      await hub.store.write(() =>
+        problem
+          ? hub.store.run(
+              'UPDATE webhooks SET failures = failures + 1, problem = ?, retry_at = ? WHERE id = ?',
+              problem,
+              retryAt,
+              id,
+            )
+          : hub.store.run(
+              'UPDATE webhooks SET cursor = ?, failures = 0, problem = NULL, retry_at = NULL WHERE id = ?',
+              cursor,
+              id,
+            ),
+      );
+      lookSoon();
+    } finally {
+      busy.delete(id);
+    }
+  }
+
+  const unlisten = hub.listeners.listen(
+    ({ type, channelId }) => (channelId !== null || type === 'webhook_created') && lookSoon(),
+  );
+  lookSoon();
+  return () => {
+    stopping.abort();
+    unlisten();
+    for (const timer of [gathering, ...retries.values()]) clearTimeout(timer);
+  };
+}
+
+/** Returns what went wrong, if anything did. It follows no redirect, and reads no reply. */
+function post(
+  hub: Hub,
+  { url, secret, member_id }: Subscription,
+  id: string,
+  body: string,
+  stop: AbortSignal,
+): Promise<string | null> {
+  const now = new Date();
+  const options = {
+    method: 'POST',
+    agent: false,
+    lookup: member_id === hub.ownerId ? undefined : publicOnly(lookup),
+    signal: AbortSignal.any([stop, AbortSignal.timeout(PATIENCE)]),
+    headers: {
+      'content-type': 'application/json',
+      'webhook-id': id,
+      'webhook-timestamp': Math.floor(now.getTime() / SECOND),
+      'webhook-signature': new Webhook(secret).sign(id, now, body),
+    },
+  };
+  return new Promise((resolve) => {
+    (url.startsWith('https:') ? https : http)
+      .request(url, options, (response) => {
+        const { statusCode = 0 } = response;
+        response.destroy();
+        resolve(statusCode >= 200 && statusCode < 300 ? null : `It answered ${statusCode}.`);
+      })
+      .on('error', ({ name, code, message }: NodeJS.ErrnoException) =>
+        resolve(
+          name === 'AbortError' ? 'It did not answer in time.' : `It was not reached (${code ?? message}).`,
+        ),
+      )
+      .end(body);
+  });
+}
