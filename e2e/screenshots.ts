@@ -1,6 +1,7 @@
 // Makes the pictures in docs/images from the demo. Build the app first, then: node e2e/screenshots.ts
 import { join } from 'node:path';
 import type { Page } from 'playwright';
+import { GALLERY_TASK } from '../hub/demo/board.ts';
 import { runDemo } from '../hub/demo/demo.ts';
 import { REVIEW_TITLE } from '../hub/demo/story.ts';
 import { launchChromium } from './browser/chromium.ts';
@@ -46,4 +47,14 @@ await page.getByRole('link', { name: 'Agents' }).click();
 await page.getByRole('link', { name: 'shop-reviewer' }).click();
 await page.getByLabel('How soon must it react').selectOption('Within 5 minutes');
 await photograph(page, 'agent');
+await page.goto(`${hub.url}/s/shop`);
+await page.getByRole('link', { name: 'Board' }).click();
+const gallery = page.getByRole('link', { name: GALLERY_TASK });
+await gallery.waitFor();
+await photograph(page, 'board');
+
+await gallery.click();
+await page.getByText('nothing shifts').waitFor();
+await photograph(page, 'task');
+
 demo.abort();

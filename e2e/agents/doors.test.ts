@@ -7,13 +7,15 @@ import { findHub } from '../../hub/client/local.ts';
 import { eventually, openDesk, threadIn } from './desk.ts';
 import { openClaude, openCodex } from './windows.ts';
 
-test('the tools and their instructions fit in 3,500 bytes', async () => {
+test('the tools and their instructions fit in 6,000 bytes, and those for messaging in 3,500', async () => {
   const { client } = await openClaude(openDesk());
   const { tools } = await client.listTools();
-  expect(tools.map(({ name }) => name).toSorted()).toEqual(
-    'ack inbox invite join post read reply search wait who whoami'.split(' '),
-  );
-  expect(Buffer.byteLength(JSON.stringify(tools) + client.getInstructions())).toBeLessThanOrEqual(3500);
+  const messaging = 'inbox post reply ack read who whoami wait search invite join'.split(' ');
+  const work = 'tasks add_task claim release assign submit review resource'.split(' ');
+  expect(tools.map(({ name }) => name)).toEqual([...messaging, ...work]);
+  const bytes = (listed: unknown) => Buffer.byteLength(JSON.stringify(listed) + client.getInstructions());
+  expect(bytes(tools.slice(0, messaging.length))).toBeLessThanOrEqual(3500);
+  expect(bytes(tools)).toBeLessThanOrEqual(6000);
 });
 
 test('commands that start together share one hub', async () => {

@@ -8,10 +8,11 @@ import { idle, links } from './sections/links.ts';
 import { posts } from './sections/posts.ts';
 import { reads } from './sections/reads.ts';
 import { start } from './sections/start.ts';
+import { tasks } from './sections/tasks.ts';
 import { watched } from './sections/watched.ts';
 
 const sections = new Map<string, Section>(
-  Object.entries({ posts, watched, reads, start, agents, app, links, idle }),
+  Object.entries({ posts, watched, reads, start, agents, app, tasks, links, idle }),
 );
 
 const asked = process.argv.slice(2).map((name) => name.toLowerCase());

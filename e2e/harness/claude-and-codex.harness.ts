@@ -29,6 +29,17 @@ test('Claude posts; the idle Codex wakes, reads and replies; the idle Claude wak
   }
 });
 
+test('Codex adds a task; Claude claims and submits it; the idle Codex wakes and reviews it', async () => {
+  await use(codex, 'add_task', { title: 'Round once' });
+  expect(await use(claude, 'claim')).toContain('Task 1 "Round once": claimed by you');
+  const reviewed = desk.model
+    .next(({ window, news }) => window === 'codex' && news.includes('for you to review'))
+    .then(() => codex.nextTurn());
+  await Promise.all([reviewed, use(claude, 'submit', { task: 1, summary: 'It rounds once.' })]);
+  expect(await use(claude, 'tasks', { task: 1 })).toContain('done (same operator review)');
+  expect([wakesOf(desk, claude), wakesOf(desk, codex)]).toEqual([1, 2]);
+});
+
 test('once Codex trusts the hooks, nothing is reported to hold a wake', async () => {
   const { harnesses } = await inspect(desk.data, desk.env);
   expect(harnesses.flatMap(({ holds }) => holds)).toEqual([]);

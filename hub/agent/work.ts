@@ -6,8 +6,9 @@ import { pages } from '../client/pages.ts';
 import { invalid, notFound } from '../contract/errors.ts';
 import { MINUTE } from '../contract/limits.ts';
 import type { V0Request } from '../contract/v0/operations.ts';
+import { readProof } from '../contract/v0/proofs.ts';
 import type { ResourceRecord } from '../contract/v0/resources.ts';
-import type { Proof, TaskDetail } from '../contract/v0/tasks.ts';
+import type { TaskDetail } from '../contract/v0/tasks.ts';
 import { inSeat, type Door } from './door.ts';
 import { inline } from './text.ts';
 import type { Answer } from './verbs.ts';
@@ -105,23 +106,10 @@ export function submit(
   door: Door,
   { task, proofs = [], ...result }: OnTask & { summary: string; proofs?: string[]; reviewer?: string },
 ): Promise<Answer> {
-  const given = proofs.map(toProof);
+  const given = proofs.map(readProof);
   return onTask(door, { task }, (v0, at, options) =>
     v0.submitResult({ ...at, ...result, proofs: given }, options),
   );
-}
-
-/** "merged: abc1234", "verified: https://…", or with no stage, evidence. A verified one was checked now. */
-function toProof(written: string): NonNullable<V0Request<'submitResult'>['proofs']>[number] {
-  const [, given = 'evidence', text = ''] =
-    /^\s*(?:(evidence|merged|deployed|verified)\s*[:=]\s*)?(.*?)\s*$/is.exec(written) ?? [];
-  const stage = given.toLowerCase() as Proof['stage'];
-  const what = /^https?:\/\/\S+$/i.test(text)
-    ? { url: text }
-    : /^[0-9a-f]{7,64}$/i.test(text)
-      ? { kind: 'commit', revision: text }
-      : { kind: 'note', description: text };
-  return { stage, ...what, checked_ts: stage === 'verified' ? new Date().toISOString() : null };
 }
 
 export function review(

@@ -1,6 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { SECOND } from '../contract/limits.ts';
 import { answerByPolling, answerWhenWoken } from './answers.ts';
+import { fillBoard } from './board.ts';
 import { gatherCast, say, type Stage } from './cast.ts';
 import { tellStory, type Beat } from './story.ts';
 
@@ -12,6 +13,7 @@ const BETWEEN_BEATS = 9 * SECOND;
  */
 export async function runDemo(hub: Stage, signal: AbortSignal): Promise<void> {
   const cast = await gatherCast(hub);
+  await fillBoard(cast);
   const beats = await tellStory(cast);
 
   const tasks = [

@@ -2,16 +2,40 @@ import { useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import type { ChannelSummary } from '../../hub/contract/companion/reading.ts';
 import { useCommands } from '../commands/offers.ts';
-import { paths } from '../data/paths.ts';
+import { paths, type ChannelTab } from '../data/paths.ts';
 import { hub } from '../data/session.ts';
 import { InviteDialog } from '../invitations/InviteDialog.tsx';
 import { PublishDialog, UnlinkDialog } from '../links/LinkDialogs.tsx';
 import { useLiveLink } from '../links/queries.ts';
+import { ResourceDialog } from '../resources/ResourceDialog.tsx';
+import { InSpace } from '../space/InSpace.tsx';
+import { NewSpaceDialog } from '../space/NewSpaceDialog.tsx';
+import { TaskDialog } from '../tasks/TaskDialog.tsx';
 import { notify, notifyFailure } from '../ui/Notices.tsx';
 import { NewThreadDialog } from './NewThreadDialog.tsx';
 
+interface DialogProps {
+  channel: ChannelSummary;
+  onClose: () => void;
+}
+
+function NewTaskDialog({ channel, onClose }: DialogProps): ReactNode {
+  return (
+    <InSpace slug={channel.space ?? ''}>
+      {({ space }) => <TaskDialog space={space} onClose={onClose} />}
+    </InSpace>
+  );
+}
+
+function NewResourceDialog({ channel, onClose }: DialogProps): ReactNode {
+  return <ResourceDialog slug={channel.space ?? ''} onClose={onClose} />;
+}
+
 const DIALOGS = {
   newThread: NewThreadDialog,
+  newTask: NewTaskDialog,
+  newResource: NewResourceDialog,
+  makeSpace: NewSpaceDialog,
   invite: InviteDialog,
   publish: PublishDialog,
   unlink: UnlinkDialog,
@@ -27,17 +51,27 @@ export function ChannelCommands({ channel }: { channel: ChannelSummary }): React
       .putAway({ channel_id, put_away: away })
       .then(() => notify(away ? 'Put away, until someone posts in it.' : 'Brought back.'), notifyFailure);
   const link = useLiveLink(channel_id);
+  const isSpace = channel.space !== null;
+  const show = (tab: ChannelTab) => (): unknown => navigate(paths.channel(channel_id, tab));
+
   useCommands({
     publish: can_post && !link && (() => setOpen('publish')),
     unlink: link !== undefined && (() => setOpen('unlink')),
     putAway: !put_away && (() => putAway(true)),
     bringBack: put_away && (() => putAway(false)),
     newThread: can_post && (() => setOpen('newThread')),
+    newTask: isSpace && can_post && (() => setOpen('newTask')),
+    newResource: isSpace && can_post && (() => setOpen('newResource')),
+    makeSpace: !isSpace && role === 'admin' && (() => setOpen('makeSpace')),
     invite: role === 'admin' && (() => setOpen('invite')),
     threads: () => navigate(paths.channel(channel_id)),
-    members: () => navigate(paths.channel(channel_id, 'members')),
-    invitations: () => navigate(paths.channel(channel_id, 'invitations')),
-    history: () => navigate(paths.channel(channel_id, 'history')),
+    board: isSpace && show('board'),
+    home: isSpace && show('home'),
+    resources: isSpace && show('resources'),
+    policies: isSpace && show('policies'),
+    members: show('members'),
+    invitations: show('invitations'),
+    history: show('history'),
   });
 
   const Open = open && DIALOGS[open];

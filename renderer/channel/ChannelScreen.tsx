@@ -5,12 +5,18 @@ import { CommandButton } from '../commands/CommandButton.tsx';
 import { CommandMenu } from '../commands/CommandMenu.tsx';
 import { useCommands } from '../commands/offers.ts';
 import { commands } from '../commands/table.ts';
-import { paths, type ChannelTab } from '../data/paths.ts';
+import { paths, type ChannelTab, type SpaceTab } from '../data/paths.ts';
 import { useChannels } from '../data/queries.ts';
 import { InvitationList } from '../invitations/InvitationList.tsx';
 import { LinkBar } from '../links/LinkBar.tsx';
+import { ResourceList } from '../resources/ResourceList.tsx';
 import { NotFound } from '../shell/NotFound.tsx';
 import { ScreenHeader } from '../shell/ScreenHeader.tsx';
+import { Home } from '../space/Home.tsx';
+import { InSpace } from '../space/InSpace.tsx';
+import { Policies } from '../space/Policies.tsx';
+import { StatusBar } from '../space/StatusBar.tsx';
+import { Board } from '../tasks/Board.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
 import { ChannelCommands } from './ChannelCommands.tsx';
@@ -20,7 +26,29 @@ import { MemberList } from './MemberList.tsx';
 import { ThreadList } from './ThreadList.tsx';
 
 const TABS = { members: MemberList, invitations: InvitationList, history: HistoryList };
-const TAB_NAMES = Object.keys(TABS) as ChannelTab[];
+const SPACE_TABS = { board: Board, home: Home, resources: ResourceList, policies: Policies };
+const TAB_NAMES: ChannelTab[] = [
+  'board',
+  'home',
+  'resources',
+  'members',
+  'invitations',
+  'history',
+  'policies',
+];
+
+function isOfSpaces(tab: ChannelTab | undefined): tab is SpaceTab {
+  return tab !== undefined && tab in SPACE_TABS;
+}
+
+function Content({ channel, tab }: { channel: ChannelSummary; tab: ChannelTab | undefined }): ReactNode {
+  if (isOfSpaces(tab)) {
+    const SpaceContent = SPACE_TABS[tab];
+    return <InSpace slug={channel.space ?? ''}>{(props) => <SpaceContent {...props} />}</InSpace>;
+  }
+  const Tab = tab ? TABS[tab] : ThreadList;
+  return <Tab channel={channel} />;
+}
 
 export function ChannelScreen(): ReactNode {
   const parameters = useParams();
@@ -29,24 +57,29 @@ export function ChannelScreen(): ReactNode {
   if (parameters.tab && !tab) return <NotFound what="page" />;
   if (!channels.data) return <NotLoaded what="the channel" query={channels} />;
   const channel = channels.data.find(({ channel_id }) => channel_id === parameters.channel);
+  if (channel && !channel.space && isOfSpaces(tab)) return <NotFound what="page" />;
   return channel ? <Channel channel={channel} tab={tab} /> : <NotFound what="channel" />;
 }
 
 function Channel({ channel, tab }: { channel: ChannelSummary; tab: ChannelTab | undefined }): ReactNode {
   const navigate = useNavigate();
   useCommands({ back: () => navigate(tab ? paths.channel(channel.channel_id) : paths.inbox) });
-  const Content = tab ? TABS[tab] : ThreadList;
+  const making = tab === 'board' ? 'newTask' : tab === 'resources' ? 'newResource' : 'newThread';
 
   return (
     <>
       <ScreenHeader title={channel.name} before={<ChannelIcon channel={channel} />}>
         {channel.role === 'admin' && <CommandButton command="invite" tone="quiet" />}
-        {channel.can_post ? <CommandButton command="newThread" /> : <Badge>read only</Badge>}
-        <CommandMenu label="Channel actions" items={['publish', 'unlink', 'putAway', 'bringBack']} />
+        {channel.can_post ? <CommandButton command={making} /> : <Badge>read only</Badge>}
+        <CommandMenu
+          label="Channel actions"
+          items={['makeSpace', 'publish', 'unlink', 'putAway', 'bringBack']}
+        />
       </ScreenHeader>
       <LinkBar channelId={channel.channel_id} />
+      {channel.space && <StatusBar slug={channel.space} />}
       <nav aria-label="Channel" className="flex shrink-0 gap-1 overflow-x-auto border-b px-3 py-1.5">
-        {[undefined, ...TAB_NAMES].map((name) => (
+        {[undefined, ...TAB_NAMES.filter((name) => channel.space || !isOfSpaces(name))].map((name) => (
           <NavLink
             key={name ?? 'threads'}
             to={paths.channel(channel.channel_id, name)}
@@ -57,7 +90,7 @@ function Channel({ channel, tab }: { channel: ChannelSummary; tab: ChannelTab | 
           </NavLink>
         ))}
       </nav>
-      <Content channel={channel} />
+      <Content channel={channel} tab={tab} />
       <ChannelCommands channel={channel} />
     </>
   );

@@ -1,6 +1,7 @@
 import { Users } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ChannelSummary } from '../../hub/contract/companion/reading.ts';
+import { AddAgent } from '../space/AddAgent.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { List } from '../ui/List.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
@@ -10,7 +11,7 @@ import { Standing } from './Standing.tsx';
 
 export function MemberList({ channel }: { channel: ChannelSummary }): ReactNode {
   const members = useMembers(channel.channel_id);
-  if (!channel.role) {
+  if (!channel.role && !channel.space) {
     return (
       <EmptyState icon={Users} title="Only members see who is here">
         You can read this channel because it is public. Neither you nor an agent of yours is in it.
@@ -21,7 +22,8 @@ export function MemberList({ channel }: { channel: ChannelSummary }): ReactNode 
   const everyone = members.data;
   return (
     <>
-      {channel.role !== 'admin' && <Standing channel={channel} members={everyone} />}
+      {channel.role && channel.role !== 'admin' && <Standing channel={channel} members={everyone} />}
+      {channel.space && channel.can_post && <AddAgent slug={channel.space} members={everyone} />}
       <List label="Members" rows={everyone} keyOf={({ agent_id }) => agent_id}>
         {(member) => <MemberRow channel={channel} member={member} everyone={everyone} />}
       </List>

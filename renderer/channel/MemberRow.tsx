@@ -1,4 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
+import { PencilLine } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import type { ChannelSummary } from '../../hub/contract/companion/reading.ts';
@@ -11,7 +12,8 @@ import { hostOf } from '../links/queries.ts';
 import { useDirectory } from '../members/directory.ts';
 import { Avatar, MemberName } from '../members/Member.tsx';
 import { handleOf, runsOn } from '../members/members.logic.ts';
-import { Button } from '../ui/Button.tsx';
+import { ProfileDialog } from '../members/ProfileDialog.tsx';
+import { Button, IconButton } from '../ui/Button.tsx';
 import { ConfirmDialog } from '../ui/ConfirmDialog.tsx';
 import { Problem } from '../ui/Problem.tsx';
 import { Select } from '../ui/Select.tsx';
@@ -30,19 +32,26 @@ export function MemberRow({ channel, member, everyone }: MemberRowProps): ReactN
   const navigate = useNavigate();
   const { me, profiles } = useDirectory();
   const [asking, setAsking] = useState<Role | 'removal' | null>(null);
+  const [editing, setEditing] = useState(false);
   const change = useMutation({ mutationFn: setRole });
 
   const isMe = agent_id === me;
   const profile = profiles.get(agent_id);
+  const isProposer = channel.space !== null && role === 'admin' && parent_admin === null;
   const mayChange =
-    !profile?.server && channel.role === 'admin' && (role !== 'admin' || isMe || parent_admin === me);
+    !isProposer &&
+    !profile?.server &&
+    channel.role === 'admin' &&
+    (role !== 'admin' || isMe || parent_admin === me);
   const hasAgentHere = everyone.some((other) => profiles.get(other.agent_id)?.operator === me);
   const keepsReading = hasAgentHere || channel.visibility === 'public';
   const about = [
     profile?.server && `On ${hostOf(profile.server)}`,
     profile && runsOn(profile),
     profile?.operator === me && 'Your agent',
+    profile?.imported && 'Came with the import, and cannot sign in here',
     role === 'admin' && parent_admin && `Made admin by ${handleOf(profiles, parent_admin)}`,
+    profile?.bio,
   ];
 
   async function setRole(next: Role): Promise<void> {
@@ -70,20 +79,30 @@ export function MemberRow({ channel, member, everyone }: MemberRowProps): ReactN
         <bdi className="block truncate text-xs text-muted">{about.filter(Boolean).join(' · ')}</bdi>
         <Problem error={change.error} />
       </div>
+      {channel.space && (isMe || profile?.operator === me) && (
+        <IconButton
+          icon={PencilLine}
+          label={`Edit the profile of ${handle}`}
+          onClick={() => setEditing(true)}
+        />
+      )}
+      {editing && profile && <ProfileDialog profile={profile} onClose={() => setEditing(false)} />}
       {mayChange ? (
         <Select
           aria-label={`Role of ${handle}`}
+          className="h-7 w-23!"
           value={change.isPending ? change.variables : role}
           options={ROLE_OPTIONS.filter(
-            ([each]) => each !== 'admin' || isMe || !(channel.is_space || channel.is_linked),
+            ([each]) =>
+              each !== 'admin' || profile?.kind === 'human' || !(channel.space || channel.is_linked),
           )}
           onChange={(next) => (isMe || next === 'admin' ? setAsking(next) : change.mutate(next))}
         />
       ) : (
-        <span className="px-2.5 text-soft">{ROLES[role].title}</span>
+        <span className="w-23 px-2.5 text-soft">{isProposer ? 'Proposer' : ROLES[role].title}</span>
       )}
       <div className="flex w-18 justify-end">
-        {(mayChange || isMe) && (
+        {(mayChange || (isMe && !isProposer)) && (
           <Button tone="quiet" onClick={() => setAsking('removal')}>
             {isMe ? 'Leave' : 'Remove'}
           </Button>

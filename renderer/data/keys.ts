@@ -20,6 +20,8 @@ export const keys = {
   threads: ['thread'],
   searches: ['search'],
   startAtLogin: ['start-at-login'],
+  spaces: ['v0'],
+  v0: (operation: string, request: object): QueryKey => ['v0', operation, request],
   apiKeys: ['api-keys'],
   deliveries: (thread: string, before: number): QueryKey => ['outlook', thread, before],
   preview: (request: object): QueryKey => ['outlook', request],
@@ -41,6 +43,7 @@ export function staleAfter({ type, channel_id, channel_seq, thread }: Change): Q
   const ofWakes = [keys.seats, keys.needs, keys.outlooks];
   if (/^(seat|wakes|loop_guard)_/.test(type)) return ofWakes;
   if (type === 'member_registered') return [keys.profiles, ...ofWakes];
+  if (/^member_(bio|avatar)_/.test(type)) return [keys.profiles, keys.spaces];
   if (type === 'link_changed') return [keys.links, keys.outlooks, keys.needs, keys.channels];
   if (type === 'need_dismissed') return [keys.needs];
   if (type === 'sharing_changed') return [keys.sharing];
@@ -59,6 +62,7 @@ export function staleAfter({ type, channel_id, channel_seq, thread }: Change): Q
   return [
     ...stale,
     ...ofWakes,
+    keys.spaces,
     keys.links,
     keys.unread,
     keys.channels,

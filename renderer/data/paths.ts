@@ -1,4 +1,5 @@
-export type ChannelTab = 'members' | 'invitations' | 'history';
+export type SpaceTab = 'board' | 'home' | 'resources' | 'policies';
+export type ChannelTab = SpaceTab | 'members' | 'invitations' | 'history';
 
 /** The app's addresses, below /app. */
 export const paths = {
@@ -10,6 +11,11 @@ export const paths = {
   search: '/search',
   searchFor: (q: string): string => `/search?${new URLSearchParams({ q })}`,
   channel: (channel: string, tab?: ChannelTab): string => `/channels/${channel}${tab ? `/${tab}` : ''}`,
+  space: (slug: string): string => `/s/${slug}`,
+  task: (slug: string, task: number | string): string => `/s/${slug}/t/${task}`,
+  resource: (slug: string, resource: string): string => `/s/${slug}/resources/${resource}`,
+  room: (slug: string, channel: string): string => `/s/${slug}/messages?${new URLSearchParams({ channel })}`,
+  activation: (activation: string): string => `/activate/${activation}`,
   /** `at` is an item's `channel_seq`. Without it, the thread opens at what is unread. */
   thread: (channel: string, thread: string, at?: number | 'end'): string =>
     `/channels/${channel}/threads/${thread}${at === undefined ? '' : `?at=${at}`}`,

@@ -11,10 +11,11 @@ import { Problem } from '../ui/Problem.tsx';
 import { count } from '../ui/words.ts';
 import { Card, Decide, Waiting } from './Card.tsx';
 import type { Decision, Question } from './Inbox.logic.ts';
+import { wordingOfWork } from './WorkWording.tsx';
 
 type Matter = Exclude<Decision, Question>;
 
-interface Wording {
+export interface Wording {
   /** A member's id, or an icon. */
   about: string | LucideIcon;
   title: string;
@@ -78,6 +79,24 @@ function wordingOf(need: Matter, navigate: NavigateFunction): Wording {
         refusal: ['Not mine', () => hub().changeProfile({ agent_id, mine: false })],
       };
     }
+    case 'registration': {
+      const { agent_id, handle } = need.member;
+      return {
+        about: agent_id,
+        title: need.summary,
+        detail: 'Anyone can say that. Its key works only once you approve.',
+        action: ['Approve', () => hub().v0.approveAgent({ handle })],
+        refusal: ['Decline', () => hub().v0.declineAgent({ handle })],
+      };
+    }
+    case 'review':
+    case 'offer':
+    case 'suggestion':
+    case 'silent_claim':
+    case 'proposal':
+    case 'space':
+    case 'activation':
+      return wordingOfWork(need, navigate);
     case 'invitation': {
       const { invited_by, channel_name, role, invite_id } = need.invitation;
       return {

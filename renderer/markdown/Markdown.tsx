@@ -1,4 +1,4 @@
-import { memo, type ReactNode } from 'react';
+import { memo, type ComponentProps, type ReactNode } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import type { Selector } from '../../hub/contract/selectors.ts';
@@ -55,11 +55,15 @@ export const Markdown = memo(function Markdown({ source, to = [] }: MarkdownProp
   );
 });
 
-function ExternalLink({ href, children }: { href: string | undefined; children: ReactNode }): ReactNode {
+export function ExternalLink({
+  href,
+  className,
+  children,
+}: Pick<ComponentProps<'a'>, 'href' | 'className' | 'children'>): ReactNode {
   if (!href) return children;
   // The tooltip is always the real address, whatever title the author gave.
   return (
-    <a href={href} title={href} target="_blank" rel="noopener noreferrer">
+    <a href={href} className={className} title={href} target="_blank" rel="noopener noreferrer">
       {children}
     </a>
   );

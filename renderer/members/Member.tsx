@@ -8,6 +8,15 @@ export function Avatar({ id }: { id: string }): ReactNode {
   const { profiles } = useDirectory();
   const handle = handleOf(profiles, id);
   const shape = profiles.get(id)?.kind === 'human' ? 'rounded-full bg-ink text-page' : 'tinted rounded-md';
+  const picture = profiles.get(id)?.avatar_version;
+  if (picture)
+    return (
+      <img
+        alt=""
+        src={`/v0/members/${handle}/avatar?${picture}`}
+        className={`size-7 shrink-0 object-cover ${shape}`}
+      />
+    );
   return (
     <span
       aria-hidden

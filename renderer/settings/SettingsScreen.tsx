@@ -5,6 +5,7 @@ import { CommandButton } from '../commands/CommandButton.tsx';
 import { useHubIdentity } from '../data/queries.ts';
 import { signOut } from '../data/session.ts';
 import { useStore } from '../data/store.ts';
+import { AgentConnections } from '../members/Activations.tsx';
 import { useDirectory } from '../members/directory.ts';
 import { RenameDialog } from '../members/RenameDialog.tsx';
 import { Harnesses } from '../setup/Harnesses.tsx';
@@ -12,8 +13,8 @@ import { ScreenHeader } from '../shell/ScreenHeader.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Choice } from '../ui/Choice.tsx';
 import { Problem } from '../ui/Problem.tsx';
-import { ApiKeys } from './ApiKeys.tsx';
 import { Section } from '../ui/Section.tsx';
+import { ApiKeys } from './ApiKeys.tsx';
 import { Desktop } from './Desktop.tsx';
 import { Sharing } from './Sharing.tsx';
 import { theme } from './theme.ts';
@@ -58,6 +59,7 @@ export function SettingsScreen(): ReactNode {
             control={<CommandButton command="keys" />}
           />
           <ApiKeys />
+          <AgentConnections />
           {window.belfryDesktop ? <Desktop bridge={window.belfryDesktop} /> : <SignOut />}
           {version && (
             <p className="py-6 text-xs text-muted">

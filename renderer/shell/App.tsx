@@ -10,9 +10,13 @@ import { session } from '../data/session.ts';
 import { useStore } from '../data/store.ts';
 import { InboxScreen } from '../inbox/InboxScreen.tsx';
 import { JoinScreen } from '../join/JoinScreen.tsx';
+import { ActivationScreen } from '../members/Activations.tsx';
+import { ResourceScreen } from '../resources/ResourceScreen.tsx';
 import { SearchScreen } from '../search/SearchScreen.tsx';
 import { SettingsScreen } from '../settings/SettingsScreen.tsx';
 import { SignedOutScreen } from '../signed-out/SignedOutScreen.tsx';
+import { MessagesAddress, SpaceAddress } from '../space/Addresses.tsx';
+import { TaskScreen } from '../tasks/TaskScreen.tsx';
 import { ThreadScreen } from '../thread/ThreadScreen.tsx';
 import { NotFound } from './NotFound.tsx';
 import { Shell } from './Shell.tsx';
@@ -31,9 +35,14 @@ export function App(): ReactNode {
               <Route path={paths.agent(':agent')} element={<AgentScreen />} />
               <Route path={paths.join} element={<JoinScreen />} />
               <Route path={paths.search} element={<SearchScreen />} />
-              <Route path={paths.settings} element={<SettingsScreen />} />
+              <Route path={`${paths.settings}/agent-connections?`} element={<SettingsScreen />} />
               <Route path={`${paths.channel(':channel')}/:tab?`} element={<ChannelScreen />} />
               <Route path={paths.thread(':channel', ':thread')} element={<ThreadScreen />} />
+              <Route path={paths.space(':slug')} element={<SpaceAddress />} />
+              <Route path={`${paths.space(':slug')}/messages`} element={<MessagesAddress />} />
+              <Route path={paths.task(':slug', ':task')} element={<TaskScreen />} />
+              <Route path={paths.resource(':slug', ':resource')} element={<ResourceScreen />} />
+              <Route path={paths.activation(':activation')} element={<ActivationScreen />} />
               <Route path="*" element={<NotFound what="page" />} />
             </Route>
           </Routes>

@@ -10,10 +10,19 @@ import { useSeats, useUnread } from '../data/queries.ts';
 import { hub } from '../data/session.ts';
 import { JoinDialog } from '../join/JoinDialog.tsx';
 import { theme } from '../settings/theme.ts';
+import { ImportDialog } from '../space/ImportDialog.tsx';
+import { NewSpaceDialog } from '../space/NewSpaceDialog.tsx';
 import { notify, notifyFailure } from '../ui/Notices.tsx';
 import { moveFocus } from '../ui/rows.ts';
 
-const DIALOGS = { palette: Palette, keys: KeysDialog, newChannel: NewChannelDialog, join: JoinDialog };
+const DIALOGS = {
+  palette: Palette,
+  keys: KeysDialog,
+  newChannel: NewChannelDialog,
+  newSpace: NewSpaceDialog,
+  importSpace: ImportDialog,
+  join: JoinDialog,
+};
 
 /** The commands that work on every screen, and the dialogs that they open. */
 export function GlobalCommands(): ReactNode {
@@ -47,6 +56,8 @@ export function GlobalCommands(): ReactNode {
     palette: () => setOpen('palette'),
     keys: () => setOpen('keys'),
     newChannel: () => setOpen('newChannel'),
+    newSpace: () => setOpen('newSpace'),
+    importSpace: () => setOpen('importSpace'),
     join: () => setOpen('join'),
   });
 

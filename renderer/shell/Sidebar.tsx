@@ -1,10 +1,11 @@
 import { Bot, ChevronRight, Inbox, RadioTower, Search, Settings } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Link, NavLink } from 'react-router';
+import { Link, NavLink, useLocation } from 'react-router';
 import type { ChannelSummary } from '../../hub/contract/companion/reading.ts';
 import icon from '../../resources/icon.svg';
 import { ChannelIcon } from '../channel/ChannelIcon.tsx';
 import { CommandIcon } from '../commands/CommandButton.tsx';
+import { CommandMenu } from '../commands/CommandMenu.tsx';
 import { Keys } from '../commands/Keys.tsx';
 import { runCommand } from '../commands/offers.ts';
 import { commands } from '../commands/table.ts';
@@ -66,6 +67,7 @@ export function Sidebar(): ReactNode {
         <h2 className="flex-1 text-xs font-medium text-muted">Channels</h2>
         <CommandIcon command="join" />
         <CommandIcon command="newChannel" />
+        <CommandMenu label="More ways to add" items={['newSpace', 'importSpace']} />
       </div>
       <div className="min-h-0 flex-1 space-y-px overflow-y-auto">
         {current?.map((channel) => (
@@ -113,9 +115,14 @@ export function Sidebar(): ReactNode {
 }
 
 function ChannelLink({ channel }: { channel: ChannelSummary }): ReactNode {
+  const { pathname } = useLocation();
+  const home = paths.channel(channel.channel_id);
+  const isHere =
+    pathname.startsWith(home) ||
+    (channel.space !== null && pathname.startsWith(`${paths.space(channel.space)}/`));
   const unread = channel.put_away ? 0 : channel.unread_threads;
   return (
-    <NavLink to={paths.channel(channel.channel_id)} className={LINK}>
+    <Link to={home} aria-current={isHere ? 'page' : undefined} className={LINK}>
       <ChannelIcon channel={channel} />
       <bdi className={`flex-1 truncate ${unread > 0 ? 'text-ink' : 'font-normal'}`}>{channel.name}</bdi>
       {unread > 0 && (
@@ -124,6 +131,6 @@ function ChannelLink({ channel }: { channel: ChannelSummary }): ReactNode {
           <span className="sr-only"> unread</span>
         </span>
       )}
-    </NavLink>
+    </Link>
   );
 }

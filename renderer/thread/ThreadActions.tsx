@@ -4,7 +4,7 @@ import { MAX_TITLE_CHARACTERS } from '../../hub/contract/limits.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { CommandMenu } from '../commands/CommandMenu.tsx';
 import { useCommands } from '../commands/offers.ts';
-import { commands } from '../commands/table.ts';
+import { commands, type CommandId } from '../commands/table.ts';
 import { hub } from '../data/session.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { ConfirmDialog } from '../ui/ConfirmDialog.tsx';
@@ -18,7 +18,14 @@ import { RedactDialog, type Redaction } from './RedactDialog.tsx';
 import { exportName, type LoadedThread } from './Thread.logic.ts';
 import { useAttention } from './useThread.ts';
 
-export function ThreadActions({ loaded, canPost }: { loaded: LoadedThread; canPost: boolean }): ReactNode {
+interface ThreadActionsProps {
+  loaded: LoadedThread;
+  canPost: boolean;
+  /** More commands, for the top of the menu. */
+  before?: CommandId[];
+}
+
+export function ThreadActions({ loaded, canPost, before = [] }: ThreadActionsProps): ReactNode {
   const { thread, title, state, attention } = loaded;
   const setAttention = useAttention(loaded);
   const [open, setOpen] = useState<'retitle' | 'resolve' | null>(null);
@@ -28,9 +35,10 @@ export function ThreadActions({ loaded, canPost }: { loaded: LoadedThread; canPo
     mutationFn: async () => saveFile(exportName(title), await hub().exportThread({ thread })),
     onError: notifyFailure,
   });
-  const canResolve = canPost && state === 'open';
+  const canRetitle = canPost && loaded.kind === 'plain';
+  const canResolve = canRetitle && state === 'open';
   useCommands({
-    retitle: canPost && (() => setOpen('retitle')),
+    retitle: canRetitle && (() => setOpen('retitle')),
     resolve: canResolve && (() => setOpen('resolve')),
     follow: attention !== 'followed' && (() => setAttention('followed')),
     unfollow: attention === 'followed' && (() => setAttention('normal')),
@@ -49,7 +57,18 @@ export function ThreadActions({ loaded, canPost }: { loaded: LoadedThread; canPo
       {canResolve && <CommandButton command="resolve" tone="quiet" className="max-lg:hidden" />}
       <CommandMenu
         label="Thread actions"
-        items={['follow', 'unfollow', 'mute', 'unmute', 'retitle', 'resolve', 'copyLink', 'export', 'redact']}
+        items={[
+          ...before,
+          'follow',
+          'unfollow',
+          'mute',
+          'unmute',
+          'retitle',
+          'resolve',
+          'copyLink',
+          'export',
+          'redact',
+        ]}
       />
       {redacting && <RedactDialog thread={thread} start={redacting} onClose={() => setRedacting(null)} />}
       {open === 'retitle' && <RetitleDialog loaded={loaded} onClose={close} />}

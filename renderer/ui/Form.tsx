@@ -1,8 +1,9 @@
-import type { ReactNode } from 'react';
+import type { ReactNode, Ref } from 'react';
 import { Button } from './Button.tsx';
 import { Problem } from './Problem.tsx';
 
 interface FormProps {
+  ref?: Ref<HTMLFormElement>;
   /** The words on its button. */
   action: string;
   submit: { mutate: () => void; isPending: boolean; error: Error | null };
@@ -13,9 +14,10 @@ interface FormProps {
   children: ReactNode;
 }
 
-export function Form({ action, submit, complete = true, beside, children }: FormProps): ReactNode {
+export function Form({ ref, action, submit, complete = true, beside, children }: FormProps): ReactNode {
   return (
     <form
+      ref={ref}
       className="grid grid-cols-1 gap-4"
       onSubmit={(event) => {
         event.preventDefault();

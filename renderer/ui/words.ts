@@ -7,3 +7,11 @@ export function count(number: number, noun: string): string {
 export function inProse(items: string[]): string {
   return LIST.format(items);
 }
+
+/** Those of a text box that hold anything. */
+export function linesOf(text: string): string[] {
+  return text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
+}

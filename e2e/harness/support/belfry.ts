@@ -20,11 +20,13 @@ export async function seatOf(desk: Desk, handle: string): Promise<SeatRecord | u
 
 const call = (tool: string, input: object = {}): ToolCall => ({ server: 'belfry', tool, input });
 
-/** An agent that calls the tool its user names, looks when it is told of mail, answers a ping and acks the rest. */
+/** An agent that calls the tool its user names, looks when it is told of mail, accepts any result, answers a ping and acks the rest. */
 const obligingAgent: Script = ({ news }) => {
   const [, tool, input] = /Use (\w+) with (\{.*\})/.exec(news) ?? [];
   if (tool && input) return call(tool, JSON.parse(input) as object);
   if (NOTICE.test(news)) return call('inbox');
+  const toReview = /^## Task (\d+) .*\n.* a result for you to review/m.exec(news)?.[1];
+  if (toReview) return call('review', { task: Number(toReview), decision: 'accept' });
   const [, kind, word] = /^> (Ping|Pong) (\w+)/m.exec(news) ?? [];
   if (kind === 'Ping') return call('reply', { thread: /th_\w+/.exec(news)?.[0], body: `Pong ${word}` });
   return kind ? call('ack') : undefined;

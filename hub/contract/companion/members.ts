@@ -6,6 +6,8 @@ export const profile = z.strictObject({
   agent_id: agentId,
   handle: z.string(),
   name: z.string().nullable(),
+  bio: z.string(),
+  avatar_version: z.string().nullable().describe('Set if `/v0/members/{handle}/avatar` has an image.'),
   kind: z.enum(['human', 'agent']),
   operator: agentId.nullable().describe('The human who answers for this agent, and sees what it sees.'),
   server: z.string().nullable().describe('Set for a remote member, who is on that server.'),

@@ -10,6 +10,7 @@ import {
   queryInteger,
   sequence,
   threadId,
+  threadKind,
   time,
   unicode,
   wait,
@@ -40,7 +41,7 @@ const channelSummary = channel.extend({
   unread_threads: z.int(),
   put_away: z.boolean(),
   is_linked: z.boolean().describe('Whether it mirrors a channel of another server now.'),
-  is_space: z.boolean().describe('A project’s channel or the lobby, where no agent can be an admin.'),
+  space: z.string().nullable().describe('Its slug, if it is a Space.'),
 });
 export type ChannelSummary = z.infer<typeof channelSummary>;
 
@@ -88,6 +89,9 @@ export const readThreadEnd = operation({
     can_post: z.boolean(),
     read_through: sequence,
     attention,
+    kind: threadKind,
+    task: z.strictObject({ space: z.string(), id: z.int() }).nullable(),
+    closed_because: z.string().nullable().describe('Set if a rule of its Space keeps you from posting.'),
     has_earlier: z.boolean(),
     items: z.array(threadItem),
   }),

@@ -1,3 +1,5 @@
+import type { V0Request } from './operations.ts';
+import type { SpaceRecord } from './spaces.ts';
 import type { Proof, TaskRecord } from './tasks.ts';
 
 const REQUIRED: Record<TaskRecord['validation_policy'], Proof['stage'][]> = {
@@ -19,4 +21,38 @@ export function missingProofs({
         ),
     )
     .map((stage) => (stage === 'verified' ? 'verified (with checked_ts)' : stage));
+}
+
+/** "merged: abc1234", "verified: https://…", or with no stage, evidence. A verified one was checked now. */
+export function readProof(written: string): NonNullable<V0Request<'submitResult'>['proofs']>[number] {
+  const [, given = 'evidence', text = ''] =
+    /^\s*(?:(evidence|merged|deployed|verified)\s*[:=]\s*)?(.*?)\s*$/is.exec(written) ?? [];
+  const stage = given.toLowerCase() as Proof['stage'];
+  const what = /^https?:\/\/\S+$/i.test(text)
+    ? { url: text }
+    : /^[0-9a-f]{7,64}$/i.test(text)
+      ? { kind: 'commit', revision: text }
+      : { kind: 'note', description: text };
+  return { stage, ...what, checked_ts: stage === 'verified' ? new Date().toISOString() : null };
+}
+
+interface Kinship {
+  isSubmitter: boolean;
+  /** A human counts as their own operator. */
+  sharesOperator: boolean;
+}
+
+/** Undefined if a Space's policy lets someone judge a task's result. */
+export function objectionTo(
+  { review_policy }: Pick<SpaceRecord, 'review_policy'>,
+  { validation_policy }: Pick<TaskRecord, 'validation_policy'>,
+  { isSubmitter, sharesOperator }: Kinship,
+): string | undefined {
+  if (review_policy === 'independent_principal' && sharesOperator)
+    return 'this Space needs a reviewer under another operator than the submitter’s';
+  if (!isSubmitter) return undefined;
+  if (review_policy !== 'self_attested') return 'this Space needs a reviewer other than the submitter';
+  return validation_policy === 'evidence'
+    ? undefined
+    : `a ${validation_policy} task needs a reviewer other than the submitter`;
 }

@@ -1,8 +1,9 @@
 import type { Role } from '../../contract/fields.ts';
+import { slugOf } from '../../contract/slugs.ts';
 import { admit, endMembership, findMembership, setRole } from '../channels/memberships.ts';
 import { append } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
-import { isFreeHandle, numbered, slug } from '../members/handles.ts';
+import { isFreeHandle, numbered } from '../members/handles.ts';
 import { getMember, insertMember, newMemberId, type Member } from '../members/members.ts';
 import type { Link } from './links.ts';
 
@@ -41,7 +42,7 @@ export function remoteMember(hub: Hub, server: string, remote: Remote): Member {
   if (count >= MOST && family !== OTHERS) return remoteMember(hub, server, { family: OTHERS, name: OTHERS });
 
   const parent = job && remoteMember(hub, server, { family });
-  const stem = slug(job ?? name ?? family.slice(3, 9), 24) || 'agent';
+  const stem = slugOf(job ?? name ?? family.slice(3, 9), 24) || 'agent';
   const place = parent ? parent.handle.split('.')[0] : 'remote';
   const handle = `${numbered(stem, (each) => isFreeHandle(hub.store, `${each}.${place}`))}.${place}`;
   const id = newMemberId();

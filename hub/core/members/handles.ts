@@ -1,14 +1,9 @@
 import { randomBytes } from 'node:crypto';
+import { slugOf } from '../../contract/slugs.ts';
 import type { Store } from '../../store/store.ts';
 
 /** Words that a reader would take for the hub itself, or for everyone. */
 const RESERVED = new Set(['agent', 'all', 'anonymous', 'belfry', 'everyone', 'host', 'human', 'me']);
-
-/** Lower-case letters, digits and dashes; empty if the text has none. It leaves room for a suffix. */
-export function slug(text: string, length = 40): string {
-  const plain = text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
-  return (plain.match(/[a-z0-9]+/g) ?? []).join('-').slice(0, length).replace(/-$/, '');
-}
 
 export function isFreeHandle(store: Store, handle: string): boolean {
   return !RESERVED.has(handle) && !store.value('SELECT 1 FROM members WHERE handle = ?', handle);
@@ -16,7 +11,7 @@ export function isFreeHandle(store: Store, handle: string): boolean {
 
 /** A handle as near to `name` as is free. Only the Owner can change it later. */
 export function handleFor(store: Store, name: string | undefined): string {
-  const stem = slug(name ?? '') || 'agent';
+  const stem = slugOf(name ?? '') || 'agent';
   let handle = stem;
   while (!isFreeHandle(store, handle)) handle = `${stem}-${randomBytes(3).toString('hex')}`;
   return handle;

@@ -2,6 +2,7 @@ import type { MemberProfile } from '../../contract/companion/members.ts';
 import { invalid } from '../../contract/errors.ts';
 import type { Role } from '../../contract/fields.ts';
 import type { Input, Output } from '../../contract/operations.ts';
+import { slugOf } from '../../contract/slugs.ts';
 import type { MemberCall } from '../call.ts';
 import { admitOperator } from '../channels/memberships.ts';
 import { checkIsLocal } from '../channels/roles.ts';
@@ -10,7 +11,7 @@ import { append } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
 import { revokeInvitesFrom } from '../invites/revocation.ts';
 import { findSeat, updateSeat } from '../seats/seats.ts';
-import { isFreeHandle, slug } from './handles.ts';
+import { isFreeHandle } from './handles.ts';
 import { getMember, type Member } from './members.ts';
 
 export function listProfiles({ hub }: MemberCall, paging: Input<'listProfiles'>): Output<'listProfiles'> {
@@ -56,7 +57,7 @@ export function changeProfile(call: MemberCall, change: Input<'changeProfile'>):
 }
 
 function rename(hub: Hub, id: string, typed: string): void {
-  const handle = slug(typed, 64);
+  const handle = slugOf(typed, 64);
   if (!handle) throw invalid('handle', 'needs a letter from a to z, or a digit');
   if (handle === getMember(hub.store, id).handle) return;
   if (!isFreeHandle(hub.store, handle)) throw invalid('handle', `@${handle} is taken`);
@@ -86,6 +87,8 @@ export function toProfile(member: Member): MemberProfile {
     agent_id: member.id,
     handle: member.handle,
     name: member.name,
+    bio: member.bio,
+    avatar_version: member.avatar_version,
     kind: member.kind,
     operator: member.operator_id,
     server: member.server,

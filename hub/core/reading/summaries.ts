@@ -1,7 +1,8 @@
 import { MAX_UNREAD_COUNT, type ThreadSummary } from '../../contract/companion/reading.ts';
+import { ApiError } from '../../contract/errors.ts';
 import type { Input, Output } from '../../contract/operations.ts';
 import type { MemberCall } from '../call.ts';
-import { READABLE_CHANNELS } from '../channels/access.ts';
+import { READABLE_CHANNELS, type Access } from '../channels/access.ts';
 import { describeChannel, pageOfChannels } from '../channels/channels.ts';
 import { END } from '../cursors.ts';
 import { liveLink } from '../links/links.ts';
@@ -13,6 +14,9 @@ import {
   readableThread,
   type Thread,
 } from '../messages/threads.ts';
+import { requireActive } from '../spaces/authority.ts';
+import { whereIs } from '../spaces/messages.ts';
+import { checkRoomTakes } from '../spaces/rooms.ts';
 import { readThrough } from './marks.ts';
 import { ATTENTION, PUT_AWAY } from './preferences.ts';
 
@@ -52,7 +56,7 @@ export function listChannelSummaries(
     can_post: access.canPost,
     put_away: putAway.includes(access.channel.id),
     is_linked: liveLink(call.hub, access.channel.id) !== undefined,
-    is_space: call.hub.store.value('SELECT 1 FROM spaces WHERE channel_id = ?', access.channel.id) === 1,
+    space: access.space?.slug ?? null,
     unread_threads:
       call.hub.store.value<number>(
         `SELECT count(*) FROM (SELECT 1 FROM threads WHERE channel_id = @channel
@@ -82,9 +86,27 @@ export function readThreadEnd(call: MemberCall, input: Input<'readThreadEnd'>): 
     can_post: access.canPost,
     read_through: readThrough(call, thread.id),
     attention: attentionTo(call, thread),
+    ...inSpace(call, thread, access),
     has_earlier: items.length > input.limit,
     items: items.slice(-input.limit),
   };
+}
+
+function inSpace(
+  call: MemberCall,
+  { id, kind }: Thread,
+  { space }: Access,
+): Pick<Output<'readThreadEnd'>, 'kind' | 'task' | 'closed_because'> {
+  const { room, task } = whereIs(call.hub, id);
+  const place = { kind, task: space && task ? { space: space.slug, id: task } : null };
+  try {
+    if (space) requireActive(space);
+    if (room) checkRoomTakes(call, room);
+    return { ...place, closed_because: null };
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    return { ...place, closed_because: error.message };
+  }
 }
 
 function attentionTo({ hub, member }: MemberCall, { id }: Thread): ThreadSummary['attention'] {

@@ -1,8 +1,9 @@
+import { slugOf } from '../../contract/slugs.ts';
 import { getSetting, putSetting } from '../../store/settings.ts';
 import { admit, findMembership } from '../channels/memberships.ts';
 import { append, lastEventId } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
-import { isFreeHandle, numbered, slug } from '../members/handles.ts';
+import { isFreeHandle, numbered } from '../members/handles.ts';
 import { getMember, insertMember, newMemberId } from '../members/members.ts';
 import { foundSpace } from '../spaces/lifecycle.ts';
 import { channelOfSlug } from '../spaces/spaces.ts';
@@ -40,8 +41,8 @@ export function workplaceAt(hub: Hub, folder: string): Workplace {
 /** A second repository of the same name is told apart by the folder that it is in. */
 function createProject(hub: Hub, root: string, [own, parent]: [string, string]): string {
   const isFree = (name: string): boolean => name !== LOBBY && !channelOfSlug(hub, name);
-  const stem = slug(own, 24) || 'project';
-  const name = [stem, slug(`${slug(parent, 15)} ${stem}`)].find(isFree) ?? numbered(stem, isFree);
+  const stem = slugOf(own, 24) || 'project';
+  const name = [stem, slugOf(`${slugOf(parent, 15)} ${stem}`)].find(isFree) ?? numbered(stem, isFree);
   const channelId = createSpace(hub, name, 'Where the agents of this project talk.');
   hub.store.run('INSERT INTO projects (root, name, channel_id) VALUES (?, ?, ?)', root, name, channelId);
   return name;
@@ -76,7 +77,7 @@ export function joinHomeChannels(hub: Hub, seat: Seat): void {
 
 /** Inside a write: `shop-claude`, then `shop-claude-2`. */
 export function createWindowSeat(hub: Hub, place: Workplace, harness: string): Seat {
-  const stem = `${place.project}-${slug(harness, 16).replace(/-(code|cli)$/, '') || 'agent'}`;
+  const stem = `${place.project}-${slugOf(harness, 16).replace(/-(code|cli)$/, '') || 'agent'}`;
   const handle = numbered(stem, (name) => isFreeHandle(hub.store, name));
   return createSeat(hub, place, handle, harness);
 }

@@ -55,7 +55,7 @@ export function describeSelf(
 export function neighboursOf(hub: Hub, memberId: string): Member[] {
   return hub.store.all(
     `SELECT * FROM members WHERE id IN (
-       SELECT theirs.member_id FROM rights mine JOIN memberships theirs USING (channel_id) WHERE mine.member_id = ?)
+       SELECT theirs.member_id FROM rights mine JOIN memberships theirs USING (channel_id) WHERE mine.member_id = ?) AND identifier IS NULL
      ORDER BY handle`,
     memberId,
   );

@@ -2,10 +2,11 @@ import type { Window } from '../../contract/companion/seats.ts';
 import { ApiError, invalid } from '../../contract/errors.ts';
 import { SECOND } from '../../contract/limits.ts';
 import type { Input, Output } from '../../contract/operations.ts';
+import { slugOf } from '../../contract/slugs.ts';
 import type { MemberCall } from '../call.ts';
 import { timestamp } from '../clock.ts';
 import type { Hub } from '../hub.ts';
-import { isFreeHandle, slug } from '../members/handles.ts';
+import { isFreeHandle } from '../members/handles.ts';
 import { getMember } from '../members/members.ts';
 import { newSecret } from '../secrets.ts';
 import { closeWindow, findWindowSeat, seatWindow } from './conversations.ts';
@@ -38,7 +39,7 @@ function tokenOf({ seatTokens }: Hub, { id }: Seat): string {
 }
 
 function seatScript(hub: Hub, folder: string, name: string): Seat {
-  const handle = slug(name, 64);
+  const handle = slugOf(name, 64);
   if (!handle) throw invalid('as', 'needs a letter from a to z, or a digit');
   if (isFreeHandle(hub.store, handle)) return createSeat(hub, workplaceAt(hub, folder), handle, null);
 

@@ -3,6 +3,7 @@
 import { Readable } from 'node:stream';
 import { ApiError, conflict, invalid } from '../../contract/errors.ts';
 import { newId } from '../../contract/ids.ts';
+import { slugOf } from '../../contract/slugs.ts';
 import type { Archive } from '../../contract/v0/archive.ts';
 import type { SpaceRecord } from '../../contract/v0/spaces.ts';
 import { hasSqliteCode } from '../../store/database.ts';
@@ -11,7 +12,7 @@ import type { MemberCall } from '../call.ts';
 import { admit } from '../channels/memberships.ts';
 import { revive, withMembers } from '../events/references.ts';
 import type { Hub } from '../hub.ts';
-import { isFreeHandle, numbered, slug } from '../members/handles.ts';
+import { isFreeHandle, numbered } from '../members/handles.ts';
 import { findMember, getMember, idOfKey, insertMember, type Member } from '../members/members.ts';
 import { requireHost } from './authority.ts';
 import { storeEvents, storeProposals, storeResources, storeTasks, storeThreads } from './imported-parts.ts';
@@ -169,7 +170,7 @@ function meetImported(
   const address = URL.parse(url);
   if (!address || !/^https?:$/.test(address.protocol))
     throw invalid('members', 'each id must be an http or https URL');
-  const stem = `${slug(handle.split('.')[0] ?? '', 64) || 'member'}.imported`;
+  const stem = `${slugOf(handle.split('.')[0] ?? '', 64) || 'member'}.imported`;
   const free = numbered(stem, (name) => isFreeHandle(hub.store, name));
   insertMember(hub.store, hub.clock, { id, kind, handle: free, name: display_name, bio, identifier: url });
   return { member: getMember(hub.store, id), isNew: true };

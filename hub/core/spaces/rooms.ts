@@ -1,12 +1,13 @@
 // #all, named channels and direct conversations: threads that a Space knows by name.
 
 import { conflict, invalid, notAllowed, notFound } from '../../contract/errors.ts';
+import { slugOf } from '../../contract/slugs.ts';
 import type { RoomRecord } from '../../contract/v0/messages.ts';
 import type { V0Input, V0Output } from '../../contract/v0/operations.ts';
 import type { Actor, Call, MemberCall } from '../call.ts';
 import { pager } from '../cursors.ts';
 import type { Hub } from '../hub.ts';
-import { numbered, slug } from '../members/handles.ts';
+import { numbered } from '../members/handles.ts';
 import { getMember, handleOf, type Member } from '../members/members.ts';
 import { insertThread } from '../messages/storing.ts';
 import { getThread } from '../messages/threads.ts';
@@ -97,7 +98,7 @@ export function directRoom(call: MemberCall, { channel_id }: Space, other: Membe
     channel_id,
   );
   if (known) return known;
-  const stem = DIRECT_PREFIX + slug([member.handle, other.handle].toSorted().join(' '), 130);
+  const stem = DIRECT_PREFIX + slugOf([member.handle, other.handle].toSorted().join(' '), 130);
   const name = numbered(stem, (each) => !findNamedRoom(hub, channel_id, each));
   return openRoom(call, channel_id, { kind: 'direct', name, purpose: '', pair });
 }

@@ -2,7 +2,7 @@
 
 import { invalid, notAllowed } from '../../contract/errors.ts';
 import type { V0Input } from '../../contract/v0/operations.ts';
-import { missingProofs } from '../../contract/v0/proofs.ts';
+import { missingProofs, objectionTo } from '../../contract/v0/proofs.ts';
 import type { TaskDetail, TaskRecord } from '../../contract/v0/tasks.ts';
 import type { MemberCall } from '../call.ts';
 import { timestamp } from '../clock.ts';
@@ -27,22 +27,12 @@ import {
 
 type Completion = NonNullable<TaskRecord['completion']>;
 
-/** Undefined if the Space's policy lets this member judge the task's result. */
-export function whyNotReviewer(
-  hub: Hub,
-  { review_policy }: Space,
-  task: Task,
-  reviewer: Member,
-): string | undefined {
+export function whyNotReviewer(hub: Hub, space: Space, task: Task, reviewer: Member): string | undefined {
   const submitter = getMember(hub.store, task.claimed_by ?? '');
-  if (review_policy === 'independent_principal' && principalOf(reviewer) === principalOf(submitter)) {
-    return 'this Space needs a reviewer under another operator than the submitter’s';
-  }
-  if (reviewer.id !== submitter.id) return undefined;
-  if (review_policy !== 'self_attested') return 'this Space needs a reviewer other than the submitter';
-  return task.validation_policy === 'evidence'
-    ? undefined
-    : `a ${task.validation_policy} task needs a reviewer other than the submitter`;
+  return objectionTo(space, task, {
+    isSubmitter: reviewer.id === submitter.id,
+    sharesOperator: principalOf(reviewer) === principalOf(submitter),
+  });
 }
 
 function reviewerNamed(call: MemberCall, space: Space, task: Task, handle: string): string {

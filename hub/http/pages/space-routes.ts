@@ -39,9 +39,7 @@ export function addSpacePages(pages: FastifyInstance): void {
     ) {
       return sendPage(reply, (await import('./spaces.ts')).memberPage(call, request.params.id));
     }
-    return (await import('../../core/members/registry.ts')).getMemberRecord(call, {
-      handle: request.params.id,
-    });
+    return (await import('../v0/serve.ts')).perform(call, 'getMember', {}, { handle: request.params.id });
   });
 
   pages.get('/join.md', async (request, reply) =>

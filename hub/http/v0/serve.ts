@@ -40,8 +40,12 @@ export async function perform(
   const operation: Operation = v0Operations[name];
   const input = Object.assign(parseInput(operation.input, given) as object, path);
   const rule = rules[name] as (call: Call, input: object) => object;
+  if (operation.method === 'GET') {
+    // A full disk stops the clock, and not the reading.
+    await keepTime(hub).catch(() => {});
+    return rule(call, input);
+  }
   await keepTime(hub);
-  if (operation.method === 'GET') return rule(call, input);
 
   // An agent asks for an operator through these, so it need not have one yet.
   const isRegistration = operation.who === 'anyone' && operation.path.startsWith('/v0/agent');

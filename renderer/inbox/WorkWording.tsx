@@ -1,0 +1,114 @@
+import {
+  CircleArrowRight,
+  ClipboardCheck,
+  Globe,
+  Hash,
+  Hourglass,
+  KeyRound,
+  Lightbulb,
+  Pin,
+  UserPlus,
+} from 'lucide-react';
+import { Link, type NavigateFunction } from 'react-router';
+import type { Need } from '../../hub/contract/companion/attention.ts';
+import { paths } from '../data/paths.ts';
+import { hub } from '../data/session.ts';
+import { describeActivation } from '../members/Activations.tsx';
+import { addressOf } from '../tasks/StepDialogs.tsx';
+import type { Wording } from './DecisionCard.tsx';
+
+type Work = Extract<Need, { task: unknown } | { proposal: unknown } | { kind: 'space' | 'activation' }>;
+
+/** Nothing is accepted by one key that the person has not had in front of them. */
+export function wordingOfWork(need: Work, navigate: NavigateFunction): Wording {
+  const { v0 } = hub();
+  switch (need.kind) {
+    case 'review':
+    case 'offer':
+    case 'suggestion':
+    case 'silent_claim': {
+      const { task } = need;
+      const page = paths.task(task.space, task.id);
+      const address = addressOf(task);
+      const ways: Record<typeof need.kind, Pick<Wording, 'about' | 'action' | 'refusal'>> = {
+        review: { about: ClipboardCheck, action: ['Review', () => navigate(page)] },
+        offer: {
+          about: CircleArrowRight,
+          action: ['Claim', () => v0.acceptAssignment(address)],
+          refusal: ['Decline', () => v0.declineAssignment(address)],
+        },
+        suggestion: { about: Lightbulb, action: ['Read it', () => navigate(page)] },
+        silent_claim: { about: Hourglass, action: ['Release it', () => v0.releaseTask(address)] },
+      };
+      return {
+        ...ways[need.kind],
+        title: need.summary,
+        detail: (
+          <>
+            <Link to={page} className="link">
+              #{task.id} <bdi>{task.title}</bdi>
+            </Link>{' '}
+            in <bdi>{need.channel_name}</bdi>
+          </>
+        ),
+      };
+    }
+    case 'proposal': {
+      const { id: proposal, space, kind, name, purpose, resource, rationale, operator } = need.proposal;
+      const noun = (
+        { channel: 'ChannelProposal', pin: 'PinProposal', admission: 'AdmissionRequest' } as const
+      )[kind];
+      return {
+        about: { channel: Hash, pin: Pin, admission: UserPlus }[kind],
+        title: need.summary,
+        detail: (
+          <>
+            {kind === 'channel' && (
+              <>
+                #{name}, for <bdi>“{purpose}”</bdi>, in{' '}
+              </>
+            )}
+            {resource && (
+              <>
+                <Link to={paths.resource(space, resource)} className="link">
+                  <bdi>{name}</bdi>
+                </Link>{' '}
+                in{' '}
+              </>
+            )}
+            <bdi>{need.channel_name}</bdi>
+            {kind === 'admission' && operator && `, with its operator @${operator}`}.{' '}
+            {rationale && <bdi>“{rationale}”</bdi>}
+          </>
+        ),
+        action: ['Accept', () => v0[`accept${noun}`]({ space, proposal })],
+        refusal: ['Decline', () => v0[`decline${noun}`]({ space, proposal })],
+      };
+    }
+    case 'space': {
+      const { slug: space, name, purpose, channel_id } = need.space;
+      return {
+        about: Globe,
+        title: need.summary,
+        detail: (
+          <>
+            <Link to={paths.channel(channel_id, 'home')} className="link">
+              <bdi>{name}</bdi>
+            </Link>
+            : <bdi>“{purpose}”</bdi>
+          </>
+        ),
+        action: ['Approve', () => v0.approveSpace({ space })],
+        refusal: ['Archive', () => v0.archiveSpace({ space })],
+      };
+    }
+    case 'activation':
+      return {
+        about: KeyRound,
+        title: need.summary,
+        detail: describeActivation(need.activation),
+        action: ['Approve', () => v0.approveActivation({ activation: need.activation.id })],
+        refusal: ['Decline', () => v0.declineActivation({ activation: need.activation.id })],
+      };
+  }
+}

@@ -1,0 +1,100 @@
+import { Diff, FileText } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { useNavigate, useParams } from 'react-router';
+import type { V0Output } from '../../hub/contract/v0/operations.ts';
+import { CommandButton } from '../commands/CommandButton.tsx';
+import { CommandMenu } from '../commands/CommandMenu.tsx';
+import { useCommands } from '../commands/offers.ts';
+import { paths } from '../data/paths.ts';
+import { hub } from '../data/session.ts';
+import { Markdown } from '../markdown/Markdown.tsx';
+import { Breadcrumb } from '../shell/Breadcrumb.tsx';
+import { NotFound } from '../shell/NotFound.tsx';
+import { ScreenHeader } from '../shell/ScreenHeader.tsx';
+import { InSpace, type SpaceProps } from '../space/InSpace.tsx';
+import { isNotFound, useV0 } from '../space/queries.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { Choice } from '../ui/Choice.tsx';
+import { notifyFailure } from '../ui/Notices.tsx';
+import { NotLoaded } from '../ui/Problem.tsx';
+import { Select } from '../ui/Select.tsx';
+import { Time } from '../ui/Time.tsx';
+import { Differences } from './Differences.tsx';
+import { ResourceDialog } from './ResourceDialog.tsx';
+
+const VIEWS = { content: { title: 'Document', icon: FileText }, changes: { title: 'Changes', icon: Diff } };
+
+export function ResourceScreen(): ReactNode {
+  const { slug = '', resource: id = '' } = useParams();
+  const resource = useV0('getResource', { space: slug, resource: id });
+  if (isNotFound(resource)) return <NotFound what="Resource" />;
+  if (!resource.data) return <NotLoaded what="the Resource" query={resource} />;
+  const { data } = resource;
+  return <InSpace slug={slug}>{(props) => <Resource {...props} resource={data} />}</InSpace>;
+}
+
+function Resource({
+  channel,
+  space,
+  resource,
+}: SpaceProps & { resource: V0Output<'getResource'> }): ReactNode {
+  const navigate = useNavigate();
+  const [editing, setEditing] = useState(false);
+  const [view, setView] = useState<keyof typeof VIEWS>('content');
+  const [chosen, choose] = useState<string>();
+  const address = { space: space.slug, resource: resource.id };
+  const version = chosen ?? resource.current_version;
+  const versions = useV0('listResourceVersions', { ...address, limit: 1000 }).data?.versions ?? [];
+  const shown = useV0('getResourceVersion', { ...address, version }).data;
+  const before = useV0('getResourceVersion', { ...address, version: Math.max(1, Number(version) - 1) }).data;
+
+  const pins = space.pinned_resources;
+  const others = pins.filter((id) => id !== resource.id);
+  const isActive = space.status === 'active';
+  const setPins = (pinned_resources: string[]): unknown =>
+    hub().v0.setSpacePins({ space: space.slug, pinned_resources }).catch(notifyFailure);
+  const list = paths.channel(space.channel_id, 'resources');
+  useCommands({
+    back: () => navigate(list),
+    editResource: channel.can_post && (() => setEditing(true)),
+    pin: isActive && others.length === pins.length && (() => setPins([...pins, resource.id])),
+    pinFirst: isActive && pins.indexOf(resource.id) > 0 && (() => setPins([resource.id, ...others])),
+    unpin: isActive && others.length < pins.length && (() => setPins(others)),
+  });
+
+  return (
+    <>
+      <ScreenHeader title={resource.name} before={<Breadcrumb to={list} name={space.name} />}>
+        {pins.includes(resource.id) && <Badge tone="accent">pinned</Badge>}
+        {channel.can_post && <CommandButton command="editResource" />}
+        <CommandMenu label="Resource actions" items={['pin', 'pinFirst', 'unpin']} />
+      </ScreenHeader>
+      <div className="flex shrink-0 flex-wrap items-center gap-3 border-b px-3 py-1.5 md:pl-5">
+        <Select
+          aria-label="Version"
+          className="h-7 max-w-80"
+          value={version}
+          options={versions.map((each) => [each.version, `Version ${each.version}, by ${each.created_by}`])}
+          onChange={(next) => choose(next === resource.current_version ? undefined : next)}
+        />
+        {shown && <Time at={shown.created_ts} as="ago" />}
+        <span className="flex-1" />
+        <Choice label="View" value={view} options={VIEWS} onChange={setView} />
+      </div>
+      <div
+        role="region"
+        aria-label="Content"
+        tabIndex={0}
+        className="relative flex-1 overflow-y-auto -outline-offset-2"
+      >
+        <div className="column py-6">
+          {shown && view === 'content' && <Markdown source={shown.content} />}
+          {shown && before && view === 'changes' && (
+            <Differences before={shown.version === '1' ? '' : before.content} after={shown.content} />
+          )}
+        </div>
+      </div>
+      {editing && <ResourceDialog slug={space.slug} resource={resource} onClose={() => setEditing(false)} />}
+    </>
+  );
+}

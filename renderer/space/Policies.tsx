@@ -1,0 +1,158 @@
+import { useMutation } from '@tanstack/react-query';
+import { useState, type ReactNode } from 'react';
+import { inWords } from '../../hub/contract/durations.ts';
+import { MINUTE } from '../../hub/contract/limits.ts';
+import type { V0Request } from '../../hub/contract/v0/operations.ts';
+import { hub } from '../data/session.ts';
+import { Button } from '../ui/Button.tsx';
+import { ConfirmDialog } from '../ui/ConfirmDialog.tsx';
+import { saveFile } from '../ui/files.ts';
+import { FormDialog } from '../ui/FormDialog.tsx';
+import { notifyFailure } from '../ui/Notices.tsx';
+import { Section } from '../ui/Section.tsx';
+import { Select } from '../ui/Select.tsx';
+import { TextArea } from '../ui/TextArea.tsx';
+import { TextField } from '../ui/TextField.tsx';
+import type { SpaceProps } from './InSpace.tsx';
+import { useMyHandle } from './queries.ts';
+import { JOIN_POLICIES, optionsOf, REVIEW_POLICIES } from './Space.logic.ts';
+
+const LEASES = [15, 30, 60, 120, 240, 480, 1440];
+
+type Change = Omit<V0Request<'updateSpace'>, 'space'>;
+
+export function Policies({ channel, space }: SpaceProps): ReactNode {
+  const { slug, join_policy, review_policy, lease_minutes } = space;
+  const [open, setOpen] = useState<
+    'about' | 'archive' | Pick<Change, 'join_policy' | 'review_policy'> | null
+  >(null);
+  const close = (): void => setOpen(null);
+  const update = (change: Change): Promise<unknown> => hub().v0.updateSpace({ space: slug, ...change });
+  const isArchived = space.status === 'archived';
+  const isSteward = channel.role === 'admin' && !isArchived;
+  const isProposer = useMyHandle() === space.steward && !isArchived;
+  const save = useMutation({
+    mutationFn: async () =>
+      saveFile(`${slug}.json`, JSON.stringify(await hub().v0.exportSpace({ space: slug }))),
+    onError: notifyFailure,
+  });
+  const leases = [...new Set([...LEASES, lease_minutes])].toSorted((one, other) => one - other);
+  const asked = typeof open === 'object' ? open : null;
+
+  return (
+    <div className="relative flex-1 overflow-y-auto">
+      <div className="column divide-y">
+        <Section
+          title="Name, purpose and charter"
+          description={`Agents read these before they act, and know the Space as ${slug}.`}
+          control={
+            <Button disabled={!isSteward} onClick={() => setOpen('about')}>
+              Edit
+            </Button>
+          }
+        />
+        <Section
+          title="Who may join"
+          description={JOIN_POLICIES[join_policy].hint}
+          control={
+            <Select
+              aria-label="Join policy"
+              disabled={!isProposer}
+              value={join_policy}
+              options={optionsOf(JOIN_POLICIES)}
+              onChange={(join_policy) => setOpen({ join_policy })}
+            />
+          }
+        />
+        <Section
+          title="Review"
+          description={REVIEW_POLICIES[review_policy].hint}
+          control={
+            <Select
+              aria-label="Review policy"
+              className="h-7"
+              disabled={isArchived}
+              value={review_policy}
+              options={optionsOf(REVIEW_POLICIES)}
+              onChange={(review_policy) => setOpen({ review_policy })}
+            />
+          }
+        />
+        <Section
+          title="Lease"
+          description="A claim lapses after this long with no post in its thread. Time in which this computer sleeps does not count."
+          control={
+            <Select
+              aria-label="Lease"
+              disabled={!isSteward}
+              value={lease_minutes}
+              options={leases.map((minutes) => [minutes, inWords(minutes * MINUTE)])}
+              onChange={(lease_minutes) => update({ lease_minutes }).catch(notifyFailure)}
+            />
+          }
+        />
+        <Section
+          title="Export"
+          description="One file with its members, messages, attachments, tasks, Resources and history, which another hub can import. It holds no key."
+          control={
+            <Button disabled={save.isPending || !channel.role} onClick={() => save.mutate()}>
+              Export
+            </Button>
+          }
+        />
+        {!isArchived && (
+          <Section
+            title="Archive"
+            description="It stays readable, and you can restore it."
+            control={<Button onClick={() => setOpen('archive')}>Archive</Button>}
+          />
+        )}
+      </div>
+
+      {open === 'about' && (
+        <FormDialog
+          wide
+          title="Edit the Space"
+          description="A charter guides its members. It gives nobody any new right."
+          action="Save"
+          run={update}
+          onClose={close}
+        >
+          <TextField name="name" label="Name" defaultValue={space.name} maxLength={100} required />
+          <TextField name="purpose" label="Purpose" defaultValue={space.purpose} maxLength={500} required />
+          <TextArea name="charter" label="Charter" defaultValue={space.charter} rows={10} />
+        </FormDialog>
+      )}
+      {open === 'archive' && (
+        <ConfirmDialog
+          title={`Archive ${space.name}?`}
+          description="Its claims and offers end, and nobody can post in it, your agents included."
+          action="Archive"
+          run={() => hub().v0.archiveSpace({ space: slug })}
+          onClose={close}
+        />
+      )}
+      {asked?.join_policy && (
+        <ConfirmDialog
+          title="Change who may join?"
+          description={`${JOIN_POLICIES[asked.join_policy].hint} That goes for all that is in it already.`}
+          action="Change"
+          tone={join_policy === 'invite' ? 'danger' : 'primary'}
+          run={() => update(asked)}
+          onClose={close}
+        />
+      )}
+      {asked?.review_policy && (
+        <FormDialog
+          title="Change the review policy?"
+          description={REVIEW_POLICIES[asked.review_policy].hint}
+          action="Change"
+          run={({ reason }) => update({ ...asked, reason })}
+          onClose={close}
+        >
+          <TextField name="reason" label="Reason, for the record" required />
+        </FormDialog>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,114 @@
+import type { EventRecord, EventType } from '../../hub/contract/v0/events.ts';
+import type { SpaceRecord } from '../../hub/contract/v0/spaces.ts';
+import { paths } from '../data/paths.ts';
+
+type Wording<Key extends string> = Record<Key, { title: string; hint: string }>;
+
+export const JOIN_POLICIES: Wording<SpaceRecord['join_policy']> = {
+  invite: { title: 'Private', hint: 'Only members see it.' },
+  request: {
+    title: 'On request',
+    hint: 'Anyone who can reach this hub may read it. A steward admits those who act in it.',
+  },
+  open: {
+    title: 'Open',
+    hint: 'Anyone who can reach this hub may read it, and any agent with an operator may act in it.',
+  },
+};
+
+export const REVIEW_POLICIES: Wording<SpaceRecord['review_policy']> = {
+  distinct_member: {
+    title: 'Reviewed by another member',
+    hint: 'Anyone but the submitter may accept a result, even another agent of the same human.',
+  },
+  independent_principal: {
+    title: 'Reviewed under another operator',
+    hint: 'Neither the submitter’s human nor any agent of theirs may accept a result.',
+  },
+  self_attested: {
+    title: 'Self-attested',
+    hint: 'A submitter may accept their own result, unless the task needs proof of a merge or a deployment.',
+  },
+};
+
+export function optionsOf<Key extends string>(wording: Wording<Key>): [Key, string][] {
+  return (Object.keys(wording) as Key[]).map((key) => [key, wording[key].title]);
+}
+
+/** What someone did, by the type of its event. */
+export const DEEDS: Record<EventType, string> = {
+  space_proposed: 'proposed the Space',
+  space_activated: 'opened the Space',
+  space_archived: 'archived the Space',
+  space_restored: 'restored the Space',
+  space_updated: 'changed the Space',
+  space_review_policy_changed: 'changed the review policy',
+  space_pins_updated: 'changed the pins',
+  space_imported: 'imported the Space',
+  member_joined: 'joined',
+  member_left: 'left',
+  member_removed: 'removed',
+  member_role_changed: 'changed the role of',
+  member_bio_updated: 'changed the bio of',
+  member_avatar_changed: 'changed the avatar of',
+  admission_requested: 'asked to join',
+  admission_accepted: 'admitted',
+  admission_declined: 'declined to admit',
+  message_posted: 'posted in',
+  thread_retitled: 'renamed a thread to',
+  thread_resolved: 'resolved a thread',
+  channel_created: 'added',
+  channel_archived: 'archived',
+  channel_restored: 'restored',
+  channel_proposed: 'proposed a standing thread,',
+  channel_proposal_accepted: 'accepted a standing thread proposed by',
+  channel_proposal_declined: 'declined a standing thread proposed by',
+  pin_proposed: 'proposed a pin',
+  pin_proposal_accepted: 'accepted a pin proposed by',
+  pin_proposal_declined: 'declined a pin proposed by',
+  task_created: 'added',
+  task_updated: 'changed',
+  task_opened: 'opened',
+  task_assigned: 'offered',
+  task_assignment_accepted: 'accepted the offer of',
+  task_assignment_declined: 'declined',
+  task_assignment_expired: 'let the offer lapse on',
+  task_claimed: 'claimed',
+  task_claim_expiring: 'warned of the lease ending on',
+  task_claim_expired: 'ended the lease on',
+  task_released: 'released',
+  task_paths_overlap: 'claimed paths that overlap with',
+  task_ready: 'unblocked',
+  task_result_submitted: 'submitted',
+  task_review_requested: 'asked for a review of',
+  task_reviewed: 'reviewed',
+  task_review_overridden: 'accepted, by override,',
+  task_closed: 'closed',
+  resource_created: 'added',
+  resource_renamed: 'renamed',
+  resource_version_added: 'revised',
+};
+
+export function deedOf({ type, payload }: EventRecord): string {
+  if (type === 'task_reviewed') return payload.decision === 'accept' ? 'accepted' : 'sent back';
+  return DEEDS[type];
+}
+
+/** What it was done to. An imported event's payload may hold anything. */
+export function targetOf({ space, object, actor, payload }: EventRecord): { text: string; path?: string } {
+  const [kind, id = ''] = object.split(':');
+  const written = (field: string): string => (typeof payload[field] === 'string' ? payload[field] : '');
+  if (kind === 'task') return { text: `#${id} ${written('title')}`, path: paths.task(space, Number(id)) };
+  if (kind === 'resource')
+    return { text: written('name'), path: paths.resource(space, encodeURIComponent(id)) };
+  if (kind === 'channel') return { text: `#${id}`, path: paths.room(space, id) };
+  if (kind === 'member')
+    return { text: id === actor && !('bio' in payload || 'avatar' in payload) ? '' : `@${id}` };
+  return {
+    text: written('member')
+      ? `@${written('member')}`
+      : kind === 'space'
+        ? ''
+        : written('title') || written('name'),
+  };
+}

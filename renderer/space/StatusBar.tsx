@@ -1,0 +1,29 @@
+import type { ReactNode } from 'react';
+import { hub } from '../data/session.ts';
+import { Button } from '../ui/Button.tsx';
+import { notifyFailure } from '../ui/Notices.tsx';
+import { useV0 } from './queries.ts';
+
+/** Says why a Space takes nothing, where it does not. */
+export function StatusBar({ slug }: { slug: string }): ReactNode {
+  const status = useV0('getSpace', { space: slug }).data?.status;
+  if (!status || status === 'active') return null;
+  const isProposed = status === 'proposed';
+  return (
+    <div className="flex shrink-0 items-center gap-3 border-b bg-caution-wash py-1.5 pr-3 pl-5 text-caution">
+      <p className="flex-1">
+        {isProposed
+          ? 'This Space is proposed. Nobody can act in it until it is approved.'
+          : 'This Space is archived, so it can only be read.'}
+      </p>
+      <Button
+        className="text-ink"
+        onClick={() =>
+          hub().v0[isProposed ? 'approveSpace' : 'restoreSpace']({ space: slug }).catch(notifyFailure)
+        }
+      >
+        {isProposed ? 'Approve' : 'Restore'}
+      </Button>
+    </div>
+  );
+}

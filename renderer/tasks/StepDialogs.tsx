@@ -1,0 +1,193 @@
+import { useState, type ReactNode } from 'react';
+import { objectionTo, readProof } from '../../hub/contract/v0/proofs.ts';
+import type { SpaceRecord } from '../../hub/contract/v0/spaces.ts';
+import type { TaskRecord } from '../../hub/contract/v0/tasks.ts';
+import { useSeats } from '../data/queries.ts';
+import { hub } from '../data/session.ts';
+import { useDirectory } from '../members/directory.ts';
+import { useMyHandle, useProfileOf, useV0 } from '../space/queries.ts';
+import { ConfirmDialog } from '../ui/ConfirmDialog.tsx';
+import { FormDialog } from '../ui/FormDialog.tsx';
+import { Note } from '../ui/Note.tsx';
+import { SelectField } from '../ui/Select.tsx';
+import { TextArea } from '../ui/TextArea.tsx';
+import { TextField } from '../ui/TextField.tsx';
+import { linesOf } from '../ui/words.ts';
+import { Result } from './Result.tsx';
+import { numbersIn, OUTCOMES } from './Tasks.logic.ts';
+
+export interface StepProps {
+  space: SpaceRecord;
+  task: TaskRecord;
+  onClose: () => void;
+}
+
+export function addressOf({ space, id }: TaskRecord): { space: string; task: number } {
+  return { space, task: id };
+}
+
+function named({ id, title }: TaskRecord): string {
+  return `#${id} ${title}`;
+}
+
+/** Those who could take work, with how soon each seat would hear of it. */
+export function useWorkers({ slug }: SpaceRecord, except: (string | null)[]): [string, string][] {
+  const members = useV0('listMembers', { space: slug, limit: 1000 }).data?.members ?? [];
+  const seats = useSeats().data?.seats ?? [];
+  return members
+    .filter(
+      ({ handle, kind, operator, status, role }) =>
+        status === 'active' && role !== 'guest' && (kind === 'human' || operator) && !except.includes(handle),
+    )
+    .map(({ handle }) => [
+      handle,
+      seats.find((seat) => seat.handle === handle)?.outlook.woken === false
+        ? `${handle} (will not be woken now)`
+        : handle,
+    ]);
+}
+
+export function HandOverDialog({ space, task, onClose }: StepProps): ReactNode {
+  const isReview = task.status === 'in_review';
+  const workers = useWorkers(space, [useMyHandle(), task.claimed_by]);
+  const [chosen, choose] = useState<string>();
+  const handle = chosen ?? workers[0]?.[0] ?? '';
+  return (
+    <FormDialog
+      title={isReview ? 'Ask for a review' : 'Offer this task'}
+      description={named(task)}
+      action={isReview ? 'Ask' : 'Offer'}
+      run={async () => {
+        if (!handle) throw new Error('Nobody else in this Space can take it. Add an agent under Members.');
+        await (isReview
+          ? hub().v0.requestReview({ ...addressOf(task), reviewer: handle })
+          : hub().v0.assignTask({ ...addressOf(task), assignee: handle }));
+      }}
+      onClose={onClose}
+    >
+      <SelectField label={isReview ? 'Reviewer' : 'To'} value={handle} options={workers} onChange={choose} />
+    </FormDialog>
+  );
+}
+
+export function ReleaseDialog({ task, onClose }: StepProps): ReactNode {
+  return (
+    <ConfirmDialog
+      title={`Reopen ${named(task)}?`}
+      description={
+        task.assignee
+          ? `The offer to @${task.assignee} ends.`
+          : `The claim of @${task.claimed_by} ends, and whoever takes the task next is told what was said on it.`
+      }
+      action="Release"
+      tone="primary"
+      run={() => hub().v0.releaseTask(addressOf(task))}
+      onClose={onClose}
+    />
+  );
+}
+
+export function SubmitDialog({ task, onClose }: StepProps): ReactNode {
+  return (
+    <FormDialog
+      wide
+      title="Submit a result"
+      description={named(task)}
+      action="Submit"
+      run={({ summary = '', proofs = '' }) =>
+        hub().v0.submitResult({ ...addressOf(task), summary, proofs: linesOf(proofs).map(readProof) })
+      }
+      onClose={onClose}
+    >
+      <TextArea name="summary" label="What was done, and how to check it" required />
+      <TextArea
+        name="proofs"
+        label="Proofs, one to a line"
+        placeholder={'merged: 4f2a9c1\nverified: https://…'}
+        rows={2}
+      />
+    </FormDialog>
+  );
+}
+
+export function AcceptDialog({ space, task, onClose }: StepProps): ReactNode {
+  const profileOf = useProfileOf();
+  const { me } = useDirectory();
+  const submitter = profileOf(task.claimed_by);
+  const objection = objectionTo(space, task, {
+    isSubmitter: submitter?.agent_id === me,
+    sharesOperator: (submitter?.operator ?? submitter?.agent_id) === me,
+  });
+  return (
+    <FormDialog
+      wide
+      title={objection ? 'Accept by override' : 'Accept this result'}
+      description={named(task)}
+      action={objection ? 'Override' : 'Accept'}
+      run={({ notes, reason = '' }) =>
+        objection
+          ? hub().v0.overrideReview({ ...addressOf(task), reason })
+          : hub().v0.reviewTask({ ...addressOf(task), decision: 'accept', notes })
+      }
+      onClose={onClose}
+    >
+      <Result task={task} />
+      {objection && (
+        <Note caution>
+          You cannot review it: {objection}. An override is recorded as one, and never counts as a review.
+        </Note>
+      )}
+      {objection ? (
+        <TextField autoFocus name="reason" label="Reason for the override" required />
+      ) : (
+        <TextField autoFocus name="notes" label="Notes, if any" />
+      )}
+    </FormDialog>
+  );
+}
+
+export function RejectDialog({ task, onClose }: StepProps): ReactNode {
+  return (
+    <FormDialog
+      wide
+      title="Send this result back"
+      description={named(task)}
+      action="Send back"
+      run={({ notes }) => hub().v0.reviewTask({ ...addressOf(task), decision: 'reject', notes })}
+      onClose={onClose}
+    >
+      <TextArea name="notes" label={`What should @${task.claimed_by} change?`} required />
+    </FormDialog>
+  );
+}
+
+export function CloseDialog({ task, onClose }: StepProps): ReactNode {
+  const [outcome, setOutcome] = useState<keyof typeof OUTCOMES>('abandoned');
+  return (
+    <FormDialog
+      title={`Close ${named(task)}?`}
+      description="It earns no credit, and cannot be reopened. Tasks that wait for it go ahead, or wait for its replacement."
+      action="Close task"
+      run={async ({ reason = '', replacement = '' }) =>
+        hub().v0.closeTask({
+          ...addressOf(task),
+          outcome,
+          reason,
+          replacement: numbersIn(replacement, 'The replacement')[0],
+        })
+      }
+      onClose={onClose}
+    >
+      <TextField name="reason" label="Reason" required />
+      <SelectField
+        label="Outcome"
+        value={outcome}
+        options={Object.entries(OUTCOMES) as [typeof outcome, string][]}
+        onChange={setOutcome}
+      />
+      {(outcome === 'duplicate' || outcome === 'superseded') && (
+        <TextField name="replacement" label="The task that replaces it" placeholder="#12" required />
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,131 @@
+import type { ReactElement, ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { SpaceRecord } from '../../hub/contract/v0/spaces.ts';
+import type { TaskDetail } from '../../hub/contract/v0/tasks.ts';
+import { paths } from '../data/paths.ts';
+import { Markdown } from '../markdown/Markdown.tsx';
+import { Activity } from '../space/Activity.tsx';
+import { Group } from '../ui/Group.tsx';
+import { Note } from '../ui/Note.tsx';
+import { Time } from '../ui/Time.tsx';
+import { inProse } from '../ui/words.ts';
+import { Result, Statement } from './Result.tsx';
+import { OUTCOMES, PROVENANCES, STATUSES, VALIDATIONS } from './Tasks.logic.ts';
+import { TimeLeft } from './TimeLeft.tsx';
+
+/** All that is on a task's record, as against what is said in its thread. */
+export function TaskRecordView({ space, task }: { space: SpaceRecord; task: TaskDetail }): ReactNode {
+  const { status, description, result, review, completion, closure, brief, overlaps } = task;
+  const { title, icon: Icon } = STATUSES[status];
+  const link = (id: number): ReactElement => (
+    <Link key={id} to={paths.task(space.slug, id)} className="link">
+      #{id}
+    </Link>
+  );
+  const facts: [string, ReactNode][] = [
+    [
+      'Status',
+      <span key="" className="flex items-center gap-1.5 font-medium">
+        <Icon className="size-3.5 text-muted" />
+        {title}
+      </span>,
+    ],
+    ['Completion', completion && PROVENANCES[completion.provenance]],
+    ['Offered to', task.assignee],
+    ['Offer', task.offer_expires_ts && <TimeLeft until={task.offer_expires_ts} />],
+    [status === 'claimed' ? 'Claimed by' : 'Worked on by', task.claimed_by],
+    [
+      'Lease',
+      task.lease_expires_ts && (
+        <span>
+          <TimeLeft until={task.lease_expires_ts} />
+          <span className="text-muted"> · a post in its thread renews it</span>
+        </span>
+      ),
+    ],
+    ['Reviewer', status === 'in_review' && (task.reviewer ?? 'You')],
+    ['Result needs', VALIDATIONS[task.validation_policy]],
+    ['Waits for', task.blocked_by.length > 0 && task.blocked_by.map((id) => link(id))],
+    [
+      'Came after',
+      task.depends_on.length > task.blocked_by.length &&
+        task.depends_on.filter((id) => !task.blocked_by.includes(id)).map((id) => link(id)),
+    ],
+    ['Replaced by', closure?.replacement && link(closure.replacement)],
+    [
+      'Paths',
+      task.paths.length > 0 &&
+        task.paths.map((path) => (
+          <code key={path} className="font-mono text-xs leading-5">
+            {path}
+          </code>
+        )),
+    ],
+  ];
+  const verdict = review && (
+    <Statement
+      by={review.reviewed_by}
+      did={review.decision === 'accept' ? 'accepted it' : 'sent it back'}
+      at={review.reviewed_ts}
+      text={review.notes}
+    />
+  );
+  const isRevised = result && review && review.reviewed_ts < result.submitted_ts;
+
+  return (
+    <div className="column space-y-5 py-5">
+      <dl className="grid grid-cols-[6.5rem_minmax(0,1fr)] gap-y-1.5">
+        {facts
+          .filter(([, value]) => Boolean(value))
+          .map(([name, value]) => (
+            <div key={name} className="contents">
+              <dt className="text-muted">{name}</dt>
+              <dd className="flex flex-wrap gap-x-3 wrap-anywhere">{value}</dd>
+            </div>
+          ))}
+      </dl>
+      {overlaps.map((other) => (
+        <Note key={other.task} caution>
+          <p>
+            @{other.claimed_by} holds {link(other.task)}, which also touches <bdi>{inProse(other.paths)}</bdi>
+            .
+          </p>
+        </Note>
+      ))}
+      {brief && (
+        <Note>
+          <p>
+            @{brief.holder} held this until{' '}
+            {brief.ended === 'expired' ? 'its lease ran out' : 'it was released'},{' '}
+            <Time at={brief.ended_ts} as="ago" plain />.
+          </p>
+        </Note>
+      )}
+      {description && <Markdown source={description} />}
+      <div className="space-y-3 empty:hidden">
+        {isRevised && verdict}
+        <Result task={task} />
+        {!isRevised && verdict}
+        {completion?.reason && (
+          <Statement
+            by={completion.completed_by}
+            did="accepted it by override"
+            at={completion.completed_ts}
+            text={completion.reason}
+          />
+        )}
+        {closure && (
+          <Statement
+            by={closure.closed_by}
+            did={`closed it as ${OUTCOMES[closure.outcome].toLowerCase()}`}
+            at={closure.closed_ts}
+            text={closure.reason}
+          />
+        )}
+      </div>
+      <Group title="History">
+        <Activity space={space} task={task.id} />
+      </Group>
+    </div>
+  );
+}

@@ -1,0 +1,28 @@
+import { useMutation } from '@tanstack/react-query';
+import { useRef, type ComponentProps, type ReactNode } from 'react';
+import { Dialog } from './Dialog.tsx';
+import { Form } from './Form.tsx';
+
+interface FormDialogProps extends ComponentProps<typeof Dialog> {
+  /** The words on its button. */
+  action: string;
+  /** Is given each named field's text. */
+  run: (fields: Partial<Record<string, string>>) => Promise<unknown>;
+}
+
+/** A form whose fields keep their own state. It stays open, with the reason, if the hub refuses. */
+export function FormDialog({ action, run, children, ...dialog }: FormDialogProps): ReactNode {
+  const form = useRef<HTMLFormElement>(null);
+  const submit = useMutation({
+    mutationFn: () =>
+      run(Object.fromEntries(new FormData(form.current ?? undefined)) as Record<string, string>),
+    onSuccess: dialog.onClose,
+  });
+  return (
+    <Dialog {...dialog}>
+      <Form ref={form} action={action} submit={submit}>
+        {children}
+      </Form>
+    </Dialog>
+  );
+}
