@@ -12,6 +12,7 @@ export const paths = {
   /** What to give Node to run the `belfry` command. */
   cli: join(root, isSource ? 'hub/cli/main.ts' : 'dist/cli.cjs'),
   searchThread: join(root, isSource ? 'hub/core/search/thread.ts' : 'dist/search-thread.cjs'),
+  checkThread: join(root, isSource ? 'hub/backup/check-thread.ts' : 'dist/check-thread.cjs'),
   renderer: join(root, 'dist/renderer'),
   resources: join(root, 'resources'),
 };

@@ -1,19 +1,24 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { scheduleSnapshots } from './backup/schedule.ts';
 import type { SharingSettings } from './contract/companion/computer.ts';
 import { HUB_FILE, type HubFile } from './contract/hub-file.ts';
 import type { Profile } from './contract/limits.ts';
+import { createBackups } from './core/backups.ts';
 import type { Clock } from './core/clock.ts';
-import { openHub } from './core/hub.ts';
+import { openHub, type Lasting } from './core/hub.ts';
 import { keepIndexed } from './core/search/searcher.ts';
+import { newSecret } from './core/secrets.ts';
 import { startLeaseClock } from './core/tasks/leases.ts';
 import { resumeLinks } from './federation/lazy.ts';
 import { listenLocally } from './http/server.ts';
 import { sharingOf } from './http/sharing.ts';
+import { createLog } from './log.ts';
 import { revision } from './paths.ts';
 import { refreshCommand } from './setup/command.ts';
 import { connectedHarnesses } from './setup/record.ts';
 import { lockFolder } from './store/lock.ts';
+import { finishRestore } from './store/snapshots.ts';
 import { startWatcher } from './wake/watcher.ts';
 import { resumeWebhooks } from './webhooks/lazy.ts';
 
@@ -39,8 +44,40 @@ export interface RunningHub extends HubFile {
   close: () => Promise<void>;
 }
 
-/** Puts the parts together. Throws `FolderInUse` if another hub has the folder. */
+/** Throws `FolderInUse` if another hub has the folder. */
 export async function startHub(options: StartOptions): Promise<RunningHub> {
+  const { home } = options;
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  const unlock = lockFolder(home);
+  const log = createLog(home);
+  const lasting = { runToken: newSecret('run_'), restart, report: log, backups: createBackups() };
+  let serving = serve(options, lasting);
+
+  /** The folder stays locked throughout, and the hub comes back on its port even if `meanwhile` fails. */
+  function restart(meanwhile: () => Promise<unknown>): void {
+    serving = serving.then(async ({ url, close }) => {
+      await close();
+      await meanwhile().catch(log);
+      return serve({ ...options, port: Number(new URL(url).port) }, lasting);
+    });
+    serving.catch(log);
+  }
+
+  async function close(): Promise<void> {
+    await (await serving.catch(() => undefined))?.close();
+    unlock();
+  }
+
+  try {
+    return { ...(await serving), close };
+  } catch (error) {
+    unlock();
+    throw error;
+  }
+}
+
+/** Puts the parts together. */
+async function serve(options: StartOptions, lasting: Lasting): Promise<RunningHub> {
   const { home, port, profile = 'local', demo = false, env = process.env, clock = Date.now } = options;
   const stops: (() => unknown)[] = [];
   async function close(): Promise<void> {
@@ -48,22 +85,22 @@ export async function startHub(options: StartOptions): Promise<RunningHub> {
   }
 
   try {
-    mkdirSync(home, { recursive: true, mode: 0o700 });
-    stops.push(lockFolder(home));
+    finishRestore(home);
     const hub = await openHub({
+      ...lasting,
       home,
       clock,
       demo,
       revision: revision(),
       env,
       // Work in the background fails once the store has closed under it, and is done again at the next start.
-      report: (error) => stops.length > 0 && console.error(new Date().toISOString(), error),
+      report: (error) => stops.length > 0 && lasting.report(error),
       connectedHarnesses: () => connectedHarnesses(home),
     });
     stops.push(() => hub.store.close(), hub.searcher.close);
     refreshCommand(home);
     keepIndexed(hub);
-    stops.push(startWatcher(hub), startLeaseClock(hub), resumeWebhooks(hub));
+    stops.push(scheduleSnapshots(hub), startWatcher(hub), startLeaseClock(hub), resumeWebhooks(hub));
 
     const local = await listenLocally(hub, profile, port === undefined ? USUAL_PORTS : [port]);
     const sharing = sharingOf(hub);

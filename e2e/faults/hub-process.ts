@@ -14,6 +14,7 @@ export const hasStrace = spawnSync('strace', ['true'], { env: { PATH: process.en
 
 export interface HubProcess {
   url: string;
+  pid: number;
   /** Never retries. */
   owner: Client;
   /** SIGKILL. Resolves once the process is gone. */
@@ -21,9 +22,13 @@ export interface HubProcess {
 }
 
 /** Runs `belfry serve` until the test ends, under strace if its options are given. */
-export async function serve(home: string, strace?: string[]): Promise<HubProcess> {
+export async function serve(
+  home: string,
+  strace?: string[],
+  nodeOptions: string[] = [],
+): Promise<HubProcess> {
   const tracer = strace ? ['strace', '--follow-forks', '--seccomp-bpf', ...strace] : [];
-  const [command, ...args] = [...tracer, process.execPath, CLI, 'serve', '--port', '0'];
+  const [command, ...args] = [...tracer, process.execPath, ...nodeOptions, CLI, 'serve', '--port', '0'];
   const child = spawn(command, args, {
     env: { PATH: process.env.PATH, HOME: home, BELFRY_HOME: home, NODE_DISABLE_COMPILE_CACHE: '1' },
   });
@@ -40,5 +45,10 @@ export async function serve(home: string, strace?: string[]): Promise<HubProcess
     await closed;
   }
   onTestFinished(kill);
-  return { url, kill, owner: createClient({ origin: url, token, retries: 0, transport: checkedTransport }) };
+  return {
+    url,
+    pid,
+    kill,
+    owner: createClient({ origin: url, token, retries: 0, transport: checkedTransport }),
+  };
 }

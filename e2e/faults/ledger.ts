@@ -22,6 +22,8 @@ export interface Ledger {
   channel_id: string;
   thread: string;
   writes: Write[];
+  /** How often the channel's sequence may have gone to something other than these posts. */
+  gaps?: number;
 }
 
 const contentOf = (message: string): string => `entry ${message} `.repeat(20);
@@ -61,7 +63,7 @@ export async function resend({ channel_id, thread }: Ledger, client: Client, wri
 
 /** An acknowledged write is there once, a refused one never, and an unknown one at most once. */
 export async function check(
-  { channel_id, thread, writes }: Ledger,
+  { channel_id, thread, writes, gaps = 0 }: Ledger,
   client: Client,
   home: string,
 ): Promise<void> {
@@ -69,7 +71,10 @@ export async function check(
   for await (const page of pages((cursor) => client.readThread({ thread, limit: 200, cursor })))
     stored.push(...(page.items as MessageItem[]));
   const start = stored.shift()?.channel_seq ?? NaN;
-  expect(stored.map((item) => item.channel_seq)).toEqual(stored.map((_, index) => start + 1 + index));
+  const sequence = stored.map((item) => item.channel_seq);
+  const jumps = sequence.filter((seq, index) => seq !== (sequence[index - 1] ?? start) + 1);
+  expect(jumps.length).toBeLessThanOrEqual(gaps);
+  expect(sequence).toEqual(sequence.toSorted((one, other) => one - other));
 
   const copies = Map.groupBy(stored, (item) => item.message);
   const wrong = writes.filter(({ message, kind, state, seq }) => {

@@ -12,7 +12,7 @@ const patterns = [...Object.values<Operation>(operations), ...Object.values<Oper
   (operation) => ({
     operation,
     path: new RegExp(
-      `^${operation.path.replace(PATH_PARAMETER, operation.path.startsWith('/v0') ? '[^/]+' : '[^/.]+')}/?$`,
+      `^${operation.path.replace(PATH_PARAMETER, operation.path.startsWith('/v1') ? '[^/.]+' : '[^/]+')}/?$`,
     ),
   }),
 );

@@ -6,6 +6,7 @@ const owner = lazily(() => import('./owner.ts'));
 const seats = lazily(() => import('./seats.ts'));
 const links = lazily(() => import('./links.ts'));
 const spaces = lazily(() => import('./spaces.ts'));
+const backups = lazily(() => import('./backup.ts'));
 const foreground = lazily(() => import('./serve.ts'));
 
 /** The human's commands. */
@@ -118,6 +119,20 @@ export function addOwnerCommands(program: Command): void {
     .command('links')
     .description('list the linked channels, with their health and queue')
     .action(links('list'));
+
+  program.command('stop').description('stop the hub').action(backups('stop'));
+  program
+    .command('backup <file>')
+    .description('write all that the hub holds to one file, while it runs')
+    .action(backups('backup'));
+  program
+    .command('restore <file>')
+    .summary('go back to a backup, while no hub runs')
+    .description(
+      'Go back to a backup file, or to a folder of snapshots/ in the data folder. No hub may be running, and none is started.',
+    )
+    .option('--yes', 'do not ask')
+    .action(backups('restore'));
 
   const space = program.command('space').description('move a Space between hubs');
   space

@@ -1,7 +1,7 @@
-import { createInterface } from 'node:readline/promises';
 import { EXIT } from '../contract/exit-codes.ts';
 import { dataFolder } from '../paths.ts';
 import { apply, plan, type Change, type HarnessPlan, type Plan } from '../setup/setup.ts';
+import { confirm } from './confirm.ts';
 import { Failure, print } from './output.ts';
 
 interface Options {
@@ -41,14 +41,6 @@ function describeOutcome({ harnesses }: Plan, { remove }: Options): string {
   return steps.length > 0 ? [`${heading} Next:`, ...steps].join('\n') : 'Finished.';
 }
 
-async function confirm(): Promise<boolean> {
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  // Ctrl-C and Ctrl-D reject the question, and mean no.
-  const answer = await terminal.question('Make these changes? [y/N] ').catch(() => '');
-  terminal.close();
-  return /^y(es)?$/i.test(answer.trim());
-}
-
 /** Prints the result. A file that was left alone makes the command fail, though the rest was done. */
 function finish(options: Options, result: Plan, applied: boolean, text: string): void {
   print(options, { applied, ...result }, text);
@@ -78,12 +70,7 @@ export async function setup(options: Options): Promise<void> {
 
   if (!json) process.stdout.write(shown);
   else if (!yes) process.stderr.write(shown);
-  if (!yes && !process.stdin.isTTY) {
-    const message =
-      'Nothing was changed, as there is no terminal to ask in. Add --yes to make these changes.';
-    throw new Failure('NOT_CONFIRMED', message, EXIT.usage);
-  }
-  if (!yes && !(await confirm())) throw new Failure('NOT_CONFIRMED', 'Nothing was changed.');
+  if (!yes) await confirm('Make these changes?', 'make these changes');
 
   const done = await apply(home, { remove });
   finish(options, done, true, describeOutcome(done, options));

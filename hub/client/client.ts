@@ -22,8 +22,8 @@ export interface ClientOptions {
 export interface CallOptions {
   /** Made up for you where one is needed. Pass your own to retry across calls. */
   idempotencyKey?: string;
-  /** The content of an upload. */
-  file?: { bytes: Uint8Array<ArrayBuffer>; mediaType?: string };
+  /** The content of an upload. Only the default transport takes a `Blob`. */
+  file?: { bytes: Uint8Array<ArrayBuffer> | Blob; mediaType?: string };
   signal?: AbortSignal;
 }
 

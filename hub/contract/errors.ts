@@ -41,6 +41,7 @@ export const errorCatalogue = {
   IDEMPOTENCY_KEY_EXPIRED: { status: 409 },
   UPLOAD_IN_PROGRESS: { status: 409, retryable: true },
   PAGE_EXPIRED: { status: 409 },
+  BACKUP_FAILED: { status: 409 },
   SEAT_UNAVAILABLE: { status: 409 },
 
   ACK_DEPRECATED: { status: 410 },
@@ -53,6 +54,7 @@ export const errorCatalogue = {
   RATE_LIMITED: { status: 429, retryable: true },
 
   INTERNAL: { status: 500 },
+  DAMAGED: { status: 500 },
   UPSTREAM_REFUSED: { status: 502 },
   UPSTREAM_UNREACHABLE: { status: 502 },
   NOT_APPLIED: { status: 503, retryable: true },
@@ -79,6 +81,7 @@ export const generalErrors: readonly ErrorCode[] = [
   'BODY_TOO_LARGE',
   'RATE_LIMITED',
   'INTERNAL',
+  'DAMAGED',
   'NOT_APPLIED',
   'OUTCOME_UNKNOWN',
   'OVERLOADED',

@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import * as access from './companion/access.ts';
 import * as attention from './companion/attention.ts';
+import * as backups from './companion/backups.ts';
 import * as computer from './companion/computer.ts';
 import * as links from './companion/links.ts';
 import * as mail from './companion/mail.ts';
@@ -107,6 +108,14 @@ export const sections = {
     inviteUpstream: links.inviteUpstream,
     revokeUpstream: links.revokeUpstream,
   },
+  Backups: {
+    listSnapshots: backups.listSnapshots,
+    takeSnapshot: backups.takeSnapshot,
+    createBackupLink: backups.createBackupLink,
+    downloadBackup: backups.downloadBackup,
+    uploadBackup: backups.uploadBackup,
+    restoreSnapshot: backups.restoreSnapshot,
+  },
   Computer: {
     setUp: computer.setUp,
     getSharing: computer.getSharing,
@@ -128,6 +137,7 @@ export const operations = {
   ...sections.Mail,
   ...sections.Wakes,
   ...sections.Links,
+  ...sections.Backups,
   ...sections.Computer,
 };
 

@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import { openBlobs, type Blobs } from '../store/blobs.ts';
-import { DATABASE_FILE, openDatabase } from '../store/database.ts';
+import { openDatabase } from '../store/database.ts';
 import { getSetting, putSetting } from '../store/settings.ts';
+import { DATABASE_FILE } from '../store/snapshots.ts';
 import { createStore, type Store } from '../store/store.ts';
+import { createBackups, type Backups } from './backups.ts';
 import type { Windows } from './budgets/meter.ts';
 import type { Clock } from './clock.ts';
 import { createListeners, type Listeners } from './events/listeners.ts';
@@ -35,6 +37,9 @@ export interface Hub {
   connectedHarnesses: () => string[];
   /** Where other computers reach the hub, while they can. */
   sharedOrigin?: string;
+  backups: Backups;
+  /** Stops the hub once its present requests are answered, does `meanwhile`, and starts it again. */
+  restart: (meanwhile: () => Promise<unknown>) => void;
   listeners: Listeners;
   windows: Windows;
   snapshots: Snapshots;
@@ -50,7 +55,11 @@ export interface Hub {
 export type HubOptions = Pick<
   Hub,
   'home' | 'clock' | 'demo' | 'revision' | 'env' | 'connectedHarnesses' | 'report'
->;
+> &
+  Partial<Lasting>;
+
+/** What stays the same across a restart within one process. */
+export type Lasting = Pick<Hub, 'runToken' | 'restart' | 'report' | 'backups'>;
 
 /** The caller holds the folder's lock. */
 export async function openHub(options: HubOptions): Promise<Hub> {
@@ -63,13 +72,15 @@ export async function openHub(options: HubOptions): Promise<Hub> {
       secret: getSetting(store, 'secret') ?? remember(store, 'secret', newSecret()),
     }));
     return {
+      runToken: newSecret('run_'),
+      restart: () => {},
+      backups: createBackups(),
       ...options,
       ...identity,
       store,
       awakeAt: getSetting(store, 'awake_at') ?? options.clock(),
       blobs: openBlobs(home, (id) => store.value('SELECT on_disk FROM attachments WHERE id = ?', id) === 1),
       searcher: createSearcher(home),
-      runToken: newSecret('run_'),
       listeners: createListeners(),
       windows: new Map(),
       snapshots: createSnapshots(),

@@ -23,6 +23,11 @@ export async function pull(round: Round, onProgress: (share: number) => void): P
   const through = top.durable_through;
   if (through === null) return false;
 
+  if (link.recover_through === 0) {
+    const recover_through = through === link.pulled_through ? null : through;
+    await hub.store.write(() => updateLink(hub, channelId, { recover_through }));
+  }
+
   const isNews = through !== link.pulled_through;
   if (isNews) {
     const from = await readEvents(round, through);
@@ -31,7 +36,10 @@ export async function pull(round: Round, onProgress: (share: number) => void): P
       await readThread(round, thread, through, (share) => onProgress((index + share) / changed.length));
     }
     await hub.store.write(() =>
-      updateLink(hub, getLiveLink(hub, channelId).channel_id, { pulled_through: through }),
+      updateLink(hub, getLiveLink(hub, channelId).channel_id, {
+        pulled_through: through,
+        recover_through: null,
+      }),
     );
   }
   await requeueLost(round, through);

@@ -58,7 +58,7 @@ function present({ gives }: Operation, answer: unknown, reply: FastifyReply): un
   if (gives === 'file') {
     const { name, size, content } = answer as Download;
     reply.type('application/octet-stream').headers({
-      'content-length': size,
+      ...(size !== undefined && { 'content-length': size }),
       'content-disposition': contentDisposition(name),
       'content-security-policy': "default-src 'none'; sandbox",
     });

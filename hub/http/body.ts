@@ -5,6 +5,7 @@ import { SECOND } from '../contract/limits.ts';
 import type { Upload } from '../core/attachments/upload.ts';
 import { refuseOnSocket, whenCutShort } from './errors.ts';
 
+const DEEPEST = 32;
 const STALL = 30 * SECOND;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
@@ -21,6 +22,7 @@ export async function readText(request: FastifyRequest, limit: number): Promise<
 /** No body at all is an empty object. */
 export async function readJson(request: FastifyRequest, limit: number): Promise<Record<string, unknown>> {
   const text = await readText(request, limit);
+  if (isTooDeep(text)) throw invalid('The request body', `may be nested at most ${DEEPEST} levels deep`);
   let value: unknown;
   try {
     value = JSON.parse(text || '{}');
@@ -31,6 +33,27 @@ export async function readJson(request: FastifyRequest, limit: number): Promise<
     throw invalid('The request body', 'must be a JSON object');
   }
   return value as Record<string, unknown>;
+}
+
+/** Parsing takes far more memory for a level than its one byte. */
+function isTooDeep(json: string): boolean {
+  let depth = 0;
+  for (let at = 0; at < json.length && depth <= DEEPEST; at++) {
+    const character = json[at];
+    if (character === '[' || character === '{') depth++;
+    else if (character === ']' || character === '}') depth--;
+    else if (character === '"') at = endOfString(json, at);
+  }
+  return depth > DEEPEST;
+}
+
+function endOfString(json: string, start: number): number {
+  for (let end = json.indexOf('"', start + 1); end !== -1; end = json.indexOf('"', end + 1)) {
+    let backslashes = 0;
+    while (json[end - 1 - backslashes] === '\\') backslashes++;
+    if (backslashes % 2 === 0) return end;
+  }
+  return json.length;
 }
 
 /** What is past the limit is read and dropped, so that a client which is still sending gets to see the refusal. */

@@ -5,6 +5,7 @@ import { ApiError, invalid } from '../contract/errors.ts';
 import { SECOND } from '../contract/limits.ts';
 import { toCommonsError } from '../contract/v0/layers.ts';
 import type { Hub } from '../core/hub.ts';
+import { DAMAGE, hasSqliteCode } from '../store/database.ts';
 import { budgetHeaders } from './calls.ts';
 
 export const JSON_TYPE = 'application/json; charset=utf-8';
@@ -18,6 +19,12 @@ export function toRefusal(hub: Hub, error: unknown): ApiError {
   const { statusCode = 500, message } = error as Error & { statusCode?: number };
   if (statusCode < 500) return invalid('The request', message);
   hub.report(error);
+  if (hasSqliteCode(error, DAMAGE)) {
+    return new ApiError(
+      'DAMAGED',
+      'The hub’s database is damaged. Its Owner can go back to a snapshot, in Settings or with "belfry restore".',
+    );
+  }
   return new ApiError('INTERNAL', 'The hub met a fault of its own. Its log has the details.');
 }
 

@@ -1,9 +1,8 @@
-import { isIP, type Socket } from 'node:net';
+import { isIP } from 'node:net';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { limitOf } from '../contract/budgets.ts';
 import { ApiError, invalid } from '../contract/errors.ts';
-import { budgetState, refuseIfBlocked } from '../core/budgets/refusal.ts';
 import { housekeeper } from '../core/housekeeping.ts';
+import { limitCrowding } from './crowding.ts';
 import { isCommons } from './errors.ts';
 
 const ALWAYS = {
@@ -15,26 +14,18 @@ const ALWAYS = {
 
 /** What stands before every route. */
 export function addGuards(app: FastifyInstance): void {
-  const { hub, profile, proxied } = app.site;
+  const { hub, proxied } = app.site;
   const keepHouse = housekeeper(hub);
 
-  const connections = tally(proxied ? Infinity : limitOf('connections_per_ip', profile));
-  app.server.maxConnections = limitOf('connections_per_service', profile);
-  app.server.on('connection', (socket: Socket) => {
-    if (!connections(socket.remoteAddress ?? '', socket)) socket.destroy();
-  });
+  const admit = limitCrowding(app);
 
-  const most = limitOf('concurrent_requests_per_ip', profile);
-  const requests = tally(most);
   app.decorateRequest('origin', '');
   app.addHook('onRequest', (request, reply, done) => {
     reply.headers(ALWAYS);
     if (isCommons(request)) reply.header('x-commons-revision', hub.revision);
     request.origin = ownOrigin(request);
     if (proxied && !isIP(request.ip)) throw invalid('X-Forwarded-For', 'must end in an IP address');
-    if (!requests(request.ip, reply.raw)) {
-      refuseIfBlocked([budgetState('concurrent_requests_per_ip', profile, most, null)]);
-    }
+    admit(request, reply);
     keepHouse();
     done();
   });
@@ -54,22 +45,4 @@ function ownOrigin({ headers, server }: FastifyRequest): string {
     );
   }
   return origin;
-}
-
-type Closing = { on(event: 'close', listener: () => void): unknown };
-
-/** Counts things per address until they close. The function it returns says whether there was room for one more. */
-function tally(limit: number): (address: string, thing: Closing) => boolean {
-  const open = new Map<string, number>();
-  return (address, thing) => {
-    const count = open.get(address) ?? 0;
-    if (count >= limit) return false;
-    open.set(address, count + 1);
-    thing.on('close', () => {
-      const left = (open.get(address) ?? 0) - 1;
-      if (left > 0) open.set(address, left);
-      else open.delete(address);
-    });
-    return true;
-  };
 }

@@ -51,12 +51,17 @@ type Handler<Name extends OperationName> = (
   input: Operations[Name] extends { takes: 'file' } ? Upload : Input<Name>,
 ) => Answer<Name> | Promise<Answer<Name>>;
 
-type LinkOperations = typeof import('../federation/operations.ts');
-
-/** Loaded on first use. */
-function ofLinks<Name extends keyof LinkOperations>(name: Name): LinkOperations[Name] {
-  return (async (call: MemberCall, input: never) =>
-    (await import('../federation/operations.ts'))[name](call, input)) as LinkOperations[Name];
+/** Handlers from a module that is loaded on first use. */
+function lazily<Module, Name extends keyof Module>(
+  load: () => Promise<Module>,
+  names: Name[],
+): Pick<Module, Name> {
+  const entries = names.map((name) => [
+    name,
+    async (call: Call, input: unknown) =>
+      ((await load())[name] as (call: Call, input: unknown) => unknown)(call, input),
+  ]);
+  return Object.fromEntries(entries) as Pick<Module, Name>;
 }
 
 /** The rule behind each operation. The types hold each to its declaration, and none can be left out. */
@@ -123,11 +128,27 @@ export const handlers: { [Name in OperationName]: Handler<Name> } = {
   releaseThread,
   ...computer,
 
-  listLinks: ofLinks('listLinks'),
-  linkChannel: ofLinks('linkChannel'),
-  publishChannel: ofLinks('publishChannel'),
-  unlinkChannel: ofLinks('unlinkChannel'),
-  syncLink: ofLinks('syncLink'),
-  inviteUpstream: ofLinks('inviteUpstream'),
-  revokeUpstream: ofLinks('revokeUpstream'),
+  ...lazily(
+    () => import('../federation/operations.ts'),
+    [
+      'listLinks',
+      'linkChannel',
+      'publishChannel',
+      'unlinkChannel',
+      'syncLink',
+      'inviteUpstream',
+      'revokeUpstream',
+    ],
+  ),
+  ...lazily(
+    () => import('../backup/operations.ts'),
+    [
+      'listSnapshots',
+      'takeSnapshot',
+      'createBackupLink',
+      'downloadBackup',
+      'uploadBackup',
+      'restoreSnapshot',
+    ],
+  ),
 };

@@ -18,7 +18,14 @@ const common: UserConfig = {
 };
 
 export default defineConfig([
-  { ...common, entry: { cli: 'hub/cli/main.ts', 'search-thread': 'hub/core/search/thread.ts' } },
+  {
+    ...common,
+    entry: {
+      cli: 'hub/cli/main.ts',
+      'search-thread': 'hub/core/search/thread.ts',
+      'check-thread': 'hub/backup/check-thread.ts',
+    },
+  },
   // Each of these is one file: a sandboxed preload script can load no other, and the shell is packed apart.
   { ...common, entry: { shell: 'electron/main.ts' } },
   { ...common, entry: { preload: 'electron/preload.ts' } },

@@ -4,6 +4,7 @@ import { open, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { notApplied } from './group-commit.ts';
+import { syncInBackground } from './sync.ts';
 
 /**
  * The files of attachments. A file is synced into `uploads/`, then its row is committed, then it
@@ -33,7 +34,7 @@ export function openBlobs(home: string, isRecorded: (id: string) => boolean): Bl
     async receive(id, content) {
       try {
         const digest = await writeSynced(join(uploads, id), content);
-        await syncFolder(uploads);
+        await syncInBackground(uploads);
         return digest;
       } catch (error) {
         await discard(id);
@@ -65,11 +66,4 @@ async function writeSynced(
     await file.close();
   }
   return { size, sha256: hash.digest('hex') };
-}
-
-async function syncFolder(path: string): Promise<void> {
-  // Windows cannot open a folder for syncing; NTFS journals the entry with the file.
-  if (process.platform === 'win32') return;
-  const folder = await open(path);
-  await folder.sync().finally(() => folder.close());
 }

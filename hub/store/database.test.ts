@@ -1,17 +1,19 @@
 import {
+  chmodSync,
+  existsSync,
   readFileSync,
   renameSync,
+  rmSync,
   statSync,
   truncateSync,
   writeFileSync,
-  existsSync,
-  chmodSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../e2e/support/scratch-folder.ts';
 import { openDatabase } from './database.ts';
+import { listSnapshots } from './snapshots.ts';
 
 const FIRST = 'CREATE TABLE notes (text); INSERT INTO notes VALUES (zeroblob(50000))';
 const SECOND = 'CREATE TABLE tags (name)';
@@ -45,6 +47,18 @@ test('an upgrade applies all of its steps or none', () => {
   expect(tablesOf(file, [FIRST, SECOND])).toEqual(['notes', 'tags']);
 });
 
+test('an upgrade leaves a snapshot in the old format, and a start with none to do leaves none', () => {
+  const file = existing(FIRST);
+  openDatabase(file, [FIRST]).close();
+  expect(listSnapshots(dirname(file))).toEqual([]);
+  openDatabase(file, [FIRST, SECOND]).close();
+  const [{ kind, path }] = listSnapshots(dirname(file));
+  expect([kind, tablesOf(join(path, 'belfry.db'), [FIRST])]).toEqual(['before-upgrade', ['notes']]);
+
+  rmSync(file);
+  expect(() => openDatabase(file, [FIRST])).toThrow(`belfry restore "${path}"`);
+});
+
 test('a first start that was interrupted does not block the next', () => {
   const file = join(scratchFolder(), 'belfry.db');
   expect(() => openDatabase(file, [FIRST, 'NONSENSE'])).toThrow('syntax error');
@@ -60,6 +74,11 @@ test.for([
     (file) => new Database(file).exec('PRAGMA application_id = 0').close(),
   ],
   ['that is overwritten', /is damaged/, (file) => writeFileSync(file, 'x'.repeat(9000))],
+  [
+    'with a page wiped',
+    /is damaged.*belfry restore/,
+    (file) => writeFileSync(file, readFileSync(file).fill(0, 10_240, 12_288)),
+  ],
   ['that is cut short', /is damaged/, (file) => truncateSync(file, 9000)],
   ['that is cut to one byte', /is damaged/, (file) => truncateSync(file, 1)],
   ['that is emptied', /is damaged/, (file) => truncateSync(file, 0)],

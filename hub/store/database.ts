@@ -1,10 +1,14 @@
 import { chmodSync, closeSync, existsSync, openSync, renameSync, rmSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
+import { MIB } from '../contract/limits.ts';
 import { checkFormat, migrate, migrations } from './migrations.ts';
-
-export const DATABASE_FILE = 'belfry.db';
+import { hasRemains, listSnapshots, snapshotAtRest } from './snapshots.ts';
 
 const SMALLEST_PAGE = 512;
+
+/** Up to this size, checking the whole file costs a start little. A larger one is checked with each snapshot. */
+const CHECKED_AT_START = 32 * MIB;
 
 /** Opens a database for durable writes, making or upgrading it if need be. */
 export function openDatabase(file: string, steps: readonly string[] = migrations): Database.Database {
@@ -13,9 +17,11 @@ export function openDatabase(file: string, steps: readonly string[] = migrations
   if (statSync(file).size < SMALLEST_PAGE) throw damaged(file, 'it is empty or cut short');
   // A copy that was put in its place may be readable by others.
   chmodSync(file, 0o600);
+  const format = inspect(file, steps);
+  if (format < steps.length) snapshotAtRest(dirname(file));
+
   const db = new Database(file);
   try {
-    const format = checkFormat(db, steps);
     db.pragma('journal_mode = WAL');
     // The library's default, NORMAL, loses acknowledged commits when the power fails.
     db.pragma('synchronous = FULL');
@@ -32,13 +38,34 @@ export function openDatabase(file: string, steps: readonly string[] = migrations
     return db;
   } catch (error) {
     db.close();
-    throw hasSqliteCode(error, /^SQLITE_(CORRUPT|NOTADB)/) ? damaged(file, error.message) : error;
+    throw error;
+  }
+}
+
+/** Returns its format. It is closed again, since copying a file that SQLite has open would end SQLite's locks on it. */
+function inspect(file: string, steps: readonly string[]): number {
+  // A connection that can write would, on closing, move a write-ahead log into a database that may be damaged.
+  const db = new Database(file, { readonly: true });
+  try {
+    const format = checkFormat(db, steps);
+    const isSmall = statSync(file).size <= CHECKED_AT_START;
+    const verdict = isSmall
+      ? db.pragma('quick_check(1)', { simple: true })
+      : db.prepare(`SELECT 'ok' FROM sqlite_schema`).pluck().get();
+    if (verdict !== 'ok') throw damaged(file, String(verdict).split('\n').at(-1) ?? '');
+    return format;
+  } catch (error) {
+    throw hasSqliteCode(error, DAMAGE) ? damaged(file, error.message) : error;
+  } finally {
+    db.close();
   }
 }
 
 /** A database gets its name only once it is whole, so an empty one always means damage and never a first start. */
 function create(file: string, steps: readonly string[]): void {
   if (existsSync(`${file}-wal`)) throw damaged(file, `it is missing, but ${file}-wal is there`);
+  if (hasRemains(dirname(file)))
+    throw damaged(file, 'it is missing, but its attachments or snapshots are there');
   const draft = `${file}.new`;
   rmSync(draft, { force: true });
   createPrivately(draft);
@@ -57,7 +84,14 @@ function create(file: string, steps: readonly string[]): void {
 }
 
 function damaged(file: string, how: string): Error {
-  return new Error(`${file} is damaged (${how}). It was left as it is; put a good copy in its place.`);
+  return new Error(`${file} is damaged (${how}). It was left as it is. ${wayToRestore(dirname(file))}`);
+}
+
+export function wayToRestore(home: string): string {
+  const snapshot = listSnapshots(home).find(({ kind }) => kind !== 'before-restore');
+  return snapshot
+    ? `To go back to the snapshot of ${snapshot.created_at}, run: belfry restore "${snapshot.path}"`
+    : 'There is no snapshot. If you have a backup, run: belfry restore FILE';
 }
 
 /** SQLite gives the WAL and its index the mode of the database file. */
@@ -68,6 +102,8 @@ export function createPrivately(file: string): void {
     if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
   }
 }
+
+export const DAMAGE = /^SQLITE_(CORRUPT|NOTADB)/;
 
 export function hasSqliteCode(error: unknown, codes: RegExp): error is Error {
   return error instanceof Database.SqliteError && codes.test(error.code);

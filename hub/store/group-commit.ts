@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import { ApiError } from '../contract/errors.ts';
-import { hasSqliteCode } from './database.ts';
+import { DAMAGE, hasSqliteCode } from './database.ts';
 
 export interface Writer {
   /**
@@ -72,7 +72,9 @@ export function groupCommit(db: Database, onUndo: () => void): Writer {
       commit.run();
     } catch (error) {
       onUndo();
-      for (const { reject } of batch) reject(failure(error));
+      // Once a job has met damage, SQLite refuses the commit outright.
+      const isDamage = hasSqliteCode(error, DAMAGE);
+      for (const { reject } of batch) reject(isDamage ? error : failure(error));
       if (db.inTransaction) db.exec('ROLLBACK');
       return;
     } finally {

@@ -1,7 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import { createPrivately, DATABASE_FILE } from './database.ts';
+import { createPrivately } from './database.ts';
+import { DATABASE_FILE } from './snapshots.ts';
 
 /** All of it is made from the log, so an index of another format is thrown away, and never migrated. */
 const FORMAT = 1;

@@ -9,6 +9,9 @@ interface Settings {
   sharing: string;
   /** When the hub was last known to run, in milliseconds. Kept up only while there are leases. */
   awake_at: number;
+  restored_at: string;
+  /** After a restore: tasks, proposals and older Resources' versions are numbered from above this. */
+  id_floor: number;
   /** Signs receipts. */
   secret: string;
   /** Counts the writes made only to settle an unknown outcome. */
@@ -28,4 +31,9 @@ export function putSetting<Name extends keyof Settings>(
   value: Settings[Name],
 ): void {
   store.run('INSERT OR REPLACE INTO settings (name, value) VALUES (?, ?)', name, value);
+}
+
+/** SQL: the number after `last` for a task, a proposal or a version. */
+export function nextNumber(last: string): string {
+  return `(1 + max(coalesce(${last}, 0), coalesce((SELECT value FROM settings WHERE name = 'id_floor'), 0)))`;
 }

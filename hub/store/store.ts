@@ -22,6 +22,8 @@ export interface Store extends Reader, Pick<Writer, 'write' | 'afterCommit'>, Pi
   returning<Row>(sql: string, ...parameters: Parameter[]): Row[];
   /** Moves the write-ahead log into the database and truncates it, so that it holds no old version of a row. */
   emptyLog(): void;
+  /** Copies the database a little at a time. Writes go on meanwhile, and are in the copy. */
+  copyTo(file: string, onProgress: (share: number) => void): Promise<unknown>;
   close(): void;
 }
 
@@ -40,6 +42,9 @@ export function createReader(db: Database): Reader {
     values: (sql, ...parameters) => column(sql).all(...parameters) as never,
   };
 }
+
+/** About a millisecond's work. */
+const PAGES_PER_TURN = 200;
 
 export function createStore(db: Database): Store {
   const memory = createMemory();
@@ -68,6 +73,13 @@ export function createStore(db: Database): Store {
           'Another program is reading the hub’s database. Try again after it.',
         );
     },
+    copyTo: (file, onProgress) =>
+      db.backup(file, {
+        progress({ totalPages, remainingPages }) {
+          onProgress(1 - remainingPages / totalPages);
+          return PAGES_PER_TURN;
+        },
+      }),
     close() {
       flush();
       db.close();

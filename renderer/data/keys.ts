@@ -22,6 +22,7 @@ export const keys = {
   startAtLogin: ['start-at-login'],
   spaces: ['v0'],
   v0: (operation: string, request: object): QueryKey => ['v0', operation, request],
+  snapshots: ['snapshots'],
   apiKeys: ['api-keys'],
   deliveries: (thread: string, before: number): QueryKey => ['outlook', thread, before],
   preview: (request: object): QueryKey => ['outlook', request],
@@ -46,6 +47,7 @@ export function staleAfter({ type, channel_id, channel_seq, thread }: Change): Q
   if (/^member_(bio|avatar)_/.test(type)) return [keys.profiles, keys.spaces];
   if (type === 'link_changed') return [keys.links, keys.outlooks, keys.needs, keys.channels];
   if (type === 'need_dismissed') return [keys.needs];
+  if (type === 'snapshots_changed') return [keys.snapshots, keys.needs];
   if (type === 'sharing_changed') return [keys.sharing];
   if (type === 'setup_changed') return [keys.setup];
   // The human sees what their agents see, so adopting one can change any screen.

@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { RefreshCcw, Repeat, Unlink, type LucideIcon } from 'lucide-react';
+import { DatabaseBackup, RefreshCcw, Repeat, Unlink, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, useNavigate, type NavigateFunction } from 'react-router';
 import { describeRole } from '../channel/roles.ts';
@@ -11,6 +11,7 @@ import { Problem } from '../ui/Problem.tsx';
 import { count } from '../ui/words.ts';
 import { Card, Decide, Waiting } from './Card.tsx';
 import type { Decision, Question } from './Inbox.logic.ts';
+import { KeysThatCameBack } from './KeysThatCameBack.tsx';
 import { wordingOfWork } from './WorkWording.tsx';
 
 type Matter = Exclude<Decision, Question>;
@@ -20,6 +21,8 @@ export interface Wording {
   about: string | LucideIcon;
   title: string;
   detail: ReactNode;
+  /** Shown below the rest. */
+  more?: ReactNode;
   /** What the key 1 does. */
   action?: [label: string, run: () => unknown];
   /** What the key x does, if not merely dismiss. */
@@ -27,7 +30,7 @@ export interface Wording {
 }
 
 export function DecisionCard({ need }: { need: Matter }): ReactNode {
-  const { about: About, title, detail, action, refusal } = wordingOf(need, useNavigate());
+  const { about: About, title, detail, more, action, refusal } = wordingOf(need, useNavigate());
   const [dismissLabel, dismiss] = refusal ?? ['Dismiss', () => hub().dismissNeed({ id: need.id })];
   const decide = useMutation({ mutationFn: async (run: () => unknown) => run() });
   return (
@@ -57,6 +60,7 @@ export function DecisionCard({ need }: { need: Matter }): ReactNode {
           </Decide>
         )}
       </div>
+      {more}
     </Card>
   );
 }
@@ -97,6 +101,22 @@ function wordingOf(need: Matter, navigate: NavigateFunction): Wording {
     case 'space':
     case 'activation':
       return wordingOfWork(need, navigate);
+    case 'restored':
+      return {
+        about: DatabaseBackup,
+        title: need.summary,
+        detail:
+          'Whatever you revoked or removed after the backup was made is back: keys, members of channels, webhooks and links.',
+        more: <KeysThatCameBack need={need} />,
+        refusal: ['Done', () => hub().dismissNeed({ id: need.id })],
+      };
+    case 'snapshot_failed':
+      return {
+        about: DatabaseBackup,
+        title: need.summary,
+        detail: need.problem,
+        action: ['Show backups', () => navigate(paths.settings)],
+      };
     case 'invitation': {
       const { invited_by, channel_name, role, invite_id } = need.invitation;
       return {

@@ -46,7 +46,10 @@ function Resource({
   const version = chosen ?? resource.current_version;
   const versions = useV0('listResourceVersions', { ...address, limit: 1000 }).data?.versions ?? [];
   const shown = useV0('getResourceVersion', { ...address, version }).data;
-  const before = useV0('getResourceVersion', { ...address, version: Math.max(1, Number(version) - 1) }).data;
+  const before = useV0('getResourceVersion', {
+    ...address,
+    version: versions.find((each) => Number(each.version) < Number(version))?.version ?? 1,
+  }).data;
 
   const pins = space.pinned_resources;
   const others = pins.filter((id) => id !== resource.id);

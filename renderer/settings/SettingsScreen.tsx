@@ -1,3 +1,4 @@
+import { Backups } from './Backups.tsx';
 import { useMutation } from '@tanstack/react-query';
 import { Monitor, Moon, Settings, Sun } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
@@ -58,6 +59,7 @@ export function SettingsScreen(): ReactNode {
             description="Everything in Belfry can be done without a mouse."
             control={<CommandButton command="keys" />}
           />
+          <Backups />
           <ApiKeys />
           <AgentConnections />
           {window.belfryDesktop ? <Desktop bridge={window.belfryDesktop} /> : <SignOut />}

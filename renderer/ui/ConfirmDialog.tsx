@@ -13,13 +13,21 @@ interface ConfirmDialogProps {
   tone?: 'danger' | 'primary';
   run: () => Promise<unknown>;
   onClose: () => void;
+  children?: ReactNode;
 }
 
 /** Asks before something that cannot be undone. It stays open, with the reason, if the hub refuses. */
-export function ConfirmDialog({ action, tone = 'danger', run, ...dialog }: ConfirmDialogProps): ReactNode {
+export function ConfirmDialog({
+  action,
+  tone = 'danger',
+  run,
+  children,
+  ...dialog
+}: ConfirmDialogProps): ReactNode {
   const confirm = useMutation({ mutationFn: run, onSuccess: dialog.onClose });
   return (
     <Dialog {...dialog}>
+      {children}
       <Problem error={confirm.error} />
       <div className="flex justify-end gap-2">
         <Button onClick={dialog.onClose}>Cancel</Button>

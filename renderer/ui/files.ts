@@ -4,8 +4,13 @@ import { MINUTE } from '../../hub/contract/limits.ts';
 export function saveFile(name: string, content: BlobPart): void {
   // A blob URL has the app's origin. With the sender's media type, HTML in it could run as the app.
   const url = URL.createObjectURL(new Blob([content], { type: 'application/octet-stream' }));
-  Object.assign(document.createElement('a'), { href: url, download: name }).click();
+  download(url, name);
   setTimeout(() => URL.revokeObjectURL(url), MINUTE);
+}
+
+/** With no name, the server's counts. */
+export function download(url: string, name = ''): void {
+  Object.assign(document.createElement('a'), { href: url, download: name }).click();
 }
 
 /** Opens the system's file picker. */

@@ -63,7 +63,7 @@ export const previewInvite = operation({
   errors: ['INVITE_UNAVAILABLE'],
 });
 
-const key = z.strictObject({ key_id: keyId, label: z.string(), created_at: time });
+export const apiKey = z.strictObject({ key_id: keyId, label: z.string(), created_at: time });
 
 export const createKey = operation({
   method: 'POST',
@@ -72,7 +72,7 @@ export const createKey = operation({
   description: 'The key is shown once. It does not expire.',
   who: 'owner',
   input: z.strictObject({ label: line(100) }),
-  output: key.extend({ key: z.string() }),
+  output: apiKey.extend({ key: z.string() }),
 });
 
 export const listKeys = operation({
@@ -81,7 +81,7 @@ export const listKeys = operation({
   summary: 'List the Owner’s API keys',
   who: 'owner',
   input: nothing,
-  output: z.strictObject({ keys: z.array(key) }),
+  output: z.strictObject({ keys: z.array(apiKey) }),
 });
 
 export const revokeKey = operation({
@@ -90,5 +90,5 @@ export const revokeKey = operation({
   summary: 'Revoke one of the Owner’s API keys',
   who: 'owner',
   input: nothing,
-  output: key,
+  output: apiKey,
 });

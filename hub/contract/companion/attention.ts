@@ -6,6 +6,7 @@ import { proposal } from '../v0/proposals.ts';
 import { space } from '../v0/spaces.ts';
 import { task } from '../v0/tasks.ts';
 import { invitation } from '../v1/inbox.ts';
+import { apiKey } from './access.ts';
 import { question } from './mail.ts';
 import { profile } from './members.ts';
 import { seat } from './seats.ts';
@@ -33,6 +34,13 @@ const need = z.discriminatedUnion('kind', [
     question: question.nullable(),
   }),
   z.strictObject({ kind: z.enum(['stranger', 'registration']), ...common, member: profile }),
+  z.strictObject({
+    kind: z.literal('restored'),
+    ...common,
+    keys: z.array(apiKey),
+    agents: z.array(agentId).describe('Those with keys of their own.'),
+  }),
+  z.strictObject({ kind: z.literal('snapshot_failed'), ...common, problem: z.string() }),
   z.strictObject({ kind: z.literal('activation'), ...common, activation }),
   z.strictObject({ kind: z.literal('space'), ...common, space }),
   z.strictObject({

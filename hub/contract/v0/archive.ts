@@ -30,14 +30,6 @@ const moment = z.iso.datetime({ precision: 3 });
 /** A redaction can lengthen a title. */
 const heading = line(2000);
 
-function isShallow(value: unknown, levels: number): boolean {
-  return (
-    typeof value !== 'object' ||
-    value === null ||
-    (levels > 0 && Object.values(value).every((inner) => isShallow(inner, levels - 1)))
-  );
-}
-
 const messageFields = z.strictObject({
   message_id: messageId,
   in_reply_to: messageId.nullable(),
@@ -135,10 +127,7 @@ export const archive = z.strictObject({
       actor: memberUrl.nullable(),
       subject: z.string().max(2200).nullable(),
       thread: threadId.nullable(),
-      payload: z
-        .record(z.string(), z.unknown())
-        .refine((payload) => isShallow(payload, 6), 'is nested too deeply')
-        .nullable(),
+      payload: z.record(z.string(), z.unknown()).nullable(),
       created_ts: moment,
       message: messageFields.optional(),
     }),

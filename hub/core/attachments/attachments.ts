@@ -23,7 +23,7 @@ export interface StoredFile {
 
 export interface Download {
   name: string;
-  size: number;
+  size?: number;
   content: Readable;
 }
 

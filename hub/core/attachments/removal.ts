@@ -1,5 +1,6 @@
 import { notFound } from '../../contract/errors.ts';
 import type { Input, Output } from '../../contract/operations.ts';
+import { dropFromSnapshots } from '../../store/snapshots.ts';
 import type { MemberCall } from '../call.ts';
 import { timestamp } from '../clock.ts';
 import { append } from '../events/log.ts';
@@ -16,7 +17,7 @@ export async function removeAttachment(
     const file = findFile(hub, attachment_id);
     if (!file || file.state === 'expired') throw notFound('attachment');
     if (file.state === 'removed') return false;
-    retire(hub, file, 'removed');
+    retireFile(hub, file, 'removed');
     append(hub, {
       type: 'attachment_removed',
       channelId: file.channel_id,
@@ -26,6 +27,7 @@ export async function removeAttachment(
     return true;
   });
   await clearDeadFiles(hub);
+  await hub.backups.inTurn(() => dropFromSnapshots(hub.home, attachment_id));
   return { attachment_id, changed };
 }
 
@@ -36,7 +38,7 @@ export async function clearDeadFiles(hub: Hub): Promise<void> {
       `SELECT * FROM attachments WHERE state <> 'bound' AND on_disk AND (state <> 'stored' OR orphan_deadline <= ?)`,
       timestamp(hub.clock),
     );
-    for (const file of files) if (file.state === 'stored') retire(hub, file, 'expired');
+    for (const file of files) if (file.state === 'stored') retireFile(hub, file, 'expired');
     return files;
   });
   if (dead.length === 0) return;
@@ -46,7 +48,7 @@ export async function clearDeadFiles(hub: Hub): Promise<void> {
   });
 }
 
-function retire(hub: Hub, file: StoredFile, state: 'removed' | 'expired'): void {
+export function retireFile(hub: Hub, file: StoredFile, state: 'removed' | 'expired'): void {
   hub.store.run('UPDATE attachments SET state = ? WHERE id = ?', state, file.id);
   countRetained(hub, file, -1);
 }

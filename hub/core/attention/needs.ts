@@ -14,6 +14,7 @@ import { getMember, type Member } from '../members/members.ts';
 import { toProfile } from '../members/profiles.ts';
 import { listSeats } from '../seats/controls.ts';
 import { fingerprint } from '../secrets.ts';
+import { needsOfUpkeep } from './upkeep.ts';
 import { waitsOf } from './waiting.ts';
 import { needsOfWork, waitsOfWork } from './work.ts';
 
@@ -23,6 +24,8 @@ const PER_KIND = 100;
 
 /** Among those that as many agents wait on, what is broken comes first. */
 const ORDER: Need['kind'][] = [
+  'restored',
+  'snapshot_failed',
   'deadlock',
   'loop_guard',
   'stuck',
@@ -69,6 +72,7 @@ export function listNeeds(call: MemberCall): Output<'listNeeds'> {
     ...work.needs.map((need) => ({ ...need, waiting: withThoseBehind(need.waiting) })),
     ...invitations(call),
     ...lostLinks(hub),
+    ...needsOfUpkeep(call),
     ...troubled
       .filter((need) => !inGrace(need))
       .map((need) => ({ ...need, waiting: behind(need.seat.agent_id) })),

@@ -22,7 +22,9 @@ export async function listChanges(
   return hold(call, wait, () => {
     const from = cursor;
     const end = lastEventId(hub);
-    cursor = Math.min(end, from + EVENTS_PER_LOOK);
+    // After a restore there is a wide gap in the ids.
+    const next = hub.store.value<number>('SELECT id FROM events WHERE id > ? ORDER BY id', from) ?? end;
+    cursor = Math.min(end, next + EVENTS_PER_LOOK);
     // Someone who has just lost a channel can no longer read it, but still has to hear of that.
     const changes = hub.store.all<Change>(
       `SELECT max(id) AS id, type, channel_id, channel_seq, thread_id AS thread FROM events NOT INDEXED

@@ -27,9 +27,14 @@ export interface Appended {
 
 const HEADER_BYTES = 400;
 
-/** Inside a write: logs an event that `/v1` shows, under its channel's next sequence number. */
-export function appendToChannel(hub: Hub, event: SequencedEvent): Appended {
-  return insert(hub, event, headOf(hub, event.channelId) + 1, HEADER_BYTES + (event.extraBytes ?? 0));
+/** Inside a write: logs an event that `/v1` shows, under its channel's next sequence number, or a higher one. */
+export function appendToChannel(hub: Hub, event: SequencedEvent, atLeast = 0): Appended {
+  return insert(
+    hub,
+    event,
+    Math.max(headOf(hub, event.channelId) + 1, atLeast),
+    HEADER_BYTES + (event.extraBytes ?? 0),
+  );
 }
 
 /** Inside a write: logs an event that takes no sequence number, so no `/v1` client meets it. Returns its id. */

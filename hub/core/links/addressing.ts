@@ -22,7 +22,7 @@ function findWorker(hub: Hub, server: string, memberId: string): Worker | undefi
   );
 }
 
-function localWorker(hub: Hub, server: string, job: string): string | undefined {
+export function localWorker(hub: Hub, server: string, job: string): string | undefined {
   return hub.store.value(
     'SELECT member_id FROM workers WHERE server = ? AND family IS NULL AND job = ?',
     server,

@@ -6,11 +6,11 @@ import { insertFile } from '../attachments/upload.ts';
 import { timestamp } from '../clock.ts';
 import type { Hub } from '../hub.ts';
 import { answerQuestions } from '../mail/questions.ts';
-import { getMember } from '../members/members.ts';
+import { getMember, type Member } from '../members/members.ts';
 import { insertThread, storeMessage } from '../messages/storing.ts';
 import { alterThread, getThread, placeOfThread } from '../messages/threads.ts';
 import { advanceMarks } from '../reading/marks.ts';
-import { inward } from './addressing.ts';
+import { inward, localWorker } from './addressing.ts';
 import { announceLink, type LinkRow } from './links.ts';
 import { findCrossing, moveCrossing, UNSENT, type Crossing } from './outbox.ts';
 import { findRemote, meet } from './remote-members.ts';
@@ -89,7 +89,7 @@ export function importItems(
       // A thread that starts with a message of ours is one that we opened, though the reply may have been lost.
       threadId =
         known?.thread_id ??
-        insertThread({ hub, member: meet(hub, link, authorOf(item)) }, channelId, upstream.title);
+        insertThread({ hub, member: authorOf(hub, link, ours, item) }, channelId, upstream.title);
       pairThread(hub, channelId, threadId, upstream.thread);
     }
     if (threadId && !known) importMessage(hub, link, ours, threadId, item);
@@ -105,13 +105,21 @@ function confirm(hub: Hub, crossing: Crossing, upstream_seq: number): void {
   announceLink(hub, crossing.channel_id);
 }
 
-function authorOf({ author, author_worker }: ArrivedMessage): { family: string; job?: string | null } {
-  return { family: author, job: author_worker?.job };
+/** Whether it reached upstream before a restore here, so that the hub may have sent it and know nothing of that. */
+function isForgotten({ recover_through }: LinkRow, { channel_seq }: Arrived): boolean {
+  return channel_seq <= (recover_through ?? 0);
+}
+
+/** Only for what a restore has lost is upstream believed that a local member wrote it. */
+function authorOf(hub: Hub, link: LinkRow, ours: string, item: ArrivedMessage): Member {
+  const job = item.author_worker?.job;
+  const local = item.author === ours && job && isForgotten(link, item) && localWorker(hub, link.server, job);
+  return local ? getMember(hub.store, local) : meet(hub, link, { family: item.author, job });
 }
 
 function importMessage(hub: Hub, link: LinkRow, ours: string, threadId: string, item: ArrivedMessage): void {
   const { channel_id: channelId, server } = link;
-  const member = meet(hub, link, authorOf(item));
+  const member = authorOf(hub, link, ours, item);
   const isTaken = hub.store.value('SELECT 1 FROM messages WHERE public_id = ?', item.message);
   const message = isTaken ? newId('msg') : item.message;
 
@@ -142,15 +150,22 @@ function importMessage(hub: Hub, link: LinkRow, ours: string, threadId: string, 
     recipients: to,
     in_reply_to: referenced(hub, link, threadId, item.in_reply_to)?.public_id,
     // A family replaces only its own words, and so never a local member's.
-    supersedes: replaced?.family === item.author && !replaced.superseded_by ? replaced.public_id : null,
+    supersedes:
+      replaced &&
+      !replaced.superseded_by &&
+      (member.server ? replaced.family === item.author : replaced.actor_id === member.id)
+        ? replaced.public_id
+        : null,
     model: item.model,
     harness: item.harness ?? item.author_worker?.harness ?? null,
     created_at: item.received_at && item.received_at < now ? item.received_at : now,
     fingerprint: 'imported',
   };
   const { id, row } = storeMessage({ hub, member }, { channelId, threadId }, draft, files.map(listedFields));
-  const sql = `INSERT INTO crossings (event_id, channel_id, thread_id, state, upstream_id) VALUES (?, ?, ?, 'received', ?)`;
-  hub.store.run(sql, id, channelId, threadId, item.message);
+  // One of our own has just been queued, as any local post is, and this takes it out again.
+  const sql =
+    'INSERT OR REPLACE INTO crossings (event_id, channel_id, thread_id, state, upstream_id) VALUES (?, ?, ?, ?, ?)';
+  hub.store.run(sql, id, channelId, threadId, member.server ? 'received' : 'sent', item.message);
 
   const family = findRemote(hub, server, { family: item.author });
   if (family) answerQuestions(hub, family.id, threadId, id);
@@ -161,6 +176,7 @@ function importMessage(hub: Hub, link: LinkRow, ours: string, threadId: string, 
 
 interface Referenced {
   public_id: string;
+  actor_id: string;
   superseded_by: string | null;
   /** Null for a local author. */
   family: string | null;
@@ -174,7 +190,7 @@ function referenced(
 ): Referenced | undefined {
   if (!upstreamId) return undefined;
   return hub.store.get(
-    `SELECT public_id, superseded_by, family FROM crossings c JOIN messages m ON m.id = event_id JOIN events e ON e.id = event_id
+    `SELECT public_id, actor_id, superseded_by, family FROM crossings c JOIN messages m ON m.id = event_id JOIN events e ON e.id = event_id
        LEFT JOIN workers w ON w.member_id = actor_id AND w.server = ?
      WHERE c.channel_id = ? AND upstream_id = ? AND c.thread_id = ?`,
     link.server,
@@ -193,9 +209,18 @@ function noteChange(
   event: Exclude<Arrived, ArrivedMessage>,
 ): void {
   hub.store.run('UPDATE link_threads SET changed_by = ? WHERE thread_id = ?', event.actor, threadId);
-  const sql = `SELECT * FROM crossings WHERE channel_id = ? AND thread_id = ? AND ${UNSENT} AND upstream_id IS NULL AND upstream_seq = ?`;
+  const sql = `SELECT * FROM crossings WHERE channel_id = ? AND thread_id = ? AND ${UNSENT} AND upstream_id IS NULL
+ AND iif(?, (SELECT type FROM events WHERE id = event_id) = ?, upstream_seq = ?) ORDER BY event_id`;
   const sent =
-    event.actor === ours && hub.store.get<Crossing>(sql, link.channel_id, threadId, event.channel_seq);
+    event.actor === ours &&
+    hub.store.get<Crossing>(
+      sql,
+      link.channel_id,
+      threadId,
+      Number(isForgotten(link, event)),
+      event.type,
+      event.channel_seq,
+    );
   if (sent) confirm(hub, sent, event.channel_seq);
 }
 

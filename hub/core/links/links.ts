@@ -16,6 +16,7 @@ export interface LinkRow extends Link {
   pulled_through: number;
   history_through: number | null;
   lost_through: number;
+  recover_through: number | null;
   ended: 'unlinked' | 'removed' | null;
   ended_at: string | null;
 }

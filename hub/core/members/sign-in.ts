@@ -1,6 +1,7 @@
 import { ApiError, invalid } from '../../contract/errors.ts';
 import { SECOND } from '../../contract/limits.ts';
 import type { Input, Output } from '../../contract/operations.ts';
+import { getSetting } from '../../store/settings.ts';
 import type { Call, MemberCall } from '../call.ts';
 import { append } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
@@ -48,6 +49,13 @@ function spendNonce(hub: Hub, memberId: string, { nonce, timestamp }: Input<'sig
     throw new ApiError(
       'TIMESTAMP_OUT_OF_WINDOW',
       `timestamp must be Unix seconds within ${CLOCK_WINDOW_SECONDS} of the hub's clock, which reads ${now}.`,
+    );
+  }
+  // A restore has forgotten the nonces that were spent before it.
+  if (new Date((timestamp + 1) * SECOND).toISOString() <= (getSetting(hub.store, 'restored_at') ?? '')) {
+    throw new ApiError(
+      'TIMESTAMP_OUT_OF_WINDOW',
+      `timestamp is from before the hub was restored. Its clock reads ${now}.`,
     );
   }
   const { changes } = hub.store.run(

@@ -1,12 +1,13 @@
 import { invalid } from '../../contract/errors.ts';
 import { MAX_BODY_BYTES } from '../../contract/limits.ts';
 import type { Input, Output } from '../../contract/operations.ts';
+import { dropSnapshots } from '../../store/snapshots.ts';
 import type { MemberCall } from '../call.ts';
 import { append } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
 import { catchUp } from '../search/searcher.ts';
 import type { Task } from '../tasks/tasks.ts';
-import { readableThread, type Thread } from './threads.ts';
+import { getThread, readableThread, type Thread } from './threads.ts';
 
 const REDACTED = '[redacted]';
 
@@ -31,6 +32,7 @@ export async function redact(call: MemberCall, input: Input<'redact'>): Promise<
         type: 'thread_redacted',
         channelId: thread.channel_id,
         threadId: thread.id,
+        subject: thread.id,
         actorId: member.id,
       });
     }
@@ -38,8 +40,15 @@ export async function redact(call: MemberCall, input: Input<'redact'>): Promise<
   });
   // Even when nothing changed: this may be the retry of a call that a crash cut short.
   await catchUp(hub);
+  await hub.backups.inTurn(() => dropTaintedSnapshots(hub, getThread(hub, input.thread)));
   hub.store.emptyLog();
   return changed;
+}
+
+/** Those from the thread's start to its last redaction. */
+function dropTaintedSnapshots(hub: Hub, { id, created_at }: Thread): void {
+  const sql = `SELECT created_at FROM events WHERE subject = ? AND channel_id IS NOT NULL AND type = 'thread_redacted' ORDER BY id DESC`;
+  dropSnapshots(hub.home, created_at, hub.store.value(sql, id) ?? '');
 }
 
 const IN_THREAD = `SELECT m.id, body, choices FROM events e JOIN messages m ON m.id = e.id

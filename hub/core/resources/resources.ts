@@ -3,6 +3,7 @@ import { conflict, notFound } from '../../contract/errors.ts';
 import type { EventType } from '../../contract/v0/events.ts';
 import type { V0Input, V0Output } from '../../contract/v0/operations.ts';
 import type { ResourceRecord, VersionRecord } from '../../contract/v0/resources.ts';
+import { nextNumber } from '../../store/settings.ts';
 import type { Actor, Call, MemberCall } from '../call.ts';
 import { timestamp } from '../clock.ts';
 import { END, pager } from '../cursors.ts';
@@ -91,7 +92,9 @@ export function storeVersion({ hub, member }: Actor, id: string, content: string
     now: timestamp(hub.clock),
   };
   const [current] = hub.store.returning<{ version: number }>(
-    'UPDATE resources SET version = version + 1, updated_at = @now WHERE id = @id RETURNING version',
+    `UPDATE resources SET updated_at = @now,
+ version = iif(version > 0 AND (SELECT value FROM settings WHERE name = 'restored_at') BETWEEN created_at AND @now, ${nextNumber('version')}, version + 1)
+ WHERE id = @id RETURNING version`,
     stored,
   );
   hub.store.run('INSERT OR IGNORE INTO contents VALUES (?, ?)', stored.hash, content);

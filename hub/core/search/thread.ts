@@ -2,7 +2,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
 import type { Database } from 'better-sqlite3';
-import { hasSqliteCode } from '../../store/database.ts';
+import { DAMAGE, hasSqliteCode } from '../../store/database.ts';
 import { deleteSearchFile, openSearchFile, StaleIndex } from '../../store/search-file.ts';
 import { createIndex, type Index } from './indexing.ts';
 import type { Answer, Question } from './searcher.ts';
@@ -36,7 +36,7 @@ async function answer(question: Question): Promise<unknown[] | undefined> {
   try {
     return await attempt(question);
   } catch (error) {
-    if (!(error instanceof StaleIndex) && !hasSqliteCode(error, /^SQLITE_(CORRUPT|NOTADB)/)) throw error;
+    if (!(error instanceof StaleIndex) && !hasSqliteCode(error, DAMAGE)) throw error;
     close();
     deleteSearchFile(home);
     return attempt(question);

@@ -10,7 +10,6 @@ import { findFile } from '../attachments/attachments.ts';
 import type { Call, MemberCall } from '../call.ts';
 import { findMembership } from '../channels/memberships.ts';
 import type { LoggedEvent } from '../events/feed.ts';
-import { headOf } from '../events/log.ts';
 import { MEMBER_EVENTS, typeInLog, typeInV0, withMembers } from '../events/references.ts';
 import type { Hub } from '../hub.ts';
 import { getMember, type Member } from '../members/members.ts';
@@ -110,10 +109,11 @@ export async function exportSpace(call: MemberCall, input: V0Input<'exportSpace'
 /** Refuses, before anything is gathered, what an import would not take. Returns about how many bytes it is. */
 function checkSize(hub: Hub, channelId: string): number {
   const rows =
-    (hub.store.value<number>(
-      `SELECT count(*) FROM events INDEXED BY events_of_spaces WHERE channel_id = ? AND type <> 'message_posted'`,
-      channelId,
-    ) ?? 0) + headOf(hub, channelId);
+    hub.store.value<number>(
+      `SELECT count(*) FROM (SELECT 1 FROM events INDEXED BY events_of_spaces WHERE channel_id = @channelId AND type <> 'message_posted'
+                             UNION ALL SELECT 1 FROM events WHERE channel_id = @channelId AND channel_seq > 0 LIMIT @most)`,
+      { channelId, most: Math.ceil(MAX_ARCHIVE_BYTES / BYTES_PER_EVENT) },
+    ) ?? 0;
   const text = (): number =>
     hub.store.value(
       `SELECT (SELECT total(octet_length(body)) FROM events e CROSS JOIN messages m ON m.id = e.id WHERE channel_id = @channelId AND channel_seq > 0)

@@ -7,6 +7,7 @@ import { slugOf } from '../../contract/slugs.ts';
 import type { Archive } from '../../contract/v0/archive.ts';
 import type { SpaceRecord } from '../../contract/v0/spaces.ts';
 import { hasSqliteCode } from '../../store/database.ts';
+import { getSetting, nextNumber } from '../../store/settings.ts';
 import { findFile } from '../attachments/attachments.ts';
 import type { MemberCall } from '../call.ts';
 import { admit } from '../channels/memberships.ts';
@@ -116,13 +117,14 @@ function arrivalOf(hub: Hub, channelId: string, archive: Archive): Arrival {
   /** Integer ids stay as they are if they are all free, since messages may quote them. */
   function renumber(table: 'tasks' | 'proposals'): (id: number) => number {
     const ids = archive[table].map(({ id }) => id).toSorted((one, other) => one - other);
-    const highest = hub.store.value<number | null>(`SELECT max(id) FROM ${table}`) ?? 0;
+    const next = hub.store.value<number>(`SELECT ${nextNumber('max(id)')} FROM ${table}`) ?? 1;
+    const floor = getSetting(hub.store, 'id_floor') ?? 0;
     const areFree =
       (ids.at(-1) ?? 0) < 2 ** 40 &&
-      !ids.some((id) => hub.store.value(`SELECT 1 FROM ${table} WHERE id = ?`, id));
+      !ids.some((id) => id <= floor || hub.store.value(`SELECT 1 FROM ${table} WHERE id = ?`, id));
     return lookUp(
       table,
-      ids.map((id, index) => [id, areFree ? id : highest + index + 1]),
+      ids.map((id, index) => [id, areFree ? id : next + index]),
     );
   }
 

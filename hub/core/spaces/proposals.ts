@@ -5,6 +5,7 @@ import type { EventType } from '../../contract/v0/events.ts';
 import type { V0Input, V0Output } from '../../contract/v0/operations.ts';
 import type { ProposalRecord } from '../../contract/v0/proposals.ts';
 import { MAX_PINS } from '../../contract/v0/terms.ts';
+import { nextNumber } from '../../store/settings.ts';
 import type { Actor, Call, MemberCall } from '../call.ts';
 import type { Access } from '../channels/access.ts';
 import { admit, findMembership } from '../channels/memberships.ts';
@@ -65,7 +66,7 @@ export function describeProposal(hub: Hub, proposal: Proposal): ProposalRecord {
 /** Inside a write. With no id, it gets the next. */
 export function insertProposal(hub: Hub, proposal: Omit<Proposal, 'id'> & { id: number | null }): number {
   return hub.store.run(
-    `INSERT INTO proposals VALUES (@id, @channel_id, @kind, @member_id, @name, @purpose, @resource, @rationale, @status,
+    `INSERT INTO proposals VALUES (coalesce(@id, ${nextNumber('(SELECT max(id) FROM proposals)')}), @channel_id, @kind, @member_id, @name, @purpose, @resource, @rationale, @status,
                                    @decided_by, @reason, @created_at, @decided_at)`,
     { ...proposal },
   ).lastInsertRowid;

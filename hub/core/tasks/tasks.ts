@@ -1,6 +1,7 @@
 import { ApiError, notFound } from '../../contract/errors.ts';
 import type { EventType } from '../../contract/v0/events.ts';
 import type { TaskRecord, TaskStatus } from '../../contract/v0/tasks.ts';
+import { nextNumber } from '../../store/settings.ts';
 import { timestamp } from '../clock.ts';
 import { append } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
@@ -66,7 +67,7 @@ export function requireStatus(hub: Hub, task: Task, wanted: TaskStatus[], only: 
 /** Inside a write. With no id, it gets the next. */
 export function insertTask(hub: Hub, task: Omit<Task, 'id'> & { id: number | null }): number {
   return hub.store.run(
-    `INSERT INTO tasks VALUES (@id, @channel_id, @thread_id, @kind, @status, @validation_policy, @created_by, @offered_by, @assignee,
+    `INSERT INTO tasks VALUES (coalesce(@id, ${nextNumber('(SELECT max(id) FROM tasks)')}), @channel_id, @thread_id, @kind, @status, @validation_policy, @created_by, @offered_by, @assignee,
        @claimed_by, @reviewer, @due, @warn, @blockers, @moved, @created_at, @updated_at, @title, @paths, @result, @review,
        @completion, @closure, @description)`,
     { ...task },

@@ -72,5 +72,6 @@ CREATE TABLE receipts (
   expires_at  TEXT NOT NULL,
   PRIMARY KEY (member_id, action, key)
 ) STRICT;
+CREATE INDEX receipts_spent ON receipts (expires_at) WHERE result IS NULL;
 CREATE INDEX receipts_live ON receipts (expires_at) WHERE result IS NOT NULL;
 `;

@@ -17,6 +17,7 @@ CREATE TABLE links (
   pulled_through  INTEGER NOT NULL DEFAULT 0,  -- like the next, a channel_seq of upstream's
   history_through INTEGER,                     -- null until the first look
   lost_through    INTEGER NOT NULL DEFAULT 0,  -- the last possibly_lost event that has been acted on
+  recover_through INTEGER,                     -- after a restore: upstream's head at the first look, or 0 until then
   ended           TEXT,                        -- unlinked or removed
   ended_at        TEXT,
   UNIQUE (server, upstream_id)

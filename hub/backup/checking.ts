@@ -1,0 +1,29 @@
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { createReadStream } from 'node:fs';
+import { Worker } from 'node:worker_threads';
+import { paths } from '../paths.ts';
+
+/** SQLite's own checks cannot see a changed letter, so a snapshot has this beside its database. */
+export const MANIFEST = 'manifest.json';
+
+export interface Manifest {
+  sha256: string;
+}
+
+export interface Findings {
+  /** Those whose files it should come with. */
+  attachments: { id: string; sha256: string }[];
+}
+
+export async function sha256Of(file: string): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of createReadStream(file)) hash.update(chunk as Buffer);
+  return hash.digest('hex');
+}
+
+/** Makes a copy of a database one whole file, and rejects with what is wrong with it, if anything is. */
+export async function examine(file: string): Promise<Findings> {
+  const [findings] = await once(new Worker(paths.checkThread, { workerData: file, execArgv: [] }), 'message');
+  return findings as Findings;
+}

@@ -1,0 +1,151 @@
+import { createReadStream, existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { chmod, copyFile, readdir, readFile, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import type { Progress } from '../contract/companion/backups.ts';
+import type { Clock } from '../core/clock.ts';
+import { openHub } from '../core/hub.ts';
+import { countersOf, settleRestore, type Counters, type Restoration } from '../core/restoring.ts';
+import { lockFolder } from '../store/lock.ts';
+import {
+  ATTACHMENTS,
+  DATABASE_FILE,
+  finishRestore,
+  restoredFolder,
+  snapshotsFolder,
+} from '../store/snapshots.ts';
+import { createReader } from '../store/store.ts';
+import { syncInBackground, syncPath } from '../store/sync.ts';
+import { examine, MANIFEST, sha256Of } from './checking.ts';
+import { entriesOf, unpack } from './packing.ts';
+
+// A restore is made ready in a folder of its own, so nothing of the hub's is touched until one rename.
+
+function stagingOf(home: string): string {
+  return join(home, 'restoring');
+}
+
+/** Copies a backup file or a snapshot's folder, and checks all of it. Returns the attachments whose files it lacks. */
+export async function stage(
+  home: string,
+  source: string,
+  onProgress: (progress: Progress) => void,
+): Promise<string[]> {
+  const staging = stagingOf(home);
+  await discardStaged(home);
+  mkdirSync(join(staging, ATTACHMENTS), { recursive: true, mode: 0o700 });
+  try {
+    const found = await stat(source);
+    if (found.isDirectory()) await copyFolder(source, staging, onProgress);
+    else await unpack(createReadStream(source), found.size, staging, onProgress);
+    onProgress({ doing: 'checking', share: null });
+    return await check(staging);
+  } catch (error) {
+    await discardStaged(home);
+    throw error;
+  }
+}
+
+function discardStaged(home: string): Promise<void> {
+  return rm(stagingOf(home), { recursive: true, force: true });
+}
+
+async function copyFolder(
+  source: string,
+  staging: string,
+  onProgress: (progress: Progress) => void,
+): Promise<void> {
+  if (!existsSync(join(source, DATABASE_FILE)))
+    throw new Error(`${source} is not a snapshot: it has no ${DATABASE_FILE}.`);
+  const entries = await entriesOf(source);
+  for (const [index, path] of entries.entries()) {
+    onProgress({ doing: 'copying', share: entries.length > 20 ? index / entries.length : null });
+    await copyFile(join(source, path), join(staging, path));
+    await chmod(join(staging, path), 0o600);
+  }
+}
+
+async function check(staging: string): Promise<string[]> {
+  const file = join(staging, DATABASE_FILE);
+  const damaged = (how: string): Error =>
+    new Error(`This backup cannot be used (${how}). Nothing was changed.`);
+  const manifest = join(staging, MANIFEST);
+  if (existsSync(manifest) && !(await readFile(manifest, 'utf8')).includes(await sha256Of(file)))
+    throw damaged('its database is not as it was saved');
+  const { attachments } = await examine(file).catch((error: Error) => {
+    throw damaged(error.message.replace(file, 'its database').replace(/\.$/, ''));
+  });
+
+  const present = new Set(await readdir(join(staging, ATTACHMENTS)));
+  const missing: string[] = [];
+  for (const { id, sha256 } of attachments) {
+    const path = join(staging, ATTACHMENTS, id);
+    if (!present.delete(id)) missing.push(id);
+    else if ((await sha256Of(path)) !== sha256) throw damaged(`the attachment ${id} is not as it was saved`);
+    else await syncInBackground(path);
+  }
+  for (const stray of present) await rm(join(staging, ATTACHMENTS, stray));
+  await syncInBackground(file);
+  return missing;
+}
+
+/** Puts what is staged in place. The caller holds the folder's lock, and no hub runs. Returns the time that it dates from. */
+export async function swapIn(
+  home: string,
+  clock: Clock,
+  { missing, session }: Omit<Restoration, 'replaced'>,
+): Promise<string | null> {
+  const staging = stagingOf(home);
+  const options = {
+    clock,
+    demo: false,
+    revision: '',
+    env: {},
+    connectedHarnesses: () => [],
+    report: () => {},
+  };
+  const hub = await openHub({ ...options, home: staging });
+  const asOf = await hub.store
+    .write(() => settleRestore(hub, { missing, session, replaced: countersIn(home) }))
+    .finally(() => hub.store.close());
+
+  rmSync(snapshotsFolder(staging), { recursive: true, force: true });
+  for (const folder of [join(staging, ATTACHMENTS), staging]) syncPath(folder);
+  renameSync(staging, restoredFolder(home));
+  syncPath(home);
+  finishRestore(home);
+  return asOf;
+}
+
+/** It may be damaged or gone, which is why it is being replaced. */
+function countersIn(home: string): Counters | undefined {
+  let db: Database.Database | undefined;
+  try {
+    db = new Database(join(home, DATABASE_FILE), { readonly: true });
+    return countersOf(createReader(db));
+  } catch {
+    return undefined;
+  } finally {
+    db?.close();
+  }
+}
+
+/** The whole of it, for a data folder with no hub. Throws `FolderInUse` if it has one. */
+export async function restoreFolder(
+  home: string,
+  source: string,
+  onProgress: (progress: Progress) => void,
+): Promise<{ as_of: string | null; missing_attachments: number }> {
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  const unlock = lockFolder(home);
+  try {
+    finishRestore(home);
+    const missing = await stage(home, source, onProgress);
+    return {
+      as_of: await swapIn(home, Date.now, { missing, session: undefined }),
+      missing_attachments: missing.length,
+    };
+  } finally {
+    unlock();
+  }
+}

@@ -1,0 +1,51 @@
+import { DAY, HOUR, MINUTE } from '../contract/limits.ts';
+import { timestamp } from '../core/clock.ts';
+import { append } from '../core/events/log.ts';
+import type { Hub } from '../core/hub.ts';
+import { listSnapshots } from '../store/snapshots.ts';
+
+/** A hub that has just started has other things to do. */
+const SETTLING = 5 * MINUTE;
+
+/**
+ * Takes a snapshot when something changes and the last is a day old, so an idle hub takes none and needs no timer.
+ * Returns the function that stops it.
+ */
+export function scheduleSnapshots(hub: Hub): () => Promise<void> {
+  const stopping = new AbortController();
+  let nextLook = hub.clock() + SETTLING;
+
+  function isDue(type: string): boolean {
+    // A redaction deletes the snapshots that hold the secret, so one without it comes first.
+    if (type === 'thread_redacted') return listSnapshots(hub.home).length > 0;
+    if (hub.clock() < nextLook) return false;
+    nextLook = hub.clock() + HOUR;
+    const last = listSnapshots(hub.home).find(({ kind }) => kind === 'daily');
+    return !last || Math.abs(hub.clock() - Date.parse(last.created_at)) >= DAY;
+  }
+
+  async function take(): Promise<void> {
+    try {
+      await (await import('./taking.ts')).copyHub(hub, 'daily', stopping.signal);
+      hub.backups.failure = null;
+    } catch (error) {
+      if (stopping.signal.aborted) return;
+      hub.backups.failure = {
+        summary: 'The daily snapshot failed',
+        problem: (error as Error).message,
+        at: timestamp(hub.clock),
+      };
+      hub.report(error);
+    }
+    await hub.store.write(() => append(hub, { type: 'snapshots_changed', actorId: null }));
+  }
+
+  const unlisten = hub.listeners.listen(
+    ({ type }) => !hub.demo && isDue(type) && void hub.backups.inTurn(take).catch(hub.report),
+  );
+  return () => {
+    unlisten();
+    stopping.abort();
+    return hub.backups.inTurn(() => {});
+  };
+}

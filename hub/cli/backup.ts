@@ -1,0 +1,128 @@
+import { dataFolder } from '../paths.ts';
+import { isRunning } from '../processes.ts';
+import { once } from 'node:events';
+import { createWriteStream, existsSync } from 'node:fs';
+import { open, rename, rm } from 'node:fs/promises';
+import { get, type IncomingMessage } from 'node:http';
+import { resolve } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
+import { setTimeout as pause } from 'node:timers/promises';
+import { refuse } from '../agent/files.ts';
+import { count, lines } from '../agent/text.ts';
+import { findHub } from '../client/local.ts';
+import type { Progress } from '../contract/companion/backups.ts';
+import { invalid } from '../contract/errors.ts';
+import { EXIT } from '../contract/exit-codes.ts';
+import { MIB, SECOND } from '../contract/limits.ts';
+import { confirm } from './confirm.ts';
+import { Failure, print, type Format } from './output.ts';
+import { asOwner, refuseAgents } from './owner.ts';
+
+const DOINGS: Record<Progress['doing'], string> = {
+  copying: 'Copying',
+  checking: 'Checking',
+  unpacking: 'Unpacking',
+};
+
+let shown = '';
+
+/** On one line of a terminal, and nowhere else. */
+function show(text: string): void {
+  if (process.stderr.isTTY && text !== shown) process.stderr.write(`\r\x1b[K${(shown = text)}`);
+}
+
+function showProgress({ doing, share }: Progress): void {
+  show(share === null ? `${DOINGS[doing]}…` : `${DOINGS[doing]}: ${Math.floor(100 * share)}%`);
+}
+
+/** A tar file starts with the name of its first entry. */
+async function isBackup(file: string): Promise<boolean> {
+  return (await buffer((await open(file)).createReadStream({ end: 9 }))).toString() === 'belfry.db\0';
+}
+
+export async function backup(given: string, format: Format): Promise<void> {
+  const owner = await asOwner('backup');
+  const file = resolve(given);
+  if (existsSync(file) && !(await isBackup(file).catch(refuse(given))))
+    throw invalid(given, 'exists, and is not a Belfry backup. Choose another name');
+  const draft = `${file}.${process.pid}.part`;
+  const output = createWriteStream(draft, { flags: 'wx', mode: 0o600, flush: true });
+  await once(output, 'open').catch(refuse(given));
+
+  try {
+    const taking = owner.takeSnapshot();
+    while (process.stderr.isTTY && !(await Promise.race([taking, pause(100)]))) {
+      const { progress } = await owner.listSnapshots();
+      if (progress) showProgress(progress);
+    }
+    const { name, created_at } = await taking;
+    const [response] = (await once(
+      get((await owner.createBackupLink({ snapshot: name })).url),
+      'response',
+    )) as [IncomingMessage];
+    if (response.statusCode !== 200)
+      throw new Error(`The hub answered ${response.statusCode} for the backup.`);
+    const ticker = setInterval(() => show(`Writing: ${Math.floor(output.bytesWritten / MIB)} MiB`), 100);
+    await pipeline(response, output).finally(() => clearInterval(ticker));
+    await rename(draft, file);
+    show('');
+    const bytes = output.bytesWritten;
+    print(
+      format,
+      { file, bytes, created_at },
+      `Wrote ${file} (${(bytes / MIB).toFixed(1)} MiB). It holds every message and the hub’s keys, so keep it private.`,
+    );
+  } finally {
+    output.destroy();
+    await rm(draft, { force: true });
+  }
+}
+
+export async function restore(given: string, options: Format & { yes?: boolean }): Promise<void> {
+  refuseAgents('restore');
+  const [home, source] = [dataFolder(), resolve(given)];
+  if (!existsSync(source)) throw invalid(given, 'does not exist');
+  const inUse = new Failure(
+    'FOLDER_IN_USE',
+    `A hub is using ${home}. Restore from the app’s Settings, or quit the app, run "belfry stop" and try again.`,
+    EXIT.folderInUse,
+  );
+  if (await findHub(home)) throw inUse;
+  if (!options.yes)
+    await confirm(
+      `Replace what ${home} holds with this backup? What it holds now is kept as a snapshot.`,
+      'restore',
+    );
+
+  const { restoreFolder } = await import('../backup/restoring.ts');
+  const restored = await restoreFolder(home, source, showProgress)
+    .catch((error: Error) => {
+      throw error.name === 'FolderInUse' ? inUse : error;
+    })
+    .finally(() => show(''));
+  print(
+    options,
+    { home, ...restored },
+    lines(
+      `Restored ${home}${restored.as_of ? `, as of ${restored.as_of}` : ''}. Open invitations are revoked, and network sharing is off.`,
+      restored.missing_attachments > 0 &&
+        `${count(restored.missing_attachments, 'attachment')} had been removed since, and stay so.`,
+      'Keys that were revoked since work again. Run "belfry open", and review them under Needs you.',
+    ),
+  );
+}
+
+export async function stop(format: Format): Promise<void> {
+  refuseAgents('stop');
+  const home = dataFolder();
+  const hub = await findHub(home);
+  if (hub) process.kill(hub.pid);
+  // The hub takes its file away first, and lets go of the folder last.
+  for (let waited = 0; hub && isRunning(hub.pid) && waited < 5 * SECOND; waited += 20) await pause(20);
+  print(
+    format,
+    { stopped: hub !== undefined },
+    hub ? 'The hub has stopped. An agent’s next call starts it again.' : 'No hub is running.',
+  );
+}

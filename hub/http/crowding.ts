@@ -1,0 +1,69 @@
+import type { ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { limitOf } from '../contract/budgets.ts';
+import { SECOND } from '../contract/limits.ts';
+import { budgetState, refuseIfBlocked } from '../core/budgets/refusal.ts';
+
+// Keeps slow and stalled clients from taking the room of the rest.
+
+/** A little longer than an upload may stall, so that its own refusal comes first. */
+const SILENCE = 45 * SECOND;
+
+/** The reply that each connection is at. */
+const replies = new WeakMap<Socket, ServerResponse>();
+
+/** Whether the hub owes the next move. Otherwise the client has stopped sending, or reading, or has asked for nothing. */
+function waitsForHub(socket: Socket): boolean {
+  const reply = replies.get(socket);
+  return reply !== undefined && reply.req.complete && !reply.writableEnded && !reply.writableNeedDrain;
+}
+
+/**
+ * Every local client has one address, so there a newcomer takes the place of the oldest that has stalled, and each
+ * token counts apart. Returns what to call for each request, which throws if there is no room for it.
+ */
+export function limitCrowding({
+  server,
+  site: { profile, proxied },
+}: FastifyInstance): (request: FastifyRequest, reply: FastifyReply) => void {
+  const isLocal = profile === 'local';
+  const connections = tally(proxied ? Infinity : limitOf('connections_per_ip', profile), isLocal);
+  server.maxConnections = limitOf('connections_per_service', profile);
+  server.on('connection', (socket: Socket) => {
+    if (!connections(socket.remoteAddress ?? '', socket, socket)) socket.destroy();
+  });
+  server.setTimeout(SILENCE, (socket) => waitsForHub(socket) || socket.destroy());
+
+  const most = limitOf('concurrent_requests_per_ip', profile);
+  const requests = tally(most, isLocal);
+  return ({ ip, headers, socket }, { raw }) => {
+    replies.set(socket, raw);
+    if (!requests(isLocal ? (headers.authorization ?? '') : ip, raw, socket))
+      refuseIfBlocked([budgetState('concurrent_requests_per_ip', profile, most, null)]);
+  };
+}
+
+type Closing = { on(event: 'close', listener: () => void): unknown };
+
+/** Counts things per key until they close. The function it returns says whether there was room for one more. */
+function tally(limit: number, evicts: boolean): (key: string, thing: Closing, socket: Socket) => boolean {
+  const open = new Map<string, Map<Closing, Socket>>();
+
+  function makeRoom(things: Map<Closing, Socket>): boolean {
+    for (const [thing, socket] of things) {
+      if (waitsForHub(socket)) continue;
+      socket.destroy();
+      return things.delete(thing);
+    }
+    return false;
+  }
+
+  return (key, thing, socket) => {
+    const things = open.get(key) ?? new Map<Closing, Socket>();
+    if (things.size >= limit && !(evicts && makeRoom(things))) return false;
+    open.set(key, things.set(thing, socket));
+    thing.on('close', () => things.delete(thing) && things.size === 0 && open.delete(key));
+    return true;
+  };
+}

@@ -1,0 +1,48 @@
+import { copyFileSync, statSync, truncateSync } from 'node:fs';
+import { join } from 'node:path';
+import { MIB, MINUTE } from './contract/limits.ts';
+
+const MOST_BYTES = MIB;
+const SECRETS = /\b(sk_commons|whsec|poll|run|seat|b[tsl])_[\w+/=-]{20,}/g;
+
+/** An error's name, words and place, and never its other fields, which can hold a request or a reply. */
+function describe(error: unknown): string {
+  if (!(error instanceof Error)) return `Something of the type ${typeof error} was thrown.`;
+  // The parser of JSON quotes what it was given.
+  const words = error instanceof SyntaxError ? '' : `: ${error.message}`;
+  const frames = error.stack?.split('\n').filter((line) => /^ {4}at /.test(line)) ?? [];
+  return [`${(error as NodeJS.ErrnoException).code ?? error.name}${words}`, ...frames]
+    .join('\n')
+    .replace(SECRETS, '[secret]');
+}
+
+/**
+ * Writes faults to stderr, which for a hub in the background is appended to `hub.log`. That file is moved to
+ * `hub.log.1` by copying, since others hold it open.
+ */
+export function createLog(
+  home: string,
+  write: (text: string) => void = console.error,
+): (error: unknown) => void {
+  const file = join(home, 'hub.log');
+  let last = { text: '', at: 0 };
+
+  function rotate(): void {
+    try {
+      if (statSync(file).size < MOST_BYTES) return;
+      copyFileSync(file, `${file}.1`);
+      truncateSync(file);
+    } catch {
+      // There is no such file in the foreground, and a full disk must not make reporting a fault another.
+    }
+  }
+
+  rotate();
+  return (error) => {
+    const text = describe(error);
+    if (text === last.text && Date.now() - last.at < MINUTE) return;
+    last = { text, at: Date.now() };
+    rotate();
+    write(`${new Date().toISOString()} ${text}`);
+  };
+}

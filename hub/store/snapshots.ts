@@ -1,0 +1,139 @@
+import {
+  copyFileSync,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import type { Snapshot } from '../contract/companion/backups.ts';
+import { syncPath } from './sync.ts';
+
+// A snapshot is a folder that holds what a data folder does: the database, and the attachments. Those never change,
+// so they are hard links, and take no more room.
+
+export const DATABASE_FILE = 'belfry.db';
+export const ATTACHMENTS = 'attachments';
+
+/** How many of each kind are kept. */
+const KEPT: Record<Snapshot['kind'], number> = {
+  daily: 5,
+  manual: 2,
+  uploaded: 1,
+  'before-upgrade': 2,
+  'before-restore': 2,
+};
+
+const NAME = /^(\d{4}-\d\d-\d\dT\d\d)(\d\d)(\d\d\.\d{3}Z)-([a-z-]+)$/;
+
+export function snapshotsFolder(home: string): string {
+  return join(home, 'snapshots');
+}
+
+function namesIn(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder) : [];
+}
+
+/** Newest first. */
+export function listSnapshots(home: string): Snapshot[] {
+  return namesIn(snapshotsFolder(home))
+    .toSorted()
+    .toReversed()
+    .flatMap((name) => {
+      const [, hour, minute, rest, kind = ''] = NAME.exec(name) ?? [];
+      const path = join(snapshotsFolder(home), name);
+      const database =
+        Object.hasOwn(KEPT, kind) && statSync(join(path, DATABASE_FILE), { throwIfNoEntry: false });
+      return database
+        ? {
+            name,
+            path,
+            kind: kind as Snapshot['kind'],
+            created_at: `${hour}:${minute}:${rest}`,
+            bytes: database.size,
+          }
+        : [];
+    });
+}
+
+/** An empty folder to fill. One that a crash left half full is cleared away here. */
+export function draftSnapshot(home: string): string {
+  const draft = join(snapshotsFolder(home), 'draft');
+  rmSync(draft, { recursive: true, force: true });
+  mkdirSync(join(draft, ATTACHMENTS), { recursive: true, mode: 0o700 });
+  return draft;
+}
+
+/** Gives a whole folder its name, and only then deletes those of its kind that are too many. */
+export function keepSnapshot(home: string, folder: string, kind: Snapshot['kind'], time: number): Snapshot {
+  const taken = new Set(namesIn(snapshotsFolder(home)));
+  const nameAt = (at: number): string => `${new Date(at).toISOString().replaceAll(':', '')}-${kind}`;
+  while (taken.has(nameAt(time))) time++;
+  mkdirSync(snapshotsFolder(home), { recursive: true, mode: 0o700 });
+  renameSync(folder, join(snapshotsFolder(home), nameAt(time)));
+  syncPath(snapshotsFolder(home));
+
+  const ofKind = listSnapshots(home).filter((snapshot) => snapshot.kind === kind);
+  const others = ofKind.filter(({ name }) => name !== nameAt(time));
+  for (const { path } of others.slice(KEPT[kind] - 1)) rmSync(path, { recursive: true });
+  return ofKind.find(({ name }) => name === nameAt(time)) as Snapshot;
+}
+
+/** For a database that nothing has open. */
+export function snapshotAtRest(home: string): void {
+  const draft = draftSnapshot(home);
+  for (const name of [DATABASE_FILE, `${DATABASE_FILE}-wal`].filter((each) => existsSync(join(home, each)))) {
+    copyFileSync(join(home, name), join(draft, name));
+    syncPath(join(draft, name));
+  }
+  for (const folder of [ATTACHMENTS, 'uploads']) {
+    for (const id of namesIn(join(home, folder)))
+      linkSync(join(home, folder, id), join(draft, ATTACHMENTS, id));
+  }
+  keepSnapshot(home, draft, 'before-upgrade', Date.now());
+}
+
+/** Those made between two times, which may hold something that must be gone. */
+export function dropSnapshots(home: string, from: string, until: string): void {
+  for (const { path, created_at } of listSnapshots(home)) {
+    if (created_at >= from && created_at < until) rmSync(path, { recursive: true });
+  }
+}
+
+export function dropFromSnapshots(home: string, attachmentId: string): void {
+  for (const { path } of listSnapshots(home)) rmSync(join(path, ATTACHMENTS, attachmentId), { force: true });
+}
+
+/** Whether a hub has ever kept anything in this data folder, besides its database. */
+export function hasRemains(home: string): boolean {
+  return listSnapshots(home).length > 0 || namesIn(join(home, ATTACHMENTS)).length > 0;
+}
+
+/** A restore has happened once its folder has this name. */
+export function restoredFolder(home: string): string {
+  return join(home, 'restored');
+}
+
+/** Puts a restored folder's files in place, and keeps the old ones as a snapshot. After a crash it goes on where it was. */
+export function finishRestore(home: string): void {
+  const restored = restoredFolder(home);
+  if (!existsSync(restored)) return;
+  const replaced = join(restored, 'replaced');
+  mkdirSync(replaced, { recursive: true, mode: 0o700 });
+  const setAside = (name: string): unknown =>
+    existsSync(join(home, name)) && renameSync(join(home, name), join(replaced, name));
+
+  for (const [name, ...companions] of [[ATTACHMENTS], [DATABASE_FILE, `${DATABASE_FILE}-wal`]] as const) {
+    if (!existsSync(join(restored, name))) continue;
+    [...companions, name].forEach(setAside);
+    for (const stale of [`${DATABASE_FILE}-shm`, 'search.db-wal', 'search.db-shm', 'search.db', 'uploads'])
+      rmSync(join(home, stale), { recursive: true, force: true });
+    renameSync(join(restored, name), join(home, name));
+  }
+  syncPath(home);
+  if (existsSync(join(replaced, DATABASE_FILE))) keepSnapshot(home, replaced, 'before-restore', Date.now());
+  rmSync(restored, { recursive: true });
+}
