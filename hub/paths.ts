@@ -13,6 +13,7 @@ export const paths = {
   cli: join(root, isSource ? 'hub/cli/main.ts' : 'dist/cli.cjs'),
   searchThread: join(root, isSource ? 'hub/core/search/thread.ts' : 'dist/search-thread.cjs'),
   checkThread: join(root, isSource ? 'hub/backup/check-thread.ts' : 'dist/check-thread.cjs'),
+  exportThread: join(root, isSource ? 'hub/core/spaces/export-thread.ts' : 'dist/export-thread.cjs'),
   renderer: join(root, 'dist/renderer'),
   resources: join(root, 'resources'),
 };

@@ -21,7 +21,7 @@ test('a malformed body is refused with its cause, and stores nothing', async ({ 
     ['null', /JSON object/],
     ['"text"', /JSON object/],
     [nested(30_000), /nested at most 32/],
-    [draft(`"to": ${nested(30_000)},`), /to\.0: /],
+    [draft(`"to": ${nested(30_000)},`), /nested at most 32/],
     [draft(`"author_worker": ${'{"job":'.repeat(9000)}1${'}'.repeat(9000)},`), /nested at most 32/],
     [draft(`"to": [${'0,'.repeat(50_000)}0],`), /to\.0: /],
     [draft('"__proto__": {"model": "x"},'), /__proto__: is not a field/],

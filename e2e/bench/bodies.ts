@@ -4,7 +4,7 @@ const BODY_BYTES = 500;
 const VOCABULARY = 10_000;
 
 /** Made-up words of 2 to 9 letters. */
-const WORDS = Array.from({ length: VOCABULARY }, (_, rank) => {
+export const WORDS = Array.from({ length: VOCABULARY }, (_, rank) => {
   const bytes = hash('sha256', `${rank}`, 'buffer').subarray(0, 2 + (rank % 8));
   return String.fromCharCode(...bytes.map((byte) => 97 + (byte % 26)));
 });

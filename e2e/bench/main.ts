@@ -7,12 +7,14 @@ import { app } from './sections/app.ts';
 import { idle, links } from './sections/links.ts';
 import { posts } from './sections/posts.ts';
 import { reads } from './sections/reads.ts';
+import { scale } from './sections/scale.ts';
+import { soak } from './sections/soak.ts';
 import { start } from './sections/start.ts';
 import { tasks } from './sections/tasks.ts';
 import { watched } from './sections/watched.ts';
 
 const sections = new Map<string, Section>(
-  Object.entries({ posts, watched, reads, start, agents, app, tasks, links, idle }),
+  Object.entries({ posts, watched, reads, start, agents, app, tasks, scale, links, idle, soak }),
 );
 
 const asked = process.argv.slice(2).map((name) => name.toLowerCase());
@@ -34,7 +36,7 @@ console.log(
 
 const measurements: Measurement[] = [];
 for (const [name, section] of sections) {
-  if (asked.length > 0 ? !asked.includes(name) : section === idle) continue;
+  if (asked.length > 0 ? !asked.includes(name) : section === idle || section === soak) continue;
   console.error(`\nMeasuring ${name}`);
   const measured = await section();
   console.log(`\n${figuresTable(measured)}`);

@@ -85,3 +85,22 @@ test.for([
   for (const write of failed) expect((await resend(ledger, owner, write)).state).toBe('acknowledged');
   await check(ledger, owner, home);
 });
+
+test.for([
+  ['a failed sync', 'OUTCOME_UNKNOWN', 'fsync,fdatasync', 'error=EIO:when=10..12'],
+  ['a full disk', 'NOT_APPLIED', 'pwrite64', 'error=ENOSPC:when=300..302'],
+])('%s is a 503 %s, and the same hub goes on once it has passed', async ([, code, ...fault]) => {
+  const home = scratchFolder();
+  const { owner } = await serveFaulty(home, 'belfry.db-wal', ...fault);
+  const ledger = await openLedger(owner);
+  const other = await openLedger(owner);
+  const answers = [];
+  while (answers.length < 40)
+    answers.push(await outcome(owner.reply({ thread: other.thread, message: newId('msg'), body: 'Hello' })));
+  expect(new Set(answers)).toEqual(new Set(['ok', code]));
+  expect(answers.at(-1)).toBe('ok');
+  const { items } = await owner.readThread({ thread: other.thread });
+  expect(items).toHaveLength(1 + answers.filter((answer) => answer === 'ok').length);
+  await post(ledger, owner, 'file');
+  await check(ledger, owner, home);
+});

@@ -2,7 +2,7 @@ import type { Progress } from '../contract/companion/backups.ts';
 
 /** What a hub knows of the work on its snapshots. `hub/backup` does that work. */
 export interface Backups {
-  /** Runs one piece of it at a time. */
+  /** Runs one piece of it, or one export, at a time. What erases something waits here for those that could copy it. */
   inTurn<Result>(work: () => Result | Promise<Result>): Promise<Result>;
   progress: Progress | null;
   /** What last failed with no caller there to be told. */

@@ -10,6 +10,7 @@ import type { Clock } from './clock.ts';
 import { createListeners, type Listeners } from './events/listeners.ts';
 import { createSnapshots, type Snapshots } from './inbox/snapshots.ts';
 import { createOwner } from './members/members.ts';
+import type { UnreadLists } from './reading/unread.ts';
 import { createSearcher, type Searcher } from './search/searcher.ts';
 import { createLines, type Lines } from './seats/lines.ts';
 import { newSecret } from './secrets.ts';
@@ -44,6 +45,7 @@ export interface Hub {
   windows: Windows;
   snapshots: Snapshots;
   lines: Lines;
+  unread: UnreadLists;
   /** The seat that each seat token acts as. They end with the hub. */
   seatTokens: Map<string, string>;
   /** The uploader and Idempotency-Key of each upload under way. */
@@ -85,6 +87,7 @@ export async function openHub(options: HubOptions): Promise<Hub> {
       windows: new Map(),
       snapshots: createSnapshots(),
       lines: createLines(),
+      unread: new Map(),
       seatTokens: new Map(),
       uploading: new Set(),
     };

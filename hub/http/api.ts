@@ -25,6 +25,8 @@ export function addApi(app: FastifyInstance): void {
     app.route({
       method: operation.method,
       url: operation.path.replace(PATH_PARAMETER, ':$1'),
+      // Each route costs the start a little.
+      exposeHeadRoute: operation.gives !== undefined,
       async handler(request, reply) {
         const call = openCall(request, reply, operation);
         try {

@@ -32,6 +32,11 @@ export function isCommons({ url }: FastifyRequest): boolean {
   return /^\/(v0|mcp)(?![^/?])/.test(url);
 }
 
+export function noSuchRoute(request: FastifyRequest): ApiError {
+  const list = request.origin + (isCommons(request) ? '/v0/openapi.json' : '/docs');
+  return new ApiError('NOT_FOUND', `There is no ${request.method} route at this path. ${list} lists them.`);
+}
+
 export function sendError(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
   const refusal = setRefusal(error, reply);
   reply

@@ -44,7 +44,9 @@ import * as computer from './computer.ts';
 
 type Answer<Name extends OperationName> = Operations[Name] extends { gives: 'file' }
   ? Download
-  : Output<Name>;
+  : Operations[Name] extends { gives: 'markdown' }
+    ? Buffer
+    : Output<Name>;
 
 type Handler<Name extends OperationName> = (
   call: Operations[Name]['who'] extends 'anyone' ? Call : MemberCall,

@@ -1,11 +1,10 @@
 import { isIPv6, type AddressInfo } from 'node:net';
 import Fastify, { type FastifyInstance } from 'fastify';
-import { ApiError } from '../contract/errors.ts';
 import { KIB, MINUTE, SECOND, type Profile } from '../contract/limits.ts';
 import type { Hub } from '../core/hub.ts';
 import { addApi } from './api.ts';
 import { addApp } from './app.ts';
-import { isCommons, refuseMalformed, sendError } from './errors.ts';
+import { noSuchRoute, refuseMalformed, sendError } from './errors.ts';
 import { addGuards } from './guards.ts';
 import { addPages } from './pages/routes.ts';
 import type { Site } from './site.ts';
@@ -79,8 +78,7 @@ function createServer(site: Site, tls?: SharedPlace['tls']): FastifyInstance {
   app.decorate('site', site);
   app.setErrorHandler(sendError);
   app.setNotFoundHandler((request) => {
-    const list = request.origin + (isCommons(request) ? '/v0/openapi.json' : '/docs');
-    throw new ApiError('NOT_FOUND', `There is no ${request.method} route at this path. ${list} lists them.`);
+    throw noSuchRoute(request);
   });
   addGuards(app);
   addApi(app);

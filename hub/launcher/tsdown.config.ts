@@ -24,6 +24,7 @@ export default defineConfig([
       cli: 'hub/cli/main.ts',
       'search-thread': 'hub/core/search/thread.ts',
       'check-thread': 'hub/backup/check-thread.ts',
+      'export-thread': 'hub/core/spaces/export-thread.ts',
     },
   },
   // Each of these is one file: a sandboxed preload script can load no other, and the shell is packed apart.

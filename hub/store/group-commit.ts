@@ -74,6 +74,8 @@ export function groupCommit(db: Database, onUndo: () => void): Writer {
       onUndo();
       // Once a job has met damage, SQLite refuses the commit outright.
       const isDamage = hasSqliteCode(error, DAMAGE);
+      // A commit's mark is the last thing written, so one that ran out of room cannot come back.
+      if (hasSqliteCode(error, /^SQLITE_FULL/)) failure = notApplied;
       for (const { reject } of batch) reject(isDamage ? error : failure(error));
       if (db.inTransaction) db.exec('ROLLBACK');
       return;

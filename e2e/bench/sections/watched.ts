@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { sit, type Door } from '../../../hub/agent/door.ts';
+import { sit, type Door, type Seated } from '../../../hub/agent/door.ts';
 import { keepLine } from '../../../hub/agent/line.ts';
 import { launchChromium } from '../../browser/chromium.ts';
 import { openApp } from '../app.ts';
@@ -26,7 +26,7 @@ export async function watched(): Promise<Measurement[]> {
     const seats = await Promise.all(Array.from({ length: SEATS }, (_, n) => watchSeat(hub, n, over.signal)));
     const { post } = hub.conversation;
     hub.conversation.post = (n, body) =>
-      post(n, n % MAIL_EVERY === 0 ? `@${seats[(n / MAIL_EVERY) % SEATS]} ${body}` : body);
+      post(n, n % MAIL_EVERY === 0 ? `@${seats[(n / MAIL_EVERY) % SEATS]?.agent_id} ${body}` : body);
     return [
       {
         what: `Durable posts, ${CLIENTS} clients, with the app and ${SEATS} watched seats`,
@@ -42,17 +42,18 @@ export async function watched(): Promise<Measurement[]> {
   }
 }
 
-/** Returns the seat's id. */
-async function watchSeat(
+/** A seat that is woken for its mail, fetches it and acks it. */
+export async function watchSeat(
   { server, conversation }: Side<Hub>,
   n: number,
   signal: AbortSignal,
-): Promise<string> {
+): Promise<Seated> {
   const who: Door['who'] = {
     folder: server.home,
     window: { harness: 'claude-code', key: `window ${n}`, adapter: 'socket' },
   };
-  const { agent_id, client } = await sit(await server.find(), who);
+  const seat = await sit(await server.find(), who);
+  const { agent_id, client } = seat;
   const { admin, channel_id } = conversation;
   await client.join({ invite_id: (await admin.client.createInvite({ channel_id, agent_id })).invite_id });
   void keepLine({ home: join(server.home, 'data'), who }, 'socket', signal, async () => {
@@ -60,5 +61,5 @@ async function watchSeat(
     await client.ackMail();
     return null;
   });
-  return agent_id;
+  return seat;
 }

@@ -9,6 +9,7 @@ import { append } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
 import { pendingInvitations } from '../invites/invites.ts';
 import { findInvite } from '../invites/lookup.ts';
+import { UNFETCHED } from '../mail/deliveries.ts';
 import { listQuestions, QUESTION_COLUMNS, toQuestion, type QuestionColumns } from '../mail/questions.ts';
 import { getMember, type Member } from '../members/members.ts';
 import { toProfile } from '../members/profiles.ts';
@@ -139,22 +140,23 @@ function handles(hub: Hub, ids: string[]): string {
 
 /** Addressed to the human, and neither answered nor dismissed. Questions come first, so that no flood hides one. */
 function unansweredMail({ hub, member }: MemberCall): Of<'mail'>[] {
-  const rows = hub.store.all<Omit<Of<'mail'>, 'question'> & QuestionColumns>(
-    `SELECT m.public_id AS message, e.channel_id, channels.name AS channel_name, e.channel_seq, e.thread_id AS thread,
-            threads.title, e.actor_id AS author, m.body, e.created_at AS since, ${QUESTION_COLUMNS}
-     FROM addressees a
-       CROSS JOIN events e ON e.id = a.event_id
-       LEFT JOIN thread_marks mark ON mark.member_id = @me AND mark.thread_id = e.thread_id
-       CROSS JOIN messages m ON m.id = e.id
-       LEFT JOIN questions q ON q.message_id = e.id
-       JOIN threads ON threads.id = e.thread_id
-       JOIN channels ON channels.id = e.channel_id
-     WHERE a.family = @me AND a.channel_id IN (${READABLE_CHANNELS}) AND e.actor_id <> @me
-       AND e.channel_seq > coalesce(mark.dismissed_seq, 0) AND m.superseded_by IS NULL AND q.closed_by IS NULL
-       AND 'mail ' || m.public_id NOT IN (SELECT id FROM dismissed_needs)
-     ORDER BY asks DESC, e.id LIMIT ${PER_KIND}`,
-    { me: member.id },
-  );
+  const from = (source: string, condition: string): (Omit<Of<'mail'>, 'question'> & QuestionColumns)[] =>
+    hub.store.all(
+      `SELECT m.public_id AS message, e.channel_id, channels.name AS channel_name, e.channel_seq, e.thread_id AS thread,
+              threads.title, e.actor_id AS author, m.body, e.created_at AS since, ${QUESTION_COLUMNS}
+       FROM ${source} CROSS JOIN events e ON e.id = o.event_id CROSS JOIN messages m ON m.id = e.id
+       CROSS JOIN threads ON threads.id = e.thread_id CROSS JOIN channels ON channels.id = e.channel_id
+       WHERE o.member_id = @me AND +e.channel_id IN (${READABLE_CHANNELS}) AND m.superseded_by IS NULL AND ${condition}
+       ORDER BY o.event_id LIMIT ${PER_KIND}`,
+      { me: member.id },
+    );
+  const rows = [
+    ...from(
+      'questions q INDEXED BY questions_open CROSS JOIN open_mail o ON o.event_id = message_id',
+      'closed_by IS NULL',
+    ),
+    ...from('open_mail o LEFT JOIN questions q ON message_id = o.event_id', 'message_id IS NULL'),
+  ].slice(0, PER_KIND);
   return rows.map(({ asks, choices, closed_by, ...mail }) => ({
     ...mail,
     kind: 'mail',
@@ -205,12 +207,17 @@ function troubleOf({ hub, member }: MemberCall, seat: SeatRecord): Of<'stuck' | 
   const kind =
     outlook.code === 'overdue' ? 'overdue' : STUCK.includes(outlook.code) && unfetched > 0 ? 'stuck' : null;
   if (!kind) return undefined;
-  const { first = null, last = null } =
-    hub.store.get<Record<'first' | 'last', number | null>>(
-      `SELECT min(event_id) AS first, max(event_id) AS last FROM deliveries
-       WHERE seat_id = ? AND state IN ('stored', 'notified')`,
-      agent_id,
-    ) ?? {};
+  const ends = UNFETCHED.flatMap((state) =>
+    ['min', 'max'].flatMap(
+      (end) =>
+        hub.store.value<number>(
+          `SELECT ${end}(event_id) FROM deliveries WHERE seat_id = ? AND state = ?`,
+          agent_id,
+          state,
+        ) ?? [],
+    ),
+  );
+  const [first, last] = ends.length > 0 ? [Math.min(...ends), Math.max(...ends)] : [null, null];
   const oldest = hub.store.get<NonNullable<Of<'stuck'>['oldest']>>(
     `SELECT threads.id AS thread, title, e.channel_id, channels.name AS channel_name
      FROM events e JOIN threads ON threads.id = e.thread_id JOIN channels ON channels.id = e.channel_id
@@ -234,7 +241,10 @@ export function dismissNeed(
   { id }: Input<'dismissNeed'>,
 ): Promise<Output<'dismissNeed'>> {
   return hub.store.write(() => {
-    hub.store.run('INSERT OR IGNORE INTO dismissed_needs VALUES (?)', id);
+    const mail =
+      'DELETE FROM open_mail WHERE member_id = ? AND event_id = (SELECT id FROM messages WHERE public_id = ?)';
+    if (id.startsWith('mail ')) hub.store.run(mail, member.id, id.slice('mail '.length));
+    else hub.store.run('INSERT OR IGNORE INTO dismissed_needs VALUES (?)', id);
     append(hub, { type: 'need_dismissed', actorId: member.id });
     return {};
   });

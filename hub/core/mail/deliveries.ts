@@ -14,6 +14,9 @@ import { answerQuestions } from './questions.ts';
 
 export const UNFETCHED: DeliveryState[] = ['stored', 'notified'];
 
+/** Stands for the thread of an invitation. */
+export const NO_THREAD = '';
+
 export interface Post {
   event: Appended;
   channelId: string;
@@ -126,12 +129,12 @@ export function insertDelivery(
   channelId: string,
   threadId: string | null,
 ): void {
-  const sql = `INSERT OR REPLACE INTO deliveries VALUES (?, ?, ?, ?, 'stored', ?)`;
+  const sql = `INSERT INTO deliveries VALUES (?, ?, ?, ?, 'stored', ?) ON CONFLICT DO UPDATE SET state = 'stored', changed_at = excluded.changed_at`;
   hub.store.run(sql, eventId, seatId, channelId, threadId, timestamp(hub.clock));
   hub.store.afterCommit(() => hub.lines.nudge(seatId));
 }
 
-/** Inside a write: moves a seat's mail, or that of one thread, from some states to another. Returns how much. */
+/** Inside a write: moves a seat's mail, or that of one thread or of `NO_THREAD`, from some states to another. Returns how much. */
 export function moveMail(
   hub: Hub,
   seatId: string,
@@ -140,17 +143,17 @@ export function moveMail(
   threadId?: string,
 ): number {
   const sql = `UPDATE deliveries SET state = @to, changed_at = @now
-               WHERE seat_id = @seatId AND state = @state AND (@thread IS NULL OR thread_id = @thread)`;
+               WHERE seat_id = @seatId AND state = @state AND (@thread IS NULL OR coalesce(thread_id, '') = @thread)`;
   const parameters = { to, now: timestamp(hub.clock), seatId, thread: threadId ?? null };
-  return from.reduce((moved, state) => moved + hub.store.run(sql, { ...parameters, state }).changes, 0);
+  return from
+    .filter((state) => countMail(hub, seatId, [state], threadId) > 0)
+    .reduce((moved, state) => moved + hub.store.run(sql, { ...parameters, state }).changes, 0);
 }
 
-export function countMail(hub: Hub, seatId: string, states: DeliveryState[], threadId?: string): number {
-  const sql = `SELECT count(*) FROM deliveries
-               WHERE seat_id = @seatId AND state = @state AND (@thread IS NULL OR thread_id = @thread)`;
-  const parameters = { seatId, thread: threadId ?? null };
+export function countMail(hub: Hub, seatId: string, states: DeliveryState[], threadId = '*'): number {
+  const sql = 'SELECT count FROM mail_counts WHERE seat_id = ? AND state = ? AND thread_id = ?';
   return states.reduce(
-    (count, state) => count + (hub.store.value<number>(sql, { ...parameters, state }) ?? 0),
+    (count, state) => count + (hub.store.value<number>(sql, seatId, state, threadId) ?? 0),
     0,
   );
 }

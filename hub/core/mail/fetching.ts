@@ -10,17 +10,19 @@ import type { Hub } from '../hub.ts';
 import { pendingInvitations } from '../invites/invites.ts';
 import { authenticate } from '../members/credentials.ts';
 import { getMember } from '../members/members.ts';
+import { IN_ANY_STATE } from '../messages/threads.ts';
 import { holdLine } from '../seats/listening.ts';
 import { causeToWake, forgetSpentNotice, NO_NOTICE } from '../seats/notices.ts';
 import { announce, ownSeat, updateSeat, type Seat } from '../seats/seats.ts';
 import { newsOf } from '../tasks/news.ts';
-import { countMail, moveMail, UNFETCHED } from './deliveries.ts';
+import { countMail, moveMail, NO_THREAD, UNFETCHED } from './deliveries.ts';
 import { PAGE, pageOfLetters } from './letters.ts';
 import { threadNamed } from './names.ts';
 
 type Inbox = Output<'fetchMail'>;
 
 const SHORT_LIST = 5;
+const BACKLOG = 500;
 
 export async function fetchMail(call: MemberCall, { wait, lost_since }: Input<'fetchMail'>): Promise<Inbox> {
   const { hub } = call;
@@ -31,7 +33,17 @@ export async function fetchMail(call: MemberCall, { wait, lost_since }: Input<'f
     authenticate(hub, call.token);
     if (!notice) return { ...emptyInbox(call), timed_out: true };
   }
+  while (countMail(hub, call.member.id, ['stored']) > BACKLOG) await hub.store.write(() => noteBacklog(call));
   return hub.store.write(() => look(call));
+}
+
+/** A look counts as a notice of all that waits. A long backlog is marked so in parts, with other requests between them. */
+function noteBacklog({ hub, member }: MemberCall): void {
+  hub.store.run(
+    `UPDATE deliveries SET state = 'notified', changed_at = @now WHERE +seat_id = @id AND event_id IN (
+       SELECT event_id FROM deliveries WHERE seat_id = @id AND state = 'stored' ORDER BY event_id LIMIT ${BACKLOG})`,
+    { id: member.id, now: timestamp(hub.clock) },
+  );
 }
 
 function unfetch(hub: Hub, seat: Seat, since: string): void {
@@ -59,8 +71,7 @@ function emptyInbox({ hub, member }: MemberCall): Inbox {
 function look(call: MemberCall): Inbox {
   const { hub } = call;
   const seat = ownSeat(call);
-  const sql = `UPDATE deliveries SET state = 'acked' WHERE seat_id = ? AND state = ? AND thread_id IS NULL`;
-  for (const state of UNFETCHED) hub.store.run(sql, seat.id, state);
+  moveMail(hub, seat.id, UNFETCHED, 'acked', NO_THREAD);
   moveMail(hub, seat.id, ['stored'], 'notified');
 
   const [old, oldNews] = pageOfMail(call, oldest(hub, seat, 'fetched'));
@@ -120,16 +131,14 @@ function markFetched(hub: Hub, seat: Seat, eventIds: Iterable<number>): number {
 
 function busiestThreads(hub: Hub, seat: Seat): Inbox['unfetched_threads'] {
   return hub.store.all(
-    `SELECT thread, title, count FROM (
-       SELECT thread_id AS thread, count(*) AS count FROM deliveries WHERE seat_id = ? AND state = 'notified'
-       GROUP BY thread_id ORDER BY 2 DESC, 1 LIMIT ${SHORT_LIST}) JOIN threads ON threads.id = thread
-     ORDER BY count DESC`,
+    `SELECT thread_id AS thread, title, count FROM mail_counts c INDEXED BY mail_counts_by_size CROSS JOIN threads ON id = thread_id
+     WHERE seat_id = ? AND c.state = 'notified' ORDER BY count DESC LIMIT ${SHORT_LIST}`,
     seat.id,
   );
 }
 
 function postsElsewhere(hub: Hub, seat: Seat): Inbox['elsewhere'] {
-  const latest = `SELECT id FROM threads WHERE channel_id = m.channel_id ORDER BY last_seq DESC LIMIT ${PAGE.messages}`;
+  const latest = `SELECT id FROM threads WHERE channel_id = m.channel_id AND ${IN_ANY_STATE} ORDER BY last_seq DESC LIMIT ${PAGE.messages}`;
   return hub.store.all(
     `SELECT t.id AS thread, title, handle AS "from"
      FROM memberships m CROSS JOIN threads t ON t.id IN (${latest})

@@ -76,8 +76,8 @@ export function heldThreads(hub: Hub): HeldThread[] {
   const held = hub.store.all<Omit<HeldThread, 'authors'>>(
     `SELECT thread_id AS thread, title, channel_id, channels.name AS channel_name, turns, held_at
      FROM loop_guards INDEXED BY loop_guards_held
-       JOIN threads ON threads.id = thread_id JOIN channels ON channels.id = channel_id
-     WHERE held_at IS NOT NULL AND state = 'open' AND channel_id IN (${READABLE_CHANNELS}) ORDER BY held_at`,
+       CROSS JOIN threads ON threads.id = thread_id CROSS JOIN channels ON channels.id = channel_id
+     WHERE held_at IS NOT NULL AND state = 'open' AND +channel_id IN (${READABLE_CHANNELS}) ORDER BY held_at`,
     { me: hub.ownerId },
   );
   return held.map((thread) => ({ ...thread, authors: authorsOf(hub, thread.thread) }));

@@ -15,7 +15,10 @@ import { handleOf, hostRoleOf, memberByHandle, statusOf, type Member } from './m
 import manifest from '../../../package.json' with { type: 'json' };
 
 /** Where the hub has a public address, that is the one which means the same to everyone. */
-export function memberUrl({ hub, origin }: Call, { identifier, handle }: Member): string {
+export function memberUrl(
+  { hub, origin }: Pick<Call, 'hub' | 'origin'>,
+  { identifier, handle }: Member,
+): string {
   return identifier ?? `${hub.sharedOrigin ?? origin}/members/${handle}`;
 }
 

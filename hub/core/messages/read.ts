@@ -2,7 +2,7 @@ import { invalid } from '../../contract/errors.ts';
 import type { Input, Output } from '../../contract/operations.ts';
 import type { ThreadItem } from '../../contract/v1/threads.ts';
 import type { Call } from '../call.ts';
-import { pager } from '../cursors.ts';
+import { END, pager } from '../cursors.ts';
 import { headOf } from '../events/log.ts';
 import { ITEM_COLUMNS, toItem, type ItemRow } from './rows.ts';
 import { describeThread, readableThread, type LabelFilter, type Thread } from './threads.ts';
@@ -28,6 +28,10 @@ export function itemsAfter(
   { model, harness }: LabelFilter = {},
 ): ThreadItem[] {
   const parameters = { thread: thread.id, seq, limit, model: model ?? null, harness: harness ?? null };
+  if (model ?? harness) {
+    const sql = `SELECT min(first_seq) FROM thread_authors m WHERE thread_id = @thread AND ${MESSAGE_HAS_LABELS}`;
+    parameters.seq = Math.max(seq, (call.hub.store.value<number | null>(sql, parameters) ?? END) - 1);
+  }
   return toItems(call, thread, call.hub.store.all(ITEMS_AFTER, parameters));
 }
 

@@ -110,6 +110,10 @@ export function storeMessage(
   noteAddressees(hub, channelId, draft.recipients, event);
   if (manner === 'as history') return { id: event.id, row };
 
+  for (const { family } of draft.recipients) {
+    const sql = `INSERT OR IGNORE INTO open_mail SELECT id, ?, ?, ? FROM members WHERE id = ? AND kind = 'human'`;
+    if (family !== member.id) hub.store.run(sql, event.id, threadId, event.seq, family);
+  }
   if (kind === 'task') renewLease(hub, channelId, threadId);
   deliver(call, { event, channelId, threadId, rootId, recipients: draft.recipients });
   if (member.kind === 'human') markAnswered(call, threadId, row.in_reply_to);
@@ -138,8 +142,8 @@ function noteInThread(hub: Hub, threadId: string, row: ItemRow, event: Appended)
   );
   const author = [threadId, row.actor_id, row.model ?? '', row.harness ?? ''];
   const sql =
-    'INSERT OR IGNORE INTO thread_authors (thread_id, member_id, model, harness) VALUES (?, ?, ?, ?)';
-  hub.store.recall(ONCE_AN_AUTHOR, author.join('\n'), () => hub.store.run(sql, ...author));
+    'INSERT OR IGNORE INTO thread_authors (thread_id, member_id, model, harness, first_seq) VALUES (?, ?, ?, ?, ?)';
+  hub.store.recall(ONCE_AN_AUTHOR, author.join('\n'), () => hub.store.run(sql, ...author, event.seq));
 }
 
 function noteAddressees(

@@ -33,6 +33,9 @@ export const THREAD_HAS_LABELS = `((@model IS NULL AND @harness IS NULL) OR EXIS
   SELECT 1 FROM thread_authors a
   WHERE a.thread_id = threads.id AND a.model = coalesce(@model, a.model) AND a.harness = coalesce(@harness, a.harness)))`;
 
+/** SQL: true of every thread. It lets `threads_by_activity`, which has the state before the time, give them in order. */
+export const IN_ANY_STATE = `state IN ('open', 'resolved')`;
+
 export function getThread(hub: Hub, id: string): Thread {
   const thread = hub.store.get<Thread>(
     `SELECT id, channel_id, kind, title, initial_title, state, created_by, created_at, last_message_id, last_seq
@@ -77,6 +80,18 @@ export function authorsOf(hub: Hub, threadId: string): string[] {
   );
 }
 
+const FEW = 1000;
+
+/** All of the hub's threads with one of these labels, if it is so rare that looking through a channel for it would take longer. */
+function fewThreadsWith(hub: Hub, labels: LabelFilter): string[] | undefined {
+  return (['model', 'harness'] as const)
+    .flatMap((label) => {
+      const sql = `SELECT thread_id FROM thread_authors WHERE ${label} = ? AND ${label} <> '' LIMIT ${FEW}`;
+      return labels[label] ? [hub.store.values<string>(sql, labels[label])] : [];
+    })
+    .find((ids) => ids.length < FEW);
+}
+
 /** A page of a channel's threads by latest activity. One with no message has no `last_seq`, and is left out. */
 export function pageOfThreads(
   call: Call,
@@ -85,11 +100,12 @@ export function pageOfThreads(
   const { channel_id, state = null, model = null, harness = null } = input;
   const access = readable(call, channel_id);
   const { last = END, fetch, page } = pager(input, 'threads', channel_id, state, model, harness);
+  const few = fewThreadsWith(call.hub, input);
+  const source = few ? `id IN (SELECT value FROM json_each(@few)) AND +channel_id` : 'channel_id';
   const found = call.hub.store.all<Thread>(
-    `SELECT * FROM threads
-     WHERE channel_id = @channel_id AND last_seq < @last AND state = coalesce(@state, state) AND ${THREAD_HAS_LABELS}
-     ORDER BY last_seq DESC LIMIT @fetch`,
-    { channel_id, last, state, model, harness, fetch },
+    `SELECT * FROM threads WHERE ${source} = @channel_id AND ${state ? 'state = @state' : IN_ANY_STATE} AND last_seq < @last
+       AND ${THREAD_HAS_LABELS} ORDER BY last_seq DESC LIMIT @fetch`,
+    { channel_id, last, state, model, harness, fetch, few: JSON.stringify(few ?? []) },
   );
   return { access, ...page(found, (thread) => thread.last_seq) };
 }

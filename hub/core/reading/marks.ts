@@ -2,6 +2,7 @@ import type { Input, Output } from '../../contract/operations.ts';
 import type { Actor, MemberCall } from '../call.ts';
 import { append } from '../events/log.ts';
 import { readableThread } from '../messages/threads.ts';
+import { noteMark } from './unread.ts';
 
 export function readThrough({ hub, member }: Actor, threadId: string): number {
   const sql = 'SELECT read_seq FROM thread_marks WHERE member_id = ? AND thread_id = ?';
@@ -32,17 +33,17 @@ export function markAnswered(call: Actor, threadId: string, inReplyTo: string | 
   advanceMarks(call, threadId, seen, seen);
 }
 
-export function advanceMarks(
-  { hub, member }: Actor,
-  threadId: string,
-  read: number,
-  dismissed: number,
-): boolean {
-  const { changes } = hub.store.run(
-    `INSERT INTO thread_marks (member_id, thread_id, read_seq, dismissed_seq) VALUES (@me, @threadId, @read, @dismissed)
-     ON CONFLICT DO UPDATE SET read_seq = max(read_seq, @read), dismissed_seq = max(dismissed_seq, @dismissed)
-     WHERE read_seq < @read OR dismissed_seq < @dismissed`,
-    { me: member.id, threadId, read, dismissed },
-  );
-  return changes > 0;
+/** Inside a write. Returns whether it changed anything. */
+export function advanceMarks(actor: Actor, threadId: string, read: number, dismissed: number): boolean {
+  const { hub, member } = actor;
+  const parameters = { me: member.id, threadId, read, dismissed };
+  const marked = hub.store.run(
+    `INSERT INTO thread_marks (member_id, thread_id, read_seq) VALUES (@me, @threadId, @read)
+     ON CONFLICT DO UPDATE SET read_seq = @read WHERE read_seq < @read`,
+    parameters,
+  ).changes;
+  if (marked) noteMark(actor, threadId);
+  const sql =
+    'DELETE FROM open_mail WHERE member_id = @me AND thread_id = @threadId AND channel_seq <= @dismissed';
+  return marked + hub.store.run(sql, parameters).changes > 0;
 }

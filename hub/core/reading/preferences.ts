@@ -2,7 +2,8 @@ import type { Input, Output } from '../../contract/operations.ts';
 import type { MemberCall } from '../call.ts';
 import { readable } from '../channels/access.ts';
 import { append, headOf } from '../events/log.ts';
-import { readableThread } from '../messages/threads.ts';
+import { IN_ANY_STATE, readableThread } from '../messages/threads.ts';
+import { noteMark } from './unread.ts';
 
 export function setAttention(
   call: MemberCall,
@@ -13,12 +14,13 @@ export function setAttention(
   return hub.store.write(() => {
     const { thread } = readableThread(call, input.thread);
     hub.store.run(
-      `INSERT INTO thread_marks (member_id, thread_id, read_seq, dismissed_seq, attention) VALUES (?, ?, 0, 0, ?)
+      `INSERT INTO thread_marks (member_id, thread_id, read_seq, attention) VALUES (?, ?, 0, ?)
        ON CONFLICT DO UPDATE SET attention = excluded.attention`,
       member.id,
       thread.id,
       attention,
     );
+    noteMark(call, thread.id);
     append(hub, {
       type: 'thread_marked',
       channelId: thread.channel_id,
@@ -47,8 +49,4 @@ export function putAway(
 /** SQL for the ids of the channels that `@me` has put away, and in which no thread has moved since. */
 export const PUT_AWAY = `
   SELECT channel_id FROM put_away p WHERE member_id = @me
-    AND NOT EXISTS (SELECT 1 FROM threads later WHERE later.channel_id = p.channel_id AND later.last_seq > p.head)`;
-
-/** SQL: the attention that `@me` gives the row of `threads`. */
-export const ATTENTION = `coalesce(
-  (SELECT attention FROM thread_marks WHERE member_id = @me AND thread_id = threads.id), 'normal')`;
+    AND NOT EXISTS (SELECT 1 FROM threads later WHERE later.channel_id = p.channel_id AND ${IN_ANY_STATE} AND later.last_seq > p.head)`;

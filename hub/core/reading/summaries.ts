@@ -10,6 +10,7 @@ import { itemsBefore } from '../messages/read.ts';
 import {
   authorsOf,
   describeThread,
+  getThread,
   pageOfThreads,
   readableThread,
   type Thread,
@@ -18,31 +19,44 @@ import { requireActive } from '../spaces/authority.ts';
 import { whereIs } from '../spaces/messages.ts';
 import { checkRoomTakes } from '../spaces/rooms.ts';
 import { readThrough } from './marks.ts';
-import { ATTENTION, PUT_AWAY } from './preferences.ts';
+import { PUT_AWAY } from './preferences.ts';
+import { ATTENTION, UNREAD, unreadIn, type UnreadThread } from './unread.ts';
 
 const MOST_UNREAD = 100;
 
-/** SQL: the messages of others, in the row of `threads`, above the read mark of `@me`. */
-const UNREAD = `
-  SELECT 1 FROM events e
-  WHERE e.thread_id = threads.id AND e.type = 'message_posted' AND e.actor_id <> @me
-    AND e.channel_seq > coalesce((SELECT read_seq FROM thread_marks WHERE member_id = @me AND thread_id = threads.id), 0)`;
-
 export function listUnread(call: MemberCall): Output<'listUnread'> {
   const { hub, member } = call;
-  const unread = hub.store.all<Thread>(
-    `SELECT * FROM threads
-     WHERE channel_id IN (${READABLE_CHANNELS}) AND channel_id NOT IN (${PUT_AWAY})
-       AND ${ATTENTION} <> 'muted' AND EXISTS (${UNREAD})
-     ORDER BY ${ATTENTION} = 'followed' DESC, last_message_id DESC LIMIT ${MOST_UNREAD}`,
+  const shown = `SELECT id FROM channels WHERE id IN (${READABLE_CHANNELS}) AND id NOT IN (${PUT_AWAY})`;
+  const followed = hub.store.values<string>(
+    `SELECT id FROM thread_marks INDEXED BY threads_followed CROSS JOIN threads ON id = thread_id
+     WHERE member_id = @me AND attention = 'followed' AND +channel_id IN (${shown}) AND EXISTS (${UNREAD}) ORDER BY last_message_id DESC`,
     { me: member.id },
   );
+  const latest = mostRecent(
+    hub.store.values<string>(shown, { me: member.id }).map((channelId) => unreadIn(call, channelId)),
+  );
+  const unread = [...new Set([...followed, ...latest.map(({ id }) => id)])]
+    .slice(0, MOST_UNREAD)
+    .map((id) => getThread(hub, id));
   const anyMail = `SELECT 1 FROM threads CROSS JOIN thread_authors ON thread_id = id
                    WHERE channel_id IN (${READABLE_CHANNELS}) AND member_id <> @me`;
   return {
     threads: unread.map((thread) => summarise(call, thread)),
     has_had_mail: hub.store.value(anyMail, { me: member.id }) === 1,
   };
+}
+
+function mostRecent(lists: UnreadThread[][]): UnreadThread[] {
+  const byRecency = (one: UnreadThread, other: UnreadThread): number =>
+    other.last_message_id - one.last_message_id;
+  let best: UnreadThread[] = [];
+  for (const list of lists) {
+    const bar = best[MOST_UNREAD - 1]?.last_message_id ?? 0;
+    best = [...best, ...list.filter(({ last_message_id }) => last_message_id > bar)]
+      .toSorted(byRecency)
+      .slice(0, MOST_UNREAD);
+  }
+  return best;
 }
 
 export function listChannelSummaries(
@@ -57,13 +71,7 @@ export function listChannelSummaries(
     put_away: putAway.includes(access.channel.id),
     is_linked: liveLink(call.hub, access.channel.id) !== undefined,
     space: access.space?.slug ?? null,
-    unread_threads:
-      call.hub.store.value<number>(
-        `SELECT count(*) FROM (SELECT 1 FROM threads WHERE channel_id = @channel
-                                 AND ${ATTENTION} <> 'muted' AND EXISTS (${UNREAD})
-                               ORDER BY last_seq DESC LIMIT ${MAX_UNREAD_COUNT})`,
-        { me: call.member.id, channel: access.channel.id },
-      ) ?? 0,
+    unread_threads: unreadIn(call, access.channel.id).length,
   }));
   return { channels, next_cursor };
 }

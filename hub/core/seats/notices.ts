@@ -1,3 +1,4 @@
+import type { DeliveryState } from '../../contract/companion/mail.ts';
 import type { Adapter } from '../../contract/companion/seats.ts';
 import { HOUR, MINUTE, SECOND } from '../../contract/limits.ts';
 import { timestamp } from '../clock.ts';
@@ -41,16 +42,24 @@ interface Cause {
 export function causeToWake(hub: Hub, seat: Seat, waiting: boolean): Cause | undefined {
   const { code } = outlookOf(hub, seat, { waiting });
   if (code !== 'wakes' && code !== 'budget') return undefined;
-  const latest = (state: string): Cause | undefined =>
-    hub.store.get(
-      `SELECT event_id, actor_id FROM deliveries JOIN events e ON e.id = event_id
+  const held = (state: DeliveryState): number =>
+    hub.store.value(
+      `SELECT total(count) FROM loop_guards INDEXED BY loop_guards_held CROSS JOIN mail_counts USING (thread_id) WHERE held_at IS NOT NULL AND seat_id = ? AND state = ?`,
+      seat.id,
+      state,
+    ) ?? 0;
+  const latest = (state: DeliveryState): Cause | undefined =>
+    countMail(hub, seat.id, [state]) === held(state)
+      ? undefined
+      : hub.store.get(
+          `SELECT event_id, actor_id FROM deliveries JOIN events e ON e.id = event_id
        WHERE seat_id = ? AND state = ? AND ${NOT_HELD}
          AND (? OR (SELECT kind FROM members WHERE id = actor_id) = 'human')
        ORDER BY event_id DESC LIMIT 1`,
-      seat.id,
-      state,
-      Number(code === 'wakes'),
-    );
+          seat.id,
+          state,
+          Number(code === 'wakes'),
+        );
   return latest('stored') ?? (waiting ? latest('notified') : undefined);
 }
 

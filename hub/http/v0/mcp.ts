@@ -101,8 +101,11 @@ async function callTool(
       return [field, `${value}`];
     });
     const idempotencyKey = typeof idempotency_key === 'string' ? idempotency_key : undefined;
+    const answer = await perform({ ...call, idempotencyKey }, name, given, Object.fromEntries(path));
     return result(
-      (await perform({ ...call, idempotencyKey }, name, given, Object.fromEntries(path))) as object,
+      answer instanceof Uint8Array
+        ? (JSON.parse(new TextDecoder().decode(answer)) as object)
+        : (answer as object),
     );
   } catch (error) {
     return { ...result(toCommonsError(toRefusal(call.hub, error))), isError: true };

@@ -1,18 +1,15 @@
 import type { FastifyInstance } from 'fastify';
-import { PATH_PARAMETER } from '../../contract/operation.ts';
-import { routes } from '../../contract/routes.ts';
-import type { V0Name } from '../../contract/v0/operations.ts';
 import { openCall } from '../calls.ts';
 import { JSON_TYPE } from '../errors.ts';
 
-/** The Commons protocol. Its schemas and its rules are loaded at the first request for it. */
+/** The Commons protocol. Its router, schemas and rules are loaded at the first request for it. */
 export function addCommons(app: FastifyInstance): void {
-  for (const [name, { method, path }] of Object.entries(routes.v0)) {
+  for (const path of ['/v0', '/v0/*']) {
     app.route({
-      method,
-      url: path.replace(PATH_PARAMETER, ':$1'),
+      method: ['GET', 'POST', 'PATCH', 'DELETE'],
+      url: path,
       exposeHeadRoute: false,
-      handler: async (request, reply) => (await import('./serve.ts')).serve(name as V0Name, request, reply),
+      handler: async (request, reply) => (await import('./serve.ts')).serve(request, reply),
     });
   }
 

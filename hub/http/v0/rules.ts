@@ -26,7 +26,8 @@ import * as webhooks from '../../core/webhooks/subscriptions.ts';
 interface Waiting {
   importSpace: Promise<V0Output<'importSpace'>>;
   uploadAvatar: Promise<() => V0Output<'uploadAvatar'>>;
-  exportSpace: Promise<V0Output<'exportSpace'>>;
+  /** As JSON already. */
+  exportSpace: Promise<Uint8Array>;
 }
 
 type Rule<Name extends V0Name> = (

@@ -1,6 +1,7 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import createRouter from 'find-my-way';
 import { notAllowed } from '../../contract/errors.ts';
-import { inputIsQuery, type Operation } from '../../contract/operation.ts';
+import { inputIsQuery, PATH_PARAMETER, type Operation } from '../../contract/operation.ts';
 import { parseInput } from '../../contract/parse.ts';
 import { v0Operations, type V0Name } from '../../contract/v0/operations.ts';
 import { MAX_ARCHIVE_BYTES, MAX_REQUEST_BYTES } from '../../contract/v0/terms.ts';
@@ -10,20 +11,27 @@ import { requireHost } from '../../core/spaces/authority.ts';
 import { keepTime } from '../../core/tasks/leases.ts';
 import { readJson } from '../body.ts';
 import { openCall, reportBudget } from '../calls.ts';
-import { JSON_TYPE } from '../errors.ts';
+import { JSON_TYPE, noSuchRoute } from '../errors.ts';
 import { rules } from './rules.ts';
 
+const router = createRouter({ ignoreTrailingSlash: true, maxParamLength: 512 });
+for (const [name, { method, path }] of Object.entries<Operation>(v0Operations))
+  router.on(method, path.replace(PATH_PARAMETER, ':$1'), () => {}, name);
+
 /** One request to /v0. Its reply is the record, with no envelope. */
-export async function serve(name: V0Name, request: FastifyRequest, reply: FastifyReply): Promise<string> {
+export async function serve(request: FastifyRequest, reply: FastifyReply): Promise<string | Uint8Array> {
+  const route = router.find(request.method as Operation['method'], request.url);
+  if (!route?.store) throw noSuchRoute(request);
+  const name = route.store as V0Name;
   const operation: Operation = v0Operations[name];
   const call = openCall(request, reply, operation);
   try {
     if (operation.takes === 'archive') requireHost(call as MemberCall, 'import a Space');
     const limit = operation.takes === 'archive' ? MAX_ARCHIVE_BYTES : MAX_REQUEST_BYTES;
     const given = inputIsQuery(operation) ? request.query : await readJson(request, limit);
-    const answer = await perform(call, name, given, request.params as Record<string, string>);
+    const answer = await perform(call, name, given, route.params as Record<string, string>);
     reply.type(JSON_TYPE);
-    return JSON.stringify(answer);
+    return answer instanceof Uint8Array ? answer : JSON.stringify(answer);
   } finally {
     reportBudget(call, reply);
   }

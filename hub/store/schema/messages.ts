@@ -32,7 +32,7 @@ CREATE TABLE threads (
   last_message_id  INTEGER,
   last_seq         INTEGER
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX threads_by_activity ON threads (channel_id, last_seq);
+CREATE INDEX threads_by_activity ON threads (channel_id, state, last_seq);
 
 -- A message has the id of its message_posted event, which holds its place, author and time.
 CREATE TABLE messages (
@@ -71,17 +71,48 @@ CREATE TABLE thread_authors (
   member_id TEXT NOT NULL,
   model     TEXT NOT NULL,
   harness   TEXT NOT NULL,
+  first_seq INTEGER NOT NULL,
   PRIMARY KEY (thread_id, member_id, model, harness)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX authors_by_model ON thread_authors (model) WHERE model <> '';
+CREATE INDEX authors_by_harness ON thread_authors (harness) WHERE harness <> '';
 
 CREATE TABLE thread_marks (
   member_id     TEXT NOT NULL REFERENCES members,
   thread_id     TEXT NOT NULL REFERENCES threads,
   read_seq      INTEGER NOT NULL,
-  dismissed_seq INTEGER NOT NULL,
   attention     TEXT NOT NULL DEFAULT 'normal',  -- or followed, or muted
   PRIMARY KEY (member_id, thread_id)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX threads_followed ON thread_marks (member_id) WHERE attention = 'followed';
+
+-- The threads that were unread when a human last marked one in their channel, and the channel's head then.
+CREATE TABLE left_unread (
+  member_id  TEXT NOT NULL,
+  thread_id  TEXT NOT NULL,
+  channel_id TEXT NOT NULL,
+  last_seq   INTEGER NOT NULL,
+  PRIMARY KEY (member_id, thread_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX left_unread_by_channel ON left_unread (member_id, channel_id, last_seq);
+
+CREATE TABLE unread_sweeps (
+  member_id  TEXT NOT NULL,
+  channel_id TEXT NOT NULL,
+  through    INTEGER NOT NULL,
+  marks      INTEGER NOT NULL,
+  PRIMARY KEY (member_id, channel_id)
+) STRICT, WITHOUT ROWID;
+
+-- Messages that address a human, who has neither answered nor dismissed them.
+CREATE TABLE open_mail (
+  member_id   TEXT NOT NULL,
+  event_id    INTEGER NOT NULL,
+  thread_id   TEXT NOT NULL,
+  channel_seq INTEGER NOT NULL,
+  PRIMARY KEY (member_id, event_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX open_mail_by_thread ON open_mail (member_id, thread_id, channel_seq);
 
 -- A channel stays put away until a thread in it moves past that head.
 CREATE TABLE put_away (

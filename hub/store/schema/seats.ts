@@ -78,6 +78,27 @@ CREATE TABLE deliveries (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX deliveries_by_seat ON deliveries (seat_id, state, event_id, thread_id);
 
+-- How much pending mail a seat has in each thread, in none (''), and in all ('*').
+CREATE TABLE mail_counts (
+  seat_id   TEXT NOT NULL,
+  state     TEXT NOT NULL,
+  thread_id TEXT NOT NULL,
+  count     INTEGER NOT NULL,
+  PRIMARY KEY (seat_id, state, thread_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX mail_counts_by_size ON mail_counts (seat_id, count) WHERE state = 'notified';
+CREATE TRIGGER count_new_mail AFTER INSERT ON deliveries BEGIN
+  INSERT INTO mail_counts SELECT new.seat_id, new.state, value, 1 FROM (SELECT '*' AS value UNION ALL SELECT coalesce(new.thread_id, ''))
+  WHERE new.state IN ('stored', 'notified', 'fetched') ON CONFLICT DO UPDATE SET count = count + excluded.count;
+END;
+CREATE TRIGGER count_moved_mail AFTER UPDATE OF state ON deliveries BEGIN
+  INSERT INTO mail_counts SELECT new.seat_id, new.state, value, 1 FROM (SELECT '*' AS value UNION ALL SELECT coalesce(new.thread_id, ''))
+  WHERE new.state IN ('stored', 'notified', 'fetched') ON CONFLICT DO UPDATE SET count = count + excluded.count;
+  UPDATE mail_counts SET count = count - 1
+  WHERE seat_id = old.seat_id AND state = old.state AND thread_id IN ('*', coalesce(old.thread_id, ''));
+  DELETE FROM mail_counts WHERE seat_id = old.seat_id AND state = old.state AND thread_id = coalesce(old.thread_id, '') AND count = 0;
+END;
+
 -- However a membership ends, no mail of a private channel reaches the seat afterwards.
 CREATE TRIGGER withdraw_mail AFTER DELETE ON memberships BEGIN
   UPDATE deliveries SET state = 'withdrawn'

@@ -1,0 +1,90 @@
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { sit } from '../../hub/agent/door.ts';
+import { createClient } from '../../hub/client/client.ts';
+import { startHub } from '../../hub/start.ts';
+import { writeHistory } from '../bench/history.ts';
+import { CORE, OTHERS } from '../bench/operations.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
+
+const GROWING =
+  'events|e|messages|m|threads|t|deliveries|addressees|a|thread_authors|thread_marks|left_unread|open_mail|o|follows|tasks|receipts|attachments|crossings';
+
+/** Each hot statement, by a piece of its text, and the step that keeps it from growing. */
+const HOT = {
+  'max(channel_seq), 0)': 'COVERING INDEX events_by_channel (channel_id=?',
+  'WHERE m.public_id = +?': 'INDEX sqlite_autoindex_messages_1 (public_id=?)',
+  'e.channel_seq > +@seq': 'INDEX events_by_thread (thread_id=? AND channel_seq>?)',
+  'e.channel_seq < +@seq': 'INDEX events_by_thread (thread_id=? AND channel_seq<?)',
+  'SELECT id, channel_seq, weight FROM events WHERE':
+    'COVERING INDEX events_by_channel (channel_id=? AND channel_seq>? AND channel_seq<?)',
+  'weight FROM addressees': 'PRIMARY KEY (family=? AND channel_id=? AND channel_seq>? AND channel_seq<?)',
+  'FROM threads WHERE channel_id = +@channel_id':
+    'INDEX threads_by_activity (channel_id=? AND state=? AND last_seq<?)',
+  'last_seq > +@through AND coalesce': 'INDEX threads_by_activity (channel_id=? AND state=? AND last_seq>?)',
+  'SELECT event_id FROM deliveries WHERE seat_id = +?':
+    'COVERING INDEX deliveries_by_seat (seat_id=? AND state=?)',
+  'FROM follows CROSS JOIN seats': 'PRIMARY KEY (thread_id=? AND root_id=?)',
+  'FROM loop_guards INDEXED BY loop_guards_held\n': 'SEARCH threads USING PRIMARY KEY (id=?)',
+  'ORDER BY moved DESC': 'INDEX tasks_by_move (channel_id=? AND status=?)',
+  'AND status = +? AND id < +?': 'COVERING INDEX tasks_by_status (channel_id=? AND status=? AND rowid<?)',
+  'blockers = 0 ORDER BY id': 'INDEX tasks_ready (channel_id=?)',
+  'SELECT coalesce(warn, due)': 'INDEX tasks_by_alarm',
+};
+
+test('no operation scans a table that grows, and each hot statement keeps to its index', async () => {
+  const history = await writeHistory(scratchFolder(), 1000);
+  const prepare = vi.spyOn(Database.prototype, 'prepare');
+  const hub = await startHub({ home: join(history.home, 'data'), port: 0, env: {} });
+  onTestFinished(hub.close);
+  const clientOf = (token) => createClient({ origin: hub.url, token });
+  const seat = async (as) => (await sit(hub, { folder: join(history.home, 'shop'), as })).client;
+  const seats = { behind: await seat('behind'), reader: await seat('reader'), writer: await seat('writer') };
+  const scene = {
+    ...history,
+    seats,
+    owner: clientOf(hub.token),
+    agent: clientOf(history.agents[0].key),
+    homebody: clientOf(history.agents[5].key),
+    heads: { [history.main]: 200 },
+  };
+  for (const operation of Object.values({ ...CORE, ...OTHERS })) await operation(scene);
+  const { v0 } = scene.agent;
+  const space = 'shop';
+  await v0.createTask({ space, title: 'Work', paths: ['src'] });
+  const at = { space, task: (await v0.claimNextTask({ space })).id };
+  await v0.postMessage({ ...at, body: 'On it' });
+  await v0.submitResult({ ...at, summary: 'Done' });
+  await scene.owner.v0.reviewTask({ ...at, decision: 'accept' });
+  await Promise.all([v0.getBoard({ space }), v0.listTaskFeed({ status: 'open' })]);
+
+  const statements = new Set(
+    prepare.mock.calls
+      .map(([text]) => text)
+      .filter((text) => /^\s*(SELECT|INSERT|UPDATE|DELETE|WITH)/.test(text)),
+  );
+  prepare.mockRestore();
+  const db = new Database(join(history.home, 'data/belfry.db'), { readonly: true });
+  const plans = [...statements].map((text) => {
+    const named = Object.fromEntries([...text.matchAll(/@(\w+)/g)].map(([, name]) => [name, null]));
+    const steps = db
+      .prepare(`EXPLAIN QUERY PLAN ${text}`)
+      .all(...(text.match(/\+\?/g) ?? []).map(() => null), named);
+    return { text, plan: steps.map(({ detail }: any) => detail).join('\n') };
+  });
+  db.close();
+
+  expect(plans.length).toBeGreaterThan(120);
+  // A partial index holds only what is live, such as the tasks that are claimed.
+  const scan = new RegExp(
+    `^SCAN (${GROWING})\\b(?! USING (COVERING )?INDEX (tasks_by_(holder|alarm)|attachments_unbound))`,
+    'm',
+  );
+  expect(plans.filter(({ plan }) => scan.test(plan))).toEqual([]);
+  for (const [piece, step] of Object.entries(HOT)) {
+    const found = plans.filter(({ text }) => text.includes(piece));
+    expect.soft(found.length, piece).toBeGreaterThan(0);
+    for (const { plan } of found) expect.soft(plan, piece).toContain(step);
+  }
+});

@@ -1,0 +1,136 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { newId } from '../../hub/contract/ids.ts';
+import { insertChannel } from '../../hub/core/channels/channels.ts';
+import { admit } from '../../hub/core/channels/memberships.ts';
+import { openHub } from '../../hub/core/hub.ts';
+import { issueKey } from '../../hub/core/members/keys.ts';
+import { getMember, insertMember, newMemberId, type Member } from '../../hub/core/members/members.ts';
+import { insertThread, storeMessage } from '../../hub/core/messages/storing.ts';
+import { alterThread, getThread, type Thread } from '../../hub/core/messages/threads.ts';
+import { advanceMarks } from '../../hub/core/reading/marks.ts';
+import { catchUp } from '../../hub/core/search/searcher.ts';
+import { createSeat, homeChannels, workplaceAt } from '../../hub/core/seats/projects.ts';
+import type { Seat } from '../../hub/core/seats/seats.ts';
+import { bodyOf } from './bodies.ts';
+
+// Months of work, written straight through `core`, since a million posts over HTTP would pass every budget.
+
+const CHANNELS = 200;
+const AGENTS = 32;
+const PER_THREAD = 20;
+const BATCH = 5000;
+/** It is in 50 messages, however many there are. */
+export const RARE_WORD = 'xylophonist';
+
+/** What an operation needs in order to name things in a history. */
+export interface Past {
+  home: string;
+  agents: { id: string; key: string }[];
+  /** The project's channel. It has half of the threads. */
+  main: string;
+  /** It has a tenth of the messages, each of which is unfetched mail for the seat `behind`. */
+  huge: string;
+  /** One of the many threads of 20 messages. */
+  short: string;
+}
+
+/**
+ * The Owner has read every other channel to its end, and none of the rest. One message in 100 is addressed to them,
+ * and they have dealt with all of those in what they have read. One thread in 50 is resolved.
+ */
+export async function writeHistory(home: string, size: number): Promise<Past> {
+  const data = join(home, 'data');
+  const folder = join(home, 'shop');
+  for (const path of [data, join(folder, '.git')]) mkdirSync(path, { recursive: true });
+  const hub = await openHub({
+    home: data,
+    clock: Date.now,
+    demo: false,
+    revision: '',
+    env: {},
+    connectedHarnesses: () => [],
+    report: console.error,
+  });
+  const owner = { hub, member: getMember(hub.store, hub.ownerId) };
+
+  const { agents, channels, behind, huge } = await hub.store.write(() => {
+    const place = workplaceAt(hub, folder);
+    const [seat] = ['behind', 'reader', 'writer'].map((handle) => createSeat(hub, place, handle, null)) as [
+      Seat,
+    ];
+    const [main] = homeChannels(hub, seat);
+    const agents = Array.from({ length: AGENTS }, (_, n) => {
+      const id = newMemberId();
+      insertMember(hub.store, hub.clock, {
+        id,
+        kind: 'agent',
+        handle: `agent-${n}`,
+        operator_id: hub.ownerId,
+        default_harness: 'bench',
+      });
+      admit(hub, { channelId: main, memberId: id, role: 'member' });
+      return { id, key: issueKey(hub, id, 'bench').key, member: getMember(hub.store, id) };
+    });
+    const others = Array.from({ length: CHANNELS - 2 }, (_, n) => {
+      const id = newId('ch');
+      insertChannel(hub, { id, name: `channel ${n}`, visibility: 'private', creatorId: hub.ownerId });
+      for (const agent of agents.slice(0, 2))
+        admit(hub, { channelId: id, memberId: agent.id, role: 'member' });
+      return id;
+    });
+    return {
+      agents,
+      channels: [main, ...others],
+      behind: seat.id,
+      huge: insertThread(owner, main, 'The long one'),
+    };
+  });
+  const [main = ''] = channels;
+
+  let [short, channelId, threads, inThread] = ['', main, 0, PER_THREAD];
+  function write(n: number): void {
+    const isHuge = n % 10 === 0;
+    const author = { hub, member: agents[isHuge || channelId === main ? n % 31 : n % 2]?.member as Member };
+    if (!isHuge && inThread++ === PER_THREAD) {
+      if (short && threads % 50 === 0) alterThread(owner, getThread(hub, short), { state: 'resolved' });
+      channelId = threads % 2 === 0 ? main : (channels[1 + (((threads - 1) / 2) % (CHANNELS - 2))] as string);
+      short = insertThread(author, channelId, `Thread ${threads++}`);
+      inThread = 1;
+    }
+    const to = isHuge ? [{ family: behind }] : n % 100 === 1 ? [{ family: hub.ownerId }] : [];
+    const body = n % (size / 50) === 3 ? `${RARE_WORD} ${bodyOf(n)}` : bodyOf(n);
+    const place = isHuge ? { channelId: main, threadId: huge } : { channelId, threadId: short };
+    storeMessage(
+      author,
+      place,
+      { message: newId('msg'), body, to, recipients: to, fingerprint: 'bench' },
+      [],
+    );
+  }
+  for (let start = 0; start < size; start += BATCH) {
+    await hub.store.write(() => {
+      for (let n = start; n < Math.min(start + BATCH, size); n++) write(n);
+    });
+  }
+
+  await hub.store.write(() => {
+    for (const id of channels.filter((_, index) => index % 2 === 0)) {
+      for (const thread of hub.store.all<Thread>(
+        'SELECT * FROM threads WHERE channel_id = ? AND last_seq',
+        id,
+      ))
+        advanceMarks(owner, thread.id, thread.last_seq, thread.last_seq);
+    }
+  });
+  short =
+    hub.store.value(
+      'SELECT id FROM threads WHERE channel_id = ? AND id <> ? ORDER BY last_seq DESC LIMIT 1 OFFSET 5',
+      main,
+      huge,
+    ) ?? '';
+  await catchUp(hub);
+  await hub.searcher.close();
+  hub.store.close();
+  return { home, agents: agents.map(({ id, key }) => ({ id, key })), main, huge, short };
+}

@@ -1,0 +1,35 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parentPort, workerData } from 'node:worker_threads';
+import Database from 'better-sqlite3';
+import { MAX_ARCHIVE_BYTES } from '../../contract/v0/terms.ts';
+import { ATTACHMENTS, DATABASE_FILE } from '../../store/snapshots.ts';
+import { createStore } from '../../store/store.ts';
+import { findFile } from '../attachments/attachments.ts';
+import type { Hub } from '../hub.ts';
+import { gatherArchive, isSurelyTooLarge } from './archive.ts';
+import type { ExportAnswer, ExportJob } from './exporting.ts';
+import { spaceOf } from './spaces.ts';
+
+// The script of the thread that writes an export. It reads the Space at one moment, while the hub goes on.
+
+const { home, channelId, ...addresses } = workerData as ExportJob;
+const db = new Database(join(home, DATABASE_FILE), { readonly: true });
+db.exec('BEGIN');
+// All that describing a Space asks of a hub is its store, for reading, and its address.
+const hub = { store: createStore(db), sharedOrigin: addresses.sharedOrigin } as Hub;
+
+function write(): ExportAnswer {
+  if (isSurelyTooLarge(hub, channelId)) return null;
+  const archive = gatherArchive({ hub, origin: addresses.origin }, spaceOf(hub, channelId));
+  for (const file of archive.events.flatMap(({ message }) => message?.attachments ?? [])) {
+    if (findFile(hub, file.attachment_id)?.state === 'bound')
+      file.content = readFileSync(join(home, ATTACHMENTS, file.attachment_id), 'base64');
+  }
+  const json = new TextEncoder().encode(JSON.stringify(archive));
+  return json.length > MAX_ARCHIVE_BYTES ? null : json;
+}
+
+const answer = write();
+db.close();
+parentPort?.postMessage(answer, answer ? [answer.buffer] : []);
