@@ -208,7 +208,8 @@ test(
       const { tasks } = await v0.listTasks(at);
       const reads = [
         v0.listEvents(at),
-        v0.exportSpace(at),
+        // Each export starts a thread, which takes longer than all the rest: the quick run samples them.
+        ...(EFFORT > 1 || index % 20 === 0 ? [v0.exportSpace(at)] : []),
         v0.getActivationPack(at),
         v0.listPinProposals(at),
         hub.owner.listUnread(),
