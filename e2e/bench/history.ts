@@ -36,7 +36,7 @@ export interface Past {
 }
 
 /**
- * The Owner has read every other channel to its end, and none of the rest. One message in 100 is addressed to them,
+ * The Owner has read every other channel to its end, and none of the rest. One message in 25 is addressed to them,
  * and they have dealt with all of those in what they have read. One thread in 50 is resolved.
  */
 export async function writeHistory(home: string, size: number): Promise<Past> {
@@ -98,7 +98,7 @@ export async function writeHistory(home: string, size: number): Promise<Past> {
       short = insertThread(author, channelId, `Thread ${threads++}`);
       inThread = 1;
     }
-    const to = isHuge ? [{ family: behind }] : n % 100 === 1 ? [{ family: hub.ownerId }] : [];
+    const to = isHuge ? [{ family: behind }] : n % 25 === 1 ? [{ family: hub.ownerId }] : [];
     const body = n % (size / 50) === 3 ? `${RARE_WORD} ${bodyOf(n)}` : bodyOf(n);
     const place = isHuge ? { channelId: main, threadId: huge } : { channelId, threadId: short };
     storeMessage(

@@ -1,9 +1,10 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as pause } from 'node:timers/promises';
 import { ApiError } from '../../contract/errors.ts';
 import { MIB } from '../../contract/limits.ts';
 import type { Input } from '../../contract/operations.ts';
 import type { MessageItem, ThreadItem } from '../../contract/v1/threads.ts';
 import type { Call } from '../call.ts';
+import { lastEventId } from '../events/log.ts';
 import { findMember } from '../members/members.ts';
 import { fenced, opening, plain } from './markdown.ts';
 import { itemsAfter } from './read.ts';
@@ -21,7 +22,11 @@ export async function exportThread(call: Call, input: Input<'exportThread'>): Pr
   const [index, sections]: [Buffer[], Buffer[]] = [[], []];
   let [count, bytes] = [0, 0];
 
-  for (let after = 0; ; await nextTurn()) {
+  const startedAt = lastEventId(call.hub);
+  // While others write, it leaves them the processor for a moment, and not only the event loop.
+  const giveWay = (): Promise<void> => (lastEventId(call.hub) === startedAt ? nextTurn() : pause(2));
+
+  for (let after = 0; ; await giveWay()) {
     const batch = itemsAfter(call, thread, after, BATCH, input);
     const items = batch.filter((item) => item.type !== 'message' || !item.superseded_by);
     const messages = items.filter((item) => item.type === 'message');
