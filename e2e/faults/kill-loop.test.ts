@@ -4,10 +4,9 @@ import { scratchFolder } from '../support/scratch-folder.ts';
 import { serve } from './hub-process.ts';
 import { check, openLedger, post, resend } from './ledger.ts';
 
-// For a long run: BELFRY_KILLS=200 BELFRY_SEED=2 npx vitest run e2e/faults/kill-loop
 const KILLS = Number(process.env.BELFRY_KILLS ?? 4);
 const SEED = Number(process.env.BELFRY_SEED ?? 1);
-const WRITERS = [...Array(24).fill('plain'), ...Array(4).fill('file'), 'impossible', 'impossible'];
+const WRITERS = [...Array(26).fill('plain'), 'file', 'file', 'impossible', 'impossible'];
 
 test(
   `no acknowledged write is lost or doubled over ${KILLS} kills`,
@@ -25,7 +24,9 @@ test(
     for (let repliesLeft of moments) {
       let killed = Promise.resolve();
       async function keepWriting(kind) {
-        while ((await post(ledger, hub.owner, kind)).state !== 'unknown')
+        // In a long run files go only as the kill nears, or they would spend the day's quota.
+        const kindNow = () => (kind === 'file' && repliesLeft > 3000 / KILLS ? 'plain' : kind);
+        while ((await post(ledger, hub.owner, kindNow())).state !== 'unknown')
           if (--repliesLeft === 0) killed = hub.kill();
       }
       await Promise.all(WRITERS.map(keepWriting));
@@ -41,5 +42,6 @@ test(
     expect(
       ledger.writes.filter(({ kind, state }) => (kind === 'impossible') !== (state === 'refused')),
     ).toEqual([]);
+    expect(ledger.writes.filter(({ kind }) => kind === 'file').length).toBeGreaterThan(KILLS);
   },
 );

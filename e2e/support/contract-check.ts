@@ -8,14 +8,13 @@ import { commonsError } from '../../hub/contract/v0/errors.ts';
 import { v0Operations } from '../../hub/contract/v0/operations.ts';
 import { operations } from '../../hub/contract/operations.ts';
 
-const patterns = [...Object.values<Operation>(operations), ...Object.values<Operation>(v0Operations)].map(
-  (operation) => ({
+const patterns = [...Object.values<Operation>(operations), ...Object.values<Operation>(v0Operations)]
+  // `{thread}.md` must be tried before `{thread}`.
+  .toSorted((one, other) => Number(other.path.endsWith('.md')) - Number(one.path.endsWith('.md')))
+  .map((operation) => ({
     operation,
-    path: new RegExp(
-      `^${operation.path.replace(PATH_PARAMETER, operation.path.startsWith('/v1') ? '[^/.]+' : '[^/]+')}/?$`,
-    ),
-  }),
-);
+    path: new RegExp(`^${operation.path.replace(PATH_PARAMETER, '[^/]+')}/?$`),
+  }));
 
 /** Throws unless this is a reply that the contract allows for that request. */
 export function checkReply(method: string, url: URL, status: number, bytes: Uint8Array): void {

@@ -67,7 +67,7 @@ function realPathOf(path: string): Promise<string> {
 }
 
 const PROBLEMS: Record<string, string> = {
-  ENOENT: 'there is no such file',
+  ENOENT: 'there is no such file or folder',
   EISDIR: 'is not a file',
   EEXIST: 'exists already, and is left as it is. Give another path',
 };

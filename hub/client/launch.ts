@@ -26,7 +26,8 @@ export async function launchHub(home: string, find: () => Promise<HubFile | unde
     // The hub that had the folder may have been on its way out.
     if (child.exitCode === EXIT.folderInUse) child = spawnHub(home, log);
     else if (child.exitCode !== null || child.signalCode) {
-      throw new NoHub(`The hub did not start: ${readFileSync(log, 'utf8').trim().split('\n').at(-1)}`);
+      const lastLine = readFileSync(log, 'utf8').trim().split('\n').at(-1);
+      throw new NoHub(`The hub did not start: ${lastLine?.replace(/^belfry: /, '')}`);
     }
   }
   throw new NoHub(`The hub of ${home} does not answer. Its log is ${log}.`);
