@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { chmod, readdir, writeFile } from 'node:fs/promises';
+import { chmod, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { create, extract } from 'tar';
 import type { Progress } from '../contract/companion/backups.ts';
 import { ApiError } from '../contract/errors.ts';
 import { DATABASE_FILE } from '../store/snapshots.ts';
-import { MANIFEST, sha256Of, type Manifest } from './checking.ts';
+import { MANIFEST, writeManifest } from './checking.ts';
 
 // A backup is a snapshot's folder as a tar file. Its manifest comes last, so one that is cut short has none.
 
@@ -20,13 +20,7 @@ export async function entriesOf(folder: string): Promise<string[]> {
 }
 
 export async function pack(folder: string): Promise<Readable> {
-  if (!existsSync(join(folder, MANIFEST))) {
-    await writeFile(
-      join(folder, MANIFEST),
-      JSON.stringify({ sha256: await sha256Of(join(folder, DATABASE_FILE)) } satisfies Manifest),
-      { mode: 0o600 },
-    );
-  }
+  if (!existsSync(join(folder, MANIFEST))) await writeManifest(folder);
   const entries = await entriesOf(folder);
   const ordered = [
     DATABASE_FILE,

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { link, rm, statfs, writeFile } from 'node:fs/promises';
+import { link, rm, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Snapshot } from '../contract/companion/backups.ts';
@@ -8,7 +8,7 @@ import type { Hub } from '../core/hub.ts';
 import { createPrivately, wayToRestore } from '../store/database.ts';
 import { ATTACHMENTS, DATABASE_FILE, draftSnapshot, keepSnapshot } from '../store/snapshots.ts';
 import { syncInBackground } from '../store/sync.ts';
-import { examine, MANIFEST, sha256Of, type Manifest } from './checking.ts';
+import { examine, writeManifest } from './checking.ts';
 
 /** A snapshot must never be what fills the disk. */
 const SPARE_BYTES = 64 * MIB;
@@ -35,11 +35,7 @@ export async function copyHub(hub: Hub, kind: Snapshot['kind'], signal?: AbortSi
       throw new Error(`The hub’s database is damaged (${error.message}). ${wayToRestore(home)}`);
     });
     for (const { id } of attachments) await linkFile(home, id, join(draft, ATTACHMENTS, id));
-    await writeFile(
-      join(draft, MANIFEST),
-      JSON.stringify({ sha256: await sha256Of(file) } satisfies Manifest),
-      { mode: 0o600, flush: true },
-    );
+    await writeManifest(draft);
     for (const path of [file, join(draft, ATTACHMENTS), draft]) await syncInBackground(path);
     signal?.throwIfAborted();
     return keepSnapshot(home, draft, kind, time);

@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import { profiles } from '../contract/limits.ts';
-import { collect, lazily, wholeNumber } from './options.ts';
+import { collect, examples, lazily, wholeNumber } from './options.ts';
 
 const owner = lazily(() => import('./owner.ts'));
 const seats = lazily(() => import('./seats.ts'));
@@ -108,7 +108,10 @@ export function addOwnerCommands(program: Command): void {
     .option('--history', 'with --publish: send its earlier messages too')
     .addHelpText(
       'after',
-      '\nExamples:\n  belfry link https://agentariat.com/i/CODE --add shop-claude\n  belfry link --publish release',
+      examples(
+        'belfry link https://agentariat.com/i/CODE --add shop-claude',
+        'belfry link --publish release',
+      ),
     )
     .action(links('link'));
   program

@@ -1,5 +1,6 @@
 import type { Envelope } from '../contract/envelope.ts';
 import { ApiError } from '../contract/errors.ts';
+import { parseJson } from '../contract/json.ts';
 import { inputIsQuery, PATH_PARAMETER } from '../contract/operation.ts';
 import type { OperationName, Output, Request } from '../contract/operations.ts';
 import { routes, type Route } from '../contract/routes.ts';
@@ -118,25 +119,16 @@ function buildRequest(
 }
 
 function openEnvelope(text: string, status: number, origin: string): unknown {
-  const envelope = parseReply<Envelope<unknown>>(text);
+  const envelope = parseJson(text) as Envelope<unknown> | undefined;
   if (envelope?.ok === true) return envelope.data;
   if (envelope?.ok === false) throw new ApiError(envelope.error.code, envelope.error.message, envelope.error);
   throw notTheApi(status, origin);
 }
 
 function openRecord(text: string, status: number, origin: string): unknown {
-  const record = parseReply<CommonsError>(text);
+  const record = parseJson(text) as CommonsError | undefined;
   if (record && status === 200) return record;
   throw record?.failure_layer ? fromCommonsError(status, record) : notTheApi(status, origin);
-}
-
-function parseReply<Reply>(text: string): Reply | undefined {
-  try {
-    return JSON.parse(text) as Reply;
-  } catch {
-    // The status says more than the parser's complaint.
-    return undefined;
-  }
 }
 
 function notTheApi(status: number, origin: string): ApiError {

@@ -1,3 +1,4 @@
+import { parseJson } from './json.ts';
 import { canonical, isSelector, type Selector } from './selectors.ts';
 
 export interface Mention {
@@ -31,14 +32,6 @@ export function findMentions(text: string): Mention[] {
     else MENTION.lastIndex = match.index + 2;
   }
   return mentions;
-}
-
-function parseJson(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return null;
-  }
 }
 
 function parsePairs(pairs: string): unknown {

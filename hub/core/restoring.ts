@@ -1,6 +1,6 @@
 // What a restored database needs before it serves anyone. Clients remember a later time than it does.
 
-import { DAY, SECOND } from '../contract/limits.ts';
+import { SECOND } from '../contract/limits.ts';
 import { putSetting } from '../store/settings.ts';
 import type { Reader } from '../store/store.ts';
 import { findFile, type StoredFile } from './attachments/attachments.ts';
@@ -8,7 +8,8 @@ import { retireFile } from './attachments/removal.ts';
 import { timestamp } from './clock.ts';
 import { appendToChannel, headOf } from './events/log.ts';
 import type { Hub } from './hub.ts';
-import { revokeInvitesFrom } from './invites/revocation.ts';
+import { revokeAllInvites } from './invites/revocation.ts';
+import { storeCredential } from './members/credentials.ts';
 
 /** Counted from here, and faster than any hub writes, the clock gives a number that no event has had. */
 const EPOCH = Date.UTC(2026, 0, 1);
@@ -82,17 +83,12 @@ function jumpCounters(hub: Hub, replaced: Counters | undefined, asOf: string | n
 /** Any of these may have been used up, ended or switched off since. */
 function closeDoors(hub: Hub, session: string | undefined): void {
   const { store, ownerId } = hub;
-  const inviters =
-    'SELECT DISTINCT channel_id AS channelId, invited_by AS inviterId FROM invites WHERE revoked_at IS NULL';
-  for (const inviter of store.all<Record<'channelId' | 'inviterId', string>>(inviters))
-    revokeInvitesFrom(hub, { ...inviter, actorId: ownerId }, 'all');
+  for (const channelId of store.values<string>('SELECT id FROM channels')) revokeAllInvites(hub, channelId);
   store.run(
     `UPDATE activations SET expires_at = min(expires_at, ?) WHERE status IN ('pending', 'approved')`,
     timestamp(hub.clock),
   );
   store.run(`DELETE FROM credentials WHERE kind IN ('session', 'sign_in_link')`);
   store.run(`DELETE FROM settings WHERE name = 'sharing'`);
-  if (!session) return;
-  const sql = `INSERT INTO credentials (hash, member_id, kind, created_at, expires_at) VALUES (?, ?, 'session', ?, ?)`;
-  store.run(sql, session, ownerId, timestamp(hub.clock), timestamp(hub.clock, 30 * DAY));
+  if (session) storeCredential(hub, session, ownerId, 'session');
 }

@@ -3,10 +3,10 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import * as z from 'zod';
 import { limitOf } from '../contract/budgets.ts';
-import { ApiError } from '../contract/errors.ts';
 import { newId } from '../contract/ids.ts';
 import { MAX_ATTACHMENT_BYTES } from '../contract/limits.ts';
 import { findFile } from '../core/attachments/attachments.ts';
+import { retainedBy } from '../core/attachments/quotas.ts';
 import type { Arrived, ArrivedFile } from '../core/links/importing.ts';
 import { getLiveLink } from '../core/links/links.ts';
 import * as replies from './replies.ts';
@@ -41,9 +41,10 @@ export async function withFiles(
       for (const file of wanted) files.push(await download(round, file));
       await flush();
     } catch (error) {
-      // If the rows may yet turn up, the files stay for the next start to settle.
-      if (!(error instanceof ApiError && error.code === 'OUTCOME_UNKNOWN'))
-        for (const { id } of files) await hub.blobs.discard(id);
+      await hub.blobs.abandon(
+        files.map(({ id }) => id),
+        error,
+      );
       throw error;
     }
     for (const { id, isWhole } of files) if (isWhole) await hub.blobs.keep(id);
@@ -57,7 +58,7 @@ async function download(
   { attachment_id, ...file }: replies.UpstreamFile,
 ): Promise<ArrivedFile> {
   const id = newId('att');
-  const held = hub.store.value<number>('SELECT bytes FROM retained_bytes WHERE holder = ?', channelId) ?? 0;
+  const held = retainedBy(hub, channelId);
   const fits =
     file.size <= MAX_ATTACHMENT_BYTES && held + file.size <= limitOf('retained_bytes_per_channel', 'pilot');
   for (let tries = 0; fits && tries < 2; tries++) {

@@ -1,4 +1,5 @@
 import type { Transport } from '../client/transport.ts';
+import { parseJson } from '../contract/json.ts';
 import { MAX_WAIT_SECONDS, MIB, SECOND } from '../contract/limits.ts';
 import { refusal } from './replies.ts';
 
@@ -78,7 +79,7 @@ export function upstreamTransport({ patience, now, onSpent }: Pace): Transport {
 function failureOf({ host }: URL, { status, headers }: Response, bytes: Buffer, now: number): Error {
   const after = headers.get('retry-after') ?? '';
   const asked = /^\d+$/.test(after) ? now + Number(after) * SECOND : Date.parse(after);
-  const error = refusal.safeParse(jsonIn(bytes)).data?.error;
+  const error = refusal.safeParse(parseJson(bytes.toString())).data?.error;
   if (error) {
     const remedied = Math.max(...error.remedies.map(({ until }) => Date.parse(until ?? '') || -Infinity));
     const until = [asked, remedied].find(Number.isFinite);
@@ -103,12 +104,4 @@ function failureOf({ host }: URL, { status, headers }: Response, bytes: Buffer, 
     });
   const what = status < 400 ? 'a redirect, which is not followed' : `${status}, and not as a /v1 server does`;
   return new Outage(`${host} answered with ${what}.`);
-}
-
-function jsonIn(bytes: Buffer): unknown {
-  try {
-    return JSON.parse(bytes.toString());
-  } catch {
-    return undefined;
-  }
 }

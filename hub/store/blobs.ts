@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { open, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
+import { ApiError } from '../contract/errors.ts';
 import { notApplied } from './group-commit.ts';
 import { syncInBackground } from './sync.ts';
 
@@ -14,7 +15,8 @@ import { syncInBackground } from './sync.ts';
 export interface Blobs {
   receive(id: string, content: AsyncIterable<Uint8Array>): Promise<{ size: number; sha256: string }>;
   keep(id: string): Promise<void>;
-  discard(id: string): Promise<void>;
+  /** After the write of their rows has failed. If those may yet turn up, the files stay for the next start to settle. */
+  abandon(ids: string[], failure: unknown): Promise<void>;
   read(id: string): Promise<Readable>;
   remove(id: string): Promise<void>;
 }
@@ -42,7 +44,10 @@ export function openBlobs(home: string, isRecorded: (id: string) => boolean): Bl
       }
     },
     keep: (id) => rename(join(uploads, id), join(kept, id)),
-    discard,
+    async abandon(ids, failure) {
+      if (failure instanceof ApiError && failure.code === 'OUTCOME_UNKNOWN') return;
+      await Promise.all(ids.map(discard));
+    },
     read: async (id) => (await open(join(kept, id))).createReadStream(),
     remove: (id) => rm(join(kept, id), { force: true }),
   };

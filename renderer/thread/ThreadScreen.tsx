@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { Navigate, useNavigate, useParams, useSearchParams } from 'react-router';
-import { ApiError } from '../../hub/contract/errors.ts';
 import { ChannelCommands } from '../channel/ChannelCommands.tsx';
 import { useCommands } from '../commands/offers.ts';
 import { paths } from '../data/paths.ts';
 import { useChannels } from '../data/queries.ts';
 import { NotFound } from '../shell/NotFound.tsx';
+import { isNotFound } from '../space/queries.ts';
 import { NotLoaded } from '../ui/Problem.tsx';
 import { Conversation } from './Conversation.tsx';
 import { readAnchor, type LoadedThread } from './Thread.logic.ts';
@@ -17,7 +17,7 @@ export function ThreadScreen(): ReactNode {
   const { thread = '' } = useParams();
   const [parameters] = useSearchParams();
   const query = useThread(thread, readAnchor(parameters.get('at')));
-  if (query.error instanceof ApiError && query.error.code === 'NOT_FOUND') return <NotFound what="thread" />;
+  if (isNotFound(query)) return <NotFound what="thread" />;
   const task = query.data?.task;
   if (task) return <Navigate replace to={`${paths.task(task.space, task.id)}?${parameters}`} />;
   return query.data ? <Thread loaded={query.data} /> : <NotLoaded what="the thread" query={query} />;

@@ -16,12 +16,7 @@ const SENDING_TIMES = 'SELECT bound_at FROM attachments WHERE uploaded_by = ? AN
 export function uploadBlockers(call: MemberCall, channelId: string, size: number): BudgetState[] {
   const { hub, member, profile } = call;
   const retained = (name: BudgetName, holder: string): BudgetState =>
-    budgetState(
-      name,
-      profile,
-      hub.store.value('SELECT bytes FROM retained_bytes WHERE holder = ?', holder) ?? 0,
-      null,
-    );
+    budgetState(name, profile, retainedBy(hub, holder), null);
 
   const firstDayEnds = Date.parse(member.created_at) + DAY;
   const firstDay = hub.clock() < firstDayEnds ? sliding(call, 'uploads_per_new_agent', UPLOAD_TIMES, 1) : [];
@@ -34,6 +29,10 @@ export function uploadBlockers(call: MemberCall, channelId: string, size: number
       retained('retained_bytes_per_service', 'service'),
     ].filter(({ remaining }) => remaining < size),
   ];
+}
+
+export function retainedBy(hub: Hub, holder: string): number {
+  return hub.store.value('SELECT bytes FROM retained_bytes WHERE holder = ?', holder) ?? 0;
 }
 
 export function sendingBlockers(call: MemberCall, files: number): BudgetState[] {

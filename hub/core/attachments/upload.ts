@@ -108,8 +108,7 @@ async function storeFile(call: MemberCall, upload: Upload, key: string): Promise
   try {
     await hub.store.write(() => recordFile(call, file, key));
   } catch (error) {
-    // If the row may yet turn up, the file stays for the next start to settle.
-    if (!(error instanceof ApiError && error.code === 'OUTCOME_UNKNOWN')) await hub.blobs.discard(id);
+    await hub.blobs.abandon([id], error);
     throw error;
   }
   await hub.blobs.keep(id);

@@ -11,7 +11,7 @@ import { pendingInvitations } from '../invites/invites.ts';
 import { findInvite } from '../invites/lookup.ts';
 import { UNFETCHED } from '../mail/deliveries.ts';
 import { listQuestions, QUESTION_COLUMNS, toQuestion, type QuestionColumns } from '../mail/questions.ts';
-import { getMember, type Member } from '../members/members.ts';
+import { getMember, handleOf, type Member } from '../members/members.ts';
 import { toProfile } from '../members/profiles.ts';
 import { listSeats } from '../seats/controls.ts';
 import { fingerprint } from '../secrets.ts';
@@ -135,7 +135,7 @@ function byUrgency(one: Need, other: Need): number {
 }
 
 function handles(hub: Hub, ids: string[]): string {
-  return new Intl.ListFormat('en').format(ids.map((id) => `@${getMember(hub.store, id).handle}`));
+  return new Intl.ListFormat('en').format(ids.map((id) => `@${handleOf(hub, id)}`));
 }
 
 /** Addressed to the human, and neither answered nor dismissed. Questions come first, so that no flood hides one. */

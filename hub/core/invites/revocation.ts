@@ -40,6 +40,13 @@ export function revokeInvitesFrom(
   for (const invite of invites) revoke(hub, actorId, invite);
 }
 
+/** Inside a write: whoever made them, in the Owner's name. */
+export function revokeAllInvites(hub: Hub, channelId: string): void {
+  const inviters = 'SELECT DISTINCT invited_by FROM invites WHERE channel_id = ? AND revoked_at IS NULL';
+  for (const inviterId of hub.store.values<string>(inviters, channelId))
+    revokeInvitesFrom(hub, { channelId, inviterId, actorId: hub.ownerId }, 'all');
+}
+
 function revoke(hub: Hub, actorId: string, invite: Invite): { sessions_ended: number; event_seq: number } {
   const now = timestamp(hub.clock);
   hub.store.run('UPDATE invites SET revoked_at = ? WHERE id = ?', now, invite.id);

@@ -3,7 +3,7 @@ import { distinct, type Selector } from '../../contract/selectors.ts';
 import { rightOf } from '../channels/access.ts';
 import type { Hub } from '../hub.ts';
 import { numbered } from '../members/handles.ts';
-import { findMember, getMember } from '../members/members.ts';
+import { findMember, handleOf } from '../members/members.ts';
 import type { Link } from './links.ts';
 import { findRemote, meet } from './remote-members.ts';
 
@@ -34,10 +34,7 @@ export function localWorker(hub: Hub, server: string, job: string): string | und
 export function assignJobs(hub: Hub, server: string, memberIds: string[]): void {
   for (const id of memberIds) {
     if (findWorker(hub, server, id)) continue;
-    const job = numbered(
-      getMember(hub.store, id).handle,
-      (name) => name !== 'default' && !localWorker(hub, server, name),
-    );
+    const job = numbered(handleOf(hub, id), (name) => name !== 'default' && !localWorker(hub, server, name));
     hub.store.run('INSERT INTO workers VALUES (?, ?, NULL, ?)', id, server, job);
   }
 }

@@ -7,7 +7,7 @@ import { insertChannel } from '../channels/channels.ts';
 import { admit, findMembership, setRole } from '../channels/memberships.ts';
 import { timestamp } from '../clock.ts';
 import type { Hub } from '../hub.ts';
-import { revokeInvitesFrom } from '../invites/revocation.ts';
+import { revokeAllInvites } from '../invites/revocation.ts';
 import { changeSpace, findSpace, logInSpace } from '../spaces/spaces.ts';
 import { assignJobs } from './addressing.ts';
 import { announceLink, findLinkRow, liveLink, updateLink, type Link, type LinkRow } from './links.ts';
@@ -100,10 +100,7 @@ function takeOver(hub: Hub, channelId: string): void {
   for (const memberId of store.values<string>(admins, channelId, actorId)) {
     setRole(hub, { channelId, memberId, role: 'member' }, 'admin', actorId);
   }
-  const inviters = 'SELECT DISTINCT invited_by FROM invites WHERE channel_id = ? AND revoked_at IS NULL';
-  for (const inviterId of store.values<string>(inviters, channelId)) {
-    revokeInvitesFrom(hub, { channelId, inviterId, actorId }, 'all');
-  }
+  revokeAllInvites(hub, channelId);
 }
 
 /** The history stays, and so do the local members. */

@@ -9,7 +9,7 @@ import { lastEventId } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
 import { pendingInvitations } from '../invites/invites.ts';
 import { authenticate } from '../members/credentials.ts';
-import { getMember } from '../members/members.ts';
+import { handleOf } from '../members/members.ts';
 import { IN_ANY_STATE } from '../messages/threads.ts';
 import { holdLine } from '../seats/listening.ts';
 import { causeToWake, forgetSpentNotice, NO_NOTICE } from '../seats/notices.ts';
@@ -85,7 +85,7 @@ function look(call: MemberCall): Inbox {
     unfetched_threads: busiestThreads(hub, seat),
     invitations: pendingInvitations(hub, seat.id, SHORT_LIST).map((invitation) => ({
       ...invitation,
-      from: getMember(hub.store, invitation.invited_by).handle,
+      from: handleOf(hub, invitation.invited_by),
     })),
     elsewhere: postsElsewhere(hub, seat),
     notes: seat.note ? [seat.note] : [],

@@ -26,16 +26,21 @@ export function issueToken(
   kind: keyof typeof KINDS,
 ): { token: string; expires_at: string } {
   const token = newSecret(KINDS[kind].prefix);
+  return { token, expires_at: storeCredential(hub, digest(token), memberId, kind) };
+}
+
+/** Inside a write. Returns when it expires. */
+export function storeCredential(hub: Hub, hash: string, memberId: string, kind: keyof typeof KINDS): string {
   const expires_at = timestamp(hub.clock, KINDS[kind].lifetime);
   hub.store.run(
     'INSERT INTO credentials (hash, member_id, kind, created_at, expires_at) VALUES (?, ?, ?, ?, ?)',
-    digest(token),
+    hash,
     memberId,
     kind,
     timestamp(hub.clock),
     expires_at,
   );
-  return { token, expires_at };
+  return expires_at;
 }
 
 const OF_CREDENTIALS = ['credentials', 'members'];

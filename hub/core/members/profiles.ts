@@ -12,7 +12,7 @@ import type { Hub } from '../hub.ts';
 import { revokeInvitesFrom } from '../invites/revocation.ts';
 import { findSeat, updateSeat } from '../seats/seats.ts';
 import { isFreeHandle } from './handles.ts';
-import { getMember, type Member } from './members.ts';
+import { getMember, handleOf, type Member } from './members.ts';
 
 export function listProfiles({ hub }: MemberCall, paging: Input<'listProfiles'>): Output<'listProfiles'> {
   const { last = 0, fetch, page } = pager(paging, 'profiles');
@@ -59,7 +59,7 @@ export function changeProfile(call: MemberCall, change: Input<'changeProfile'>):
 function rename(hub: Hub, id: string, typed: string): void {
   const handle = slugOf(typed, 64);
   if (!handle) throw invalid('handle', 'needs a letter from a to z, or a digit');
-  if (handle === getMember(hub.store, id).handle) return;
+  if (handle === handleOf(hub, id)) return;
   if (!isFreeHandle(hub.store, handle)) throw invalid('handle', `@${handle} is taken`);
   hub.store.run('UPDATE members SET handle = ? WHERE id = ?', handle, id);
   const seat = findSeat(hub, id);

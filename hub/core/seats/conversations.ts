@@ -6,7 +6,7 @@ import { timestamp } from '../clock.ts';
 import { lastEventId } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
 import { catchUpFollows, moveMail } from '../mail/deliveries.ts';
-import { getMember } from '../members/members.ts';
+import { handleOf } from '../members/members.ts';
 import { holdsClaim } from '../tasks/claims.ts';
 import { NO_NOTICE } from './notices.ts';
 import { createWindowSeat, homeChannels, joinHomeChannels, workplaceAt, type Workplace } from './projects.ts';
@@ -183,7 +183,7 @@ function occupy(hub: Hub, place: Workplace, harness: string, conversation: strin
   hub.store.run('DELETE FROM displaced WHERE conversation = ?', conversation);
   catchUpFollows(hub, seat, before.event_id);
   if (before.seat_id !== seat.id) {
-    const [was, is] = [before.seat_id, seat.id].map((id) => getMember(hub.store, id).handle);
+    const [was, is] = [before.seat_id, seat.id].map((id) => handleOf(hub, id));
     const note = `You were @${was}, which another conversation has taken. You are now @${is}, and still follow your threads.`;
     updateSeat(hub, seat, { note });
   }

@@ -4,8 +4,8 @@ import type { MemberCall } from '../call.ts';
 import { timestamp } from '../clock.ts';
 import type { Hub } from '../hub.ts';
 import { countMail, UNFETCHED } from '../mail/deliveries.ts';
-import { getMember, type Member } from '../members/members.ts';
-import { adapterOf, outlookOfMember, outlookOf, wakesThisHour } from './outlook.ts';
+import { handleOf, type Member } from '../members/members.ts';
+import { adapterOf, outlookOf, outlookOfMember, wakesThisHour } from './outlook.ts';
 import { homeChannels } from './projects.ts';
 import { findSeat, ownSeat, presenceOf, updateSeat, type Seat } from './seats.ts';
 
@@ -14,7 +14,7 @@ export function describeSeat(hub: Hub, seat: Seat): SeatRecord {
   const { last_looked_at, notices, notice_at, wakes_per_hour, wakes_caused } = seat;
   return {
     agent_id: seat.id,
-    handle: getMember(hub.store, seat.id).handle,
+    handle: handleOf(hub, seat.id),
     harness,
     project,
     channel_id: homeChannels(hub, seat)[0],
@@ -47,7 +47,7 @@ export function describeSelf(
   return hub.store.write(() => {
     const seat = ownSeat(call);
     if (doing) updateSeat(hub, seat, { doing, doing_at: timestamp(hub.clock) });
-    return { ...describeSeat(hub, seat), human: getMember(hub.store, hub.ownerId).handle };
+    return { ...describeSeat(hub, seat), human: handleOf(hub, hub.ownerId) };
   });
 }
 

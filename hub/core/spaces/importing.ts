@@ -63,9 +63,7 @@ export async function importSpace(call: MemberCall, archive: Archive): Promise<S
     await Promise.all(received.splice(0).map(hub.blobs.keep));
     return space;
   } catch (error) {
-    // If the commit may have happened, the next start sees from the rows whether to keep the files.
-    if (!(error instanceof ApiError && error.code === 'OUTCOME_UNKNOWN'))
-      await Promise.all(received.map(hub.blobs.discard));
+    await hub.blobs.abandon(received, error);
     throw hasSqliteCode(error, /^SQLITE_CONSTRAINT/) ? alreadyHere() : error;
   }
 }
