@@ -32,6 +32,8 @@ test('another server’s invitation becomes a link on confirmation; posts wait o
   await page.getByRole('textbox').fill('Hello back, @far.remote');
   await page.keyboard.press('Control+Enter');
   await expectPage(page.getByRole('list', { name: 'Delivery' })).toHaveText('Waiting to leave this computer');
+  await expectPage(page.getByRole('textbox')).toHaveValue('');
+  await expectPage(page.getByRole('listbox')).toHaveCount(0);
   await audit(page);
 
   await page.getByRole('main').getByRole('link', { name: 'release' }).click();

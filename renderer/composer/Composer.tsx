@@ -64,7 +64,7 @@ export function Composer({
   const ownInput = useRef<HTMLTextAreaElement>(null);
   const input = ref ?? ownInput;
   const { body, files } = useStore(store);
-  const completion = useCompletion(input, channelId, (text) => editDraft(store, { body: text }));
+  const completion = useCompletion(input, channelId, body, (text) => editDraft(store, { body: text }));
   const uploads = useUploads(store, channelId);
   const filesHeld = useIncomingFiles(input, attach);
 

@@ -20,21 +20,23 @@ interface Completion {
 export function useCompletion(
   input: RefObject<HTMLTextAreaElement | null>,
   channelId: string,
+  body: string,
   onEdit: (body: string) => void,
 ): Completion {
   const id = useId();
   const { me, profiles } = useDirectory();
   const members = useMembers(channelId).data ?? [];
-  const [typing, setTyping] = useState<ReturnType<typeof handleAt>>(null);
+  // Where the last keystroke left it, until the list is dismissed.
+  const [caret, setCaret] = useState<number | null>(null);
   const [steps, setSteps] = useState(0);
 
+  const typing = caret === null ? null : handleAt(body, caret);
   const others = members.flatMap(({ agent_id }) => (agent_id !== me && profiles.get(agent_id)) || []);
   const found = typing ? completions(typing.typed, others) : [];
   const active = found.at(steps % found.length);
 
   function follow(): void {
-    const box = input.current;
-    setTyping(box && handleAt(box.value, box.selectionStart));
+    setCaret(input.current?.selectionStart ?? null);
     setSteps(0);
   }
 
@@ -42,7 +44,7 @@ export function useCompletion(
     if (!input.current || !typing) return;
     input.current.setRangeText(`@${handle} `, typing.start, typing.end, 'end');
     onEdit(input.current.value);
-    setTyping(null);
+    setCaret(null);
   }
 
   function press(stroke: string): boolean {
@@ -50,7 +52,7 @@ export function useCompletion(
     if (stroke === 'ArrowDown') setSteps(steps + 1);
     else if (stroke === 'ArrowUp') setSteps(steps - 1);
     else if (stroke === 'Enter' || stroke === 'Tab') choose(active);
-    else if (stroke === 'Escape') setTyping(null);
+    else if (stroke === 'Escape') setCaret(null);
     else return false;
     return true;
   }
@@ -62,7 +64,7 @@ export function useCompletion(
       'aria-autocomplete': 'list',
       'aria-controls': active && id,
       'aria-activedescendant': active && `${id}-${active.agent_id}`,
-      onBlur: () => setTyping(null),
+      onBlur: () => setCaret(null),
       // The caret has moved.
       onSelect: ({ currentTarget: box }) => {
         if (typing && handleAt(box.value, box.selectionStart)?.typed !== typing.typed) follow();
