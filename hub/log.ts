@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { MIB, MINUTE } from './contract/limits.ts';
 
 const MOST_BYTES = MIB;
-const SECRETS = /\b(sk_commons|whsec|poll|run|seat|b[tsl])_[\w+/=-]{20,}/g;
+const SECRETS = /\b(sk_commons|whsec|poll|run|seat|hi|b[tsle])_[\w+/=-]{20,}/g;
 
 /** An error's name, words and place, and never its other fields, which can hold a request or a reply. */
 function describe(error: unknown): string {

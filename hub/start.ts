@@ -32,6 +32,7 @@ export interface StartOptions {
   /** Opens the shared listener for this run. */
   shared?: SharingSettings;
   demo?: boolean;
+  secretKey?: string;
   env?: NodeJS.ProcessEnv;
   clock?: Clock;
   /** How many milliseconds another server may take to answer. */
@@ -91,6 +92,7 @@ async function serve(options: StartOptions, lasting: Lasting): Promise<RunningHu
       home,
       clock,
       demo,
+      secretKey: options.secretKey,
       revision: revision(),
       env,
       // Work in the background fails once the store has closed under it, and is done again at the next start.

@@ -3,11 +3,13 @@ import { createRoot } from 'react-dom/client';
 import { openSession } from './data/session.ts';
 import { followTheme } from './settings/theme.ts';
 import { App } from './shell/App.tsx';
+import { watchArrivals } from './team/arrival.ts';
 import { refuseStrayDrops } from './ui/files.ts';
 import './styles/app.css';
 
 followTheme();
 refuseStrayDrops();
+watchArrivals();
 openSession();
 
 const root = document.getElementById('root');

@@ -41,7 +41,7 @@ export interface Desk {
   stopHub: (signal?: NodeJS.Signals) => Promise<void>;
 }
 
-export function openDesk(): Desk {
+export function openDesk(more: NodeJS.ProcessEnv = {}): Desk {
   const home = scratchFolder();
   const data = join(home, 'Belfry data');
   const bin = join(home, 'bin');
@@ -53,6 +53,7 @@ export function openDesk(): Desk {
     BELFRY_HOME: data,
     BELFRY_SYSTEM_PATH: '',
     NODE_DISABLE_COMPILE_CACHE: '1',
+    ...more,
   };
 
   function repository(path: string): string {

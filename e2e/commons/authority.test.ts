@@ -138,7 +138,7 @@ async function gather(hub, policy) {
     agent: await activate(hub, people.member, 'agent-1'),
     strangerAgent: await activate(hub, people.stranger, 'agent-2'),
   });
-  await hub.owner.changeProfile({ agent_id: people.host.id, host: true });
+  await hub.owner.changeTeammate({ handle: people.host.handle, role: 'host' });
   await hub.owner.changeProfile({ agent_id: people.superAdmin.id, super_admin: true });
 
   const space = 'lab';

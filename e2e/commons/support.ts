@@ -17,13 +17,13 @@ export interface Person {
   v0: V0Client;
 }
 
-async function personOf(hub: ScratchHub, token: string): Promise<Person> {
+export async function personOf(hub: ScratchHub, token: string): Promise<Person> {
   const client = hub.client(token);
   const { agent_id: id, handle } = await client.v0.getMe();
   return { id, handle, token, client, v0: client.v0 };
 }
 
-/** The API cannot make a human, so this does it through `core` while the hub is stopped. */
+/** A human signs up by email, which takes a team hub. This makes some through `core` while the hub is stopped. */
 export async function addHumans<const Handles extends string[]>(
   hub: ScratchHub,
   ...handles: Handles

@@ -12,6 +12,7 @@ import { v0Operations } from '../../hub/contract/v0/operations.ts';
 import { openRoom } from '../api/support.ts';
 import { openLab, PIXEL } from '../commons/support.ts';
 import { script } from '../companion/support.ts';
+import { deliver, WITH_GIT } from '../repository/support.ts';
 import { checkReply } from '../support/contract-check.ts';
 import { startScratchHub } from '../support/hub.ts';
 import { EFFORT, fromSchema, SEED } from './values.ts';
@@ -25,6 +26,9 @@ const OUTWARD = [
   'startSharing',
   'restoreSnapshot',
   'takeSnapshot',
+  'seedRepository',
+  'startTeam',
+  'createConnection',
   'createWebhook',
   'createInboxWebhook',
 ];
@@ -42,6 +46,27 @@ async function populate(hub) {
     await lab.add({ assignee: 'ada' }),
     await lab.submitted(),
     await lab.submitted(),
+    await lab.add({ kind: 'repository_change' }),
+  ];
+  const sha = await deliver(hub, ada, tasks[4], { 'README.md': 'Hello' });
+  await owner.v0.createConnection({
+    space,
+    name: 'self',
+    origin: hub.url,
+    secret: 'not-a-real-key',
+    attach: { type: 'header', name: 'x-key' },
+    may_ask: true,
+  });
+  const { id: grant } = await owner.v0.createGrant({
+    space,
+    connection: 'self',
+    member: 'ada',
+    methods: ['GET'],
+    path: '/docs',
+  });
+  const tickets = [
+    await ada.v0.requestTicket({ space, connection: 'self', path: '/docs' }),
+    await ada.v0.requestTicket({ space, connection: 'self', path: '/nowhere' }),
   ];
   const root = await ada.v0.postMessage({ space, body: 'Hello @bo' });
   const { id: resource } = await ada.v0.createResource({ space, name: 'Plan', content: 'Text' });
@@ -79,6 +104,12 @@ async function populate(hub) {
     'folder|codex_home': [hub.home],
     'status|type': ['open', 'message_posted', 'pending'],
     image: [PIXEL],
+    sha: [sha],
+    path: ['README.md', '/docs', '/docs/../v0'],
+    connection: ['self'],
+    grant: [grant],
+    ticket: tickets.map(({ id }) => id),
+    'method|methods': ['GET', 'POST'],
   };
   return {
     known: (field) => Object.entries(known).find(([fields]) => fields.split('|').includes(field))?.[1],
@@ -95,7 +126,7 @@ test.for([0, 1, 2, 3])(
   { timeout: EFFORT * 120_000 },
   async (part) => {
     const now = Date.now();
-    await using hub = await startScratchHub({ clock: () => now });
+    await using hub = await startScratchHub({ clock: () => now, ...WITH_GIT });
     const { known, tokens, root } = await populate(hub);
     const { token: seatToken } = await hub.owner.takeSeat({ folder: join(hub.home, 'shop'), as: 'seat' });
     const database = new Database(join(hub.home, 'belfry.db'), { readonly: true });

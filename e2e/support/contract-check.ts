@@ -13,7 +13,7 @@ const patterns = [...Object.values<Operation>(operations), ...Object.values<Oper
   .toSorted((one, other) => Number(other.path.endsWith('.md')) - Number(one.path.endsWith('.md')))
   .map((operation) => ({
     operation,
-    path: new RegExp(`^${operation.path.replace(PATH_PARAMETER, '[^/]+')}/?$`),
+    path: new RegExp(`^${operation.path.replace('{path}', '.+').replace(PATH_PARAMETER, '[^/]+')}/?$`),
   }));
 
 /** Throws unless this is a reply that the contract allows for that request. */

@@ -7,6 +7,8 @@ import { SECOND } from '../../hub/contract/limits.ts';
 import { startHub, type RunningHub, type StartOptions } from '../../hub/start.ts';
 import { checkedTransport } from './contract-check.ts';
 
+export const SECRET_KEY = 'a key that only these tests use, ever';
+
 export interface Agent {
   id: string;
   token: string;
@@ -38,8 +40,14 @@ export async function startScratchHub(options: Partial<StartOptions> = {}): Prom
   const home = await mkdtemp(join(tmpdir(), 'belfry-test-'));
   let ahead = 0;
   const now = (): number => Date.now() + ahead;
-  const env = { HOME: home, PATH: '', BELFRY_SYSTEM_PATH: '' };
-  const first = await startHub({ home, port: 0, clock: now, env, ...options });
+  // With a key of its own, it never asks the computer's keychain.
+  const usual = {
+    home,
+    clock: now,
+    env: { HOME: home, PATH: '', BELFRY_SYSTEM_PATH: '' },
+    secretKey: SECRET_KEY,
+  };
+  const first = await startHub({ ...usual, port: 0, ...options });
   const { origin, port } = new URL(first.url);
   let running: RunningHub | undefined = first;
 
@@ -69,7 +77,7 @@ export async function startScratchHub(options: Partial<StartOptions> = {}): Prom
     advance: (milliseconds) => void (ahead += milliseconds),
     stop,
     resume: async () => {
-      running = await startHub({ home, clock: now, env, ...options, port: Number(port) });
+      running = await startHub({ ...usual, ...options, port: Number(port) });
     },
     [Symbol.asyncDispose]: async () => {
       await stop();

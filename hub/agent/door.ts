@@ -7,6 +7,7 @@ import { ApiError } from '../contract/errors.ts';
 import type { HubFile } from '../contract/hub-file.ts';
 import { SECOND } from '../contract/limits.ts';
 import type { Output, Request } from '../contract/operations.ts';
+import type { Pass } from './git.ts';
 
 /** An agent's way to the hub, for the CLI and the MCP server alike. */
 export interface Door {
@@ -21,11 +22,13 @@ export interface Door {
 /** The files that an agent may send and save, given the top of its worktree. */
 export interface Files {
   read(path: string, worktree: string): Promise<Uint8Array<ArrayBuffer>>;
+  /** The whole path, if something may be put there. */
+  place(path: string, worktree: string): Promise<string>;
   /** Never overwrites. Returns the whole path. */
   save(path: string, worktree: string, bytes: Uint8Array): Promise<string>;
 }
 
-export type Seated = Omit<Output<'takeSeat'>, 'token'> & { client: Client };
+export type Seated = Omit<Output<'takeSeat'>, 'token'> & { client: Client; pass: Pass };
 
 const TRIES = 5;
 
@@ -35,7 +38,8 @@ const RESTART = 3 * SECOND;
 /** The Owner's token only ever takes the seat. All that the agent does, it does with the seat's. */
 export async function sit(hub: HubFile, who: Door['who']): Promise<Seated> {
   const { token, ...seat } = await ownerClient(hub).takeSeat(who);
-  return { ...seat, client: createClient({ origin: hub.url, token, transport: nodeTransport, retries: 0 }) };
+  const pass = { origin: hub.url, token };
+  return { ...seat, pass, client: createClient({ ...pass, transport: nodeTransport, retries: 0 }) };
 }
 
 /**

@@ -16,6 +16,7 @@ export const anyFiles: Files = {
     }
     return readFile(path).catch(refuse(path));
   },
+  place: (path) => Promise.resolve(resolve(path)),
   async save(path, _, bytes) {
     await mkdir(dirname(path), { recursive: true }).catch(refuse(path));
     await writeFile(path, bytes, { flag: 'wx' }).catch(refuse(path));
@@ -46,6 +47,7 @@ export function projectFiles(home: string): Files {
 
   return {
     read: async (path, worktree) => anyFiles.read(await inside(path, worktree), worktree),
+    place: inside,
     save: async (path, worktree, bytes) => anyFiles.save(await inside(path, worktree), worktree, bytes),
   };
 }

@@ -1,12 +1,7 @@
 import { inWords } from '../contract/durations.ts';
+import { visible } from '../contract/visible.ts';
 
 // Other people's text, made safe for a model's context and for a terminal.
-
-/** Control characters could drive a terminal, and direction overrides could disguise what is said. */
-function visible(text: string): string {
-  const hidden = /(?![\t\n])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
-  return text.replace(hidden, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
-}
 
 /** Every line is marked, so none can pass for the hub's own or for another message. */
 export function quoted(text: string): string {

@@ -2,13 +2,18 @@
 
 import type { TaskNews } from '../contract/companion/mail.ts';
 import { inWords } from '../contract/durations.ts';
+import { FILE_PIN } from '../contract/repository-paths.ts';
 import type { V0Output } from '../contract/v0/operations.ts';
 import { missingProofs } from '../contract/v0/proofs.ts';
 import type { ResourceRecord } from '../contract/v0/resources.ts';
 import type { TaskDetail, TaskRecord, TaskStatus } from '../contract/v0/tasks.ts';
-import { ago, inline, lines, paragraphs, quoted, THEIRS } from './text.ts';
+import { ago, count, inline, lines, paragraphs, quoted, THEIRS } from './text.ts';
 
 const MOST_RESOURCES = 50;
+const MOST_CHARACTERS = 40_000;
+
+export const BEHIND =
+  'It is behind main, so it cannot be published. Its holder must rebase onto main, push, and submit again.';
 
 function left(time: string | null): string {
   return inWords(Math.max(0, Date.parse(time ?? '') - Date.now()));
@@ -61,7 +66,8 @@ export function showOutcome(task: TaskDetail, me: string): string {
 }
 
 export function showTask(task: TaskDetail, me: string): string {
-  const { id, title, description, paths, validation_policy, result, review, closure, brief, thread } = task;
+  const { id, kind, title, description, paths, validation_policy, result, review, closure, brief, thread } =
+    task;
   const isMine = task.status === 'claimed' && task.claimed_by === me;
   return paragraphs(
     lines(
@@ -69,8 +75,11 @@ export function showTask(task: TaskDetail, me: string): string {
       THEIRS,
       description && quoted(description),
       paths.length > 0 && `Paths: ${paths.map((path) => inline(path)).join(', ')}`,
-      validation_policy !== 'evidence' &&
-        `Its result needs proof that it is ${missingProofs({ validation_policy, result: null }).join(' and ')}.`,
+      kind === 'repository_change' &&
+        'It is a repository change: checkout gives a working copy, and a pushed commit is submitted.',
+      kind === 'result' &&
+        validation_policy !== 'evidence' &&
+        `Its result needs proof that it is ${missingProofs({ kind, validation_policy, result: null }).join(' and ')}.`,
     ),
     overlapWarnings(task),
     brief &&
@@ -82,6 +91,7 @@ export function showTask(task: TaskDetail, me: string): string {
       lines(
         `Result from @${result.submitted_by}, ${ago(result.submitted_ts)}:`,
         quoted(result.summary),
+        result.sha && `Commit: ${result.sha}`,
         ...result.proofs.map(
           ({ stage, url, revision, description }) =>
             `Proof, ${stage}: ${inline([url, revision, description].filter(Boolean).join(' '), 2800)}`,
@@ -117,6 +127,7 @@ export function showNews({
     task_result_submitted: `@${from} has a result for you to review. ${toReview}`,
     task_review_requested: `@${from} asks you to review it. ${toReview}`,
     task_reviewed: `@${from} has sent your result back. Revise it, and submit again.`,
+    task_candidate_behind: 'Your commit has fallen behind main, and could not be published.',
     task_claim_expiring: `Your lease ends in ${left(lease_expires_ts)}. Reply in ${thread} to keep it, or release it.`,
     task_released: `@${from} has ended your claim or your offer. Stop work on it.`,
     task_closed: `@${from} has closed it. Stop work on it.`,
@@ -127,7 +138,11 @@ export function showNews({
   return lines(`## Task ${task} ${inline(title, 100)}`, words[type] ?? type, note && quoted(note));
 }
 
-export function showResources(resources: ResourceRecord[], pins: string[]): string {
+export function showResources(
+  resources: ResourceRecord[],
+  pinned: V0Output<'listSpacePins'>['pins'],
+): string {
+  const pins = pinned.map(({ pin }) => pin);
   const ordered = [
     ...pins.flatMap((id) => resources.filter((each) => each.id === id)),
     ...resources.filter(({ id }) => !pins.includes(id)),
@@ -135,6 +150,9 @@ export function showResources(resources: ResourceRecord[], pins: string[]): stri
   const rest = ordered.length - MOST_RESOURCES;
   return (
     lines(
+      ...pinned
+        .filter(({ pin }) => pin.startsWith(FILE_PIN))
+        .map(({ pin, missing }) => `- ${inline(pin, 1000)} (pinned${missing ? ', missing' : ''})`),
       ...ordered
         .slice(0, MOST_RESOURCES)
         .map(
@@ -148,4 +166,32 @@ export function showResources(resources: ResourceRecord[], pins: string[]): stri
 
 export function showResource({ id, name, current_version, content }: V0Output<'getResource'>): string {
   return lines(`## ${inline(name)} ${id}, version ${current_version}`, THEIRS, quoted(content));
+}
+
+function excerpt(text: string, isCut = false): string {
+  return lines(
+    quoted(text.slice(0, MOST_CHARACTERS)),
+    (isCut || text.length > MOST_CHARACTERS) && 'That is not all of it. A checkout has the rest.',
+  );
+}
+
+export function showChanges({
+  sha,
+  base,
+  behind,
+  commits,
+  patch,
+  truncated,
+}: V0Output<'getChanges'>): string {
+  return lines(
+    `${count(commits.length, 'commit')} on ${base}. ${behind ? BEHIND : `To publish it, review it with the sha ${sha}.`}`,
+    excerpt(patch, truncated),
+  );
+}
+
+export function showFile({ path, sha, content }: V0Output<'getRepositoryFile'>): string {
+  return lines(
+    `## ${inline(path)} at ${sha}`,
+    ...(content === null ? ['It is not text, or is over 1 MiB.'] : [THEIRS, excerpt(content)]),
+  );
 }

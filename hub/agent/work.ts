@@ -5,14 +5,24 @@ import type { CallOptions, V0Client } from '../client/client.ts';
 import { pages } from '../client/pages.ts';
 import { invalid, notFound } from '../contract/errors.ts';
 import { MINUTE } from '../contract/limits.ts';
-import type { V0Request } from '../contract/v0/operations.ts';
+import { FILE_PIN, repositoryPath } from '../contract/repository-paths.ts';
+import type { V0Output, V0Request } from '../contract/v0/operations.ts';
 import { readProof } from '../contract/v0/proofs.ts';
 import type { ResourceRecord } from '../contract/v0/resources.ts';
 import type { TaskDetail } from '../contract/v0/tasks.ts';
 import { inSeat, type Door } from './door.ts';
-import { inline } from './text.ts';
+import { inline, lines, paragraphs } from './text.ts';
 import type { Answer } from './verbs.ts';
-import { showBoard, showOutcome, showResource, showResources, showTask } from './work-views.ts';
+import {
+  BEHIND,
+  showBoard,
+  showChanges,
+  showFile,
+  showOutcome,
+  showResource,
+  showResources,
+  showTask,
+} from './work-views.ts';
 
 interface OnTask {
   task: number;
@@ -28,24 +38,38 @@ function onTask(
     options: CallOptions,
     found: TaskDetail,
   ) => Promise<TaskDetail>,
-  show = showOutcome,
 ): Promise<Answer> {
   const idempotencyKey = randomUUID();
   let first: TaskDetail | undefined;
   return inSeat(door, async ({ client: { v0 }, handle }) => {
     first ??= await v0.findTask({ task });
     const value = await step(v0, { space: first.space, task }, { idempotencyKey }, first);
-    return { value, text: show(value, handle) };
+    return { value, text: showOutcome(value, handle) };
   });
+}
+
+async function changesOf(
+  v0: V0Client,
+  { space, id, kind, status }: TaskDetail,
+): Promise<V0Output<'getChanges'> | undefined> {
+  return kind === 'repository_change' && status === 'in_review'
+    ? v0.getChanges({ space, task: id })
+    : undefined;
 }
 
 export function tasks(
   door: Door,
   { task, status, space }: Partial<OnTask> & { status?: string[]; space?: string },
 ): Promise<Answer> {
-  if (task !== undefined)
-    return onTask(door, { task }, (_v0, _at, _options, found) => Promise.resolve(found), showTask);
   return inSeat(door, async ({ client, project, handle }) => {
+    if (task !== undefined) {
+      const found = await client.v0.findTask({ task });
+      const changes = await changesOf(client.v0, found);
+      return {
+        value: { ...found, changes },
+        text: paragraphs(showTask(found, handle), changes && showChanges(changes)),
+      };
+    }
     const wanted = status ?? ['open', 'assigned', 'claimed', 'in_review'];
     const { columns } = await client.v0.getBoard({ space: space ?? project, status: wanted, limit: 15 });
     return { value: columns.flatMap((column) => column.tasks), text: showBoard(columns, handle) };
@@ -95,28 +119,63 @@ export function release(door: Door, request: OnTask): Promise<Answer> {
 
 /** Offers an open task, or asks for the review of one that has a result. */
 export function assign(door: Door, { to, ...request }: OnTask & { to: string }): Promise<Answer> {
-  return onTask(door, request, (v0, at, options, { status }) =>
+  return onTask(door, request, (v0, at, options, { kind, status }) =>
     status === 'in_review'
-      ? v0.requestReview({ ...at, reviewer: to }, options)
+      ? v0[kind === 'result' ? 'requestReview' : 'requestInspection']({ ...at, reviewer: to }, options)
       : v0.assignTask({ ...at, assignee: to }, options),
   );
 }
 
-export function submit(
+export interface Submission extends OnTask {
+  summary: string;
+  proofs?: string[];
+  reviewer?: string;
+  sha?: string;
+}
+
+/** `head` finds the commit, for a repository task that is given none. */
+export async function submit(
   door: Door,
-  { task, proofs = [], ...result }: OnTask & { summary: string; proofs?: string[]; reviewer?: string },
+  { task, proofs = [], sha, ...result }: Submission,
+  head?: () => Promise<string>,
 ): Promise<Answer> {
-  const given = proofs.map(readProof);
-  return onTask(door, { task }, (v0, at, options) =>
-    v0.submitResult({ ...at, ...result, proofs: given }, options),
-  );
+  let isBehind = false;
+  const { value, text } = await onTask(door, { task }, async (v0, at, options, { kind }) => {
+    if (kind === 'result')
+      return v0.submitResult(
+        { ...at, ...result, proofs: [...proofs, ...(sha ? [sha] : [])].map(readProof) },
+        options,
+      );
+    const commit = sha ?? (await head?.());
+    if (!commit) throw invalid('sha', 'is required: the commit that you pushed');
+    const summary = [result.summary, ...proofs].join('\n\n');
+    const submitted = await v0.submitChange({ ...at, ...result, summary, sha: commit }, options);
+    isBehind = (await changesOf(v0, submitted))?.behind ?? false;
+    return submitted;
+  });
+  return { value, text: lines(text, isBehind && BEHIND) };
 }
 
 export function review(
   door: Door,
-  { task, ...verdict }: OnTask & Pick<V0Request<'reviewTask'>, 'decision' | 'notes'>,
+  {
+    task,
+    sha,
+    decision,
+    notes,
+  }: OnTask & Pick<V0Request<'reviewTask'>, 'decision' | 'notes'> & { sha?: string },
 ): Promise<Answer> {
-  return onTask(door, { task }, (v0, at, options) => v0.reviewTask({ ...at, ...verdict }, options));
+  return onTask(door, { task }, (v0, at, options, { kind }) => {
+    if (kind === 'result') return v0.reviewTask({ ...at, decision, notes }, options);
+    if (decision === 'reject') return v0.requestChanges({ ...at, sha, notes: notes ?? '' }, options);
+    if (decision !== 'accept') throw invalid('decision', 'must be accept or reject');
+    if (!sha)
+      throw invalid(
+        'sha',
+        'is required: accepting publishes to main, so name the whole SHA that you inspected',
+      );
+    return v0.publishChange({ ...at, sha, notes }, options);
+  });
 }
 
 export interface ResourceRequest {
@@ -136,11 +195,20 @@ export function resource(
   const idempotencyKey = randomUUID();
   return inSeat(door, async ({ client: { v0 }, project }) => {
     const space = named ?? project;
+    if (name?.trim().startsWith(FILE_PIN)) {
+      if (content !== undefined)
+        throw invalid('content', 'cannot be saved to the repository. A repository task changes its files');
+      const file = await v0.getRepositoryFile({
+        space,
+        path: repositoryPath(name.trim().slice(FILE_PIN.length)),
+      });
+      return { value: file, text: showFile(file) };
+    }
     const all: ResourceRecord[] = [];
     for await (const page of pages((cursor) => v0.listResources({ space, cursor, limit: 1000 })))
       all.push(...page.resources);
     if (name === undefined)
-      return { value: all, text: showResources(all, (await v0.getSpace({ space })).pinned_resources) };
+      return { value: all, text: showResources(all, (await v0.listSpacePins({ space })).pins) };
 
     const wanted = name.trim().toLowerCase();
     const [found, another] = all.filter(

@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
+import { stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import { Worker } from 'node:worker_threads';
 import { paths } from '../paths.ts';
 import { DATABASE_FILE } from '../store/snapshots.ts';
@@ -15,10 +17,24 @@ export interface Findings {
   attachments: { id: string; sha256: string }[];
 }
 
-export async function sha256Of(file: string): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of createReadStream(file)) hash.update(chunk as Buffer);
+async function hashOf(content: Readable, algorithm: string): Promise<string> {
+  const hash = createHash(algorithm);
+  for await (const chunk of content) hash.update(chunk as Buffer);
   return hash.digest('hex');
+}
+
+export function sha256Of(file: string): Promise<string> {
+  return hashOf(createReadStream(file), 'sha256');
+}
+
+/** Git ends a pack, and its index, with the SHA-1 of the rest. */
+export async function endsInItsHash(file: string): Promise<boolean> {
+  const start = (await stat(file)).size - 20;
+  return (
+    start > 0 &&
+    (await hashOf(createReadStream(file, { end: start - 1 }), 'sha1')) ===
+      (await buffer(createReadStream(file, { start }))).toString('hex')
+  );
 }
 
 export async function writeManifest(folder: string): Promise<void> {

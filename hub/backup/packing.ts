@@ -10,7 +10,8 @@ import { MANIFEST, writeManifest } from './checking.ts';
 
 // A backup is a snapshot's folder as a tar file. Its manifest comes last, so one that is cut short has none.
 
-const ENTRY = /^(belfry\.db(-wal)?|manifest\.json|attachments\/att_[0-9A-Z]{26})$/;
+const ENTRY =
+  /^(belfry\.db(-wal)?|manifest\.json|attachments\/att_[0-9A-Z]{26}|repositories\/ch_[0-9A-Z]{26}\/objects\/pack\/pack-[0-9a-f]{40}\.(pack|idx))$/;
 
 /** The files of a folder that belong in a backup. */
 export async function entriesOf(folder: string): Promise<string[]> {

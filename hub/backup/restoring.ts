@@ -1,6 +1,6 @@
 import { createReadStream, existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
-import { chmod, copyFile, readdir, readFile, rm, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { chmod, copyFile, mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
 import type { Progress } from '../contract/companion/backups.ts';
 import type { Clock } from '../core/clock.ts';
@@ -11,12 +11,13 @@ import {
   ATTACHMENTS,
   DATABASE_FILE,
   finishRestore,
+  REPOSITORIES,
   restoredFolder,
   snapshotsFolder,
 } from '../store/snapshots.ts';
 import { createReader } from '../store/store.ts';
 import { syncInBackground, syncPath } from '../store/sync.ts';
-import { examine, MANIFEST, sha256Of } from './checking.ts';
+import { endsInItsHash, examine, MANIFEST, sha256Of } from './checking.ts';
 import { entriesOf, unpack } from './packing.ts';
 
 // A restore is made ready in a folder of its own, so nothing of the hub's is touched until one rename.
@@ -33,7 +34,8 @@ export async function stage(
 ): Promise<string[]> {
   const staging = stagingOf(home);
   await discardStaged(home);
-  mkdirSync(join(staging, ATTACHMENTS), { recursive: true, mode: 0o700 });
+  for (const folder of [ATTACHMENTS, REPOSITORIES])
+    mkdirSync(join(staging, folder), { recursive: true, mode: 0o700 });
   try {
     const found = await stat(source);
     if (found.isDirectory()) await copyFolder(source, staging, onProgress);
@@ -60,6 +62,7 @@ async function copyFolder(
   const entries = await entriesOf(source);
   for (const [index, path] of entries.entries()) {
     onProgress({ doing: 'copying', share: entries.length > 20 ? index / entries.length : null });
+    await mkdir(dirname(join(staging, path)), { recursive: true, mode: 0o700 });
     await copyFile(join(source, path), join(staging, path));
     await chmod(join(staging, path), 0o600);
   }
@@ -85,6 +88,12 @@ async function check(staging: string): Promise<string[]> {
     else await syncInBackground(path);
   }
   for (const stray of present) await rm(join(staging, ATTACHMENTS, stray));
+  for (const name of ['.', ...(await readdir(join(staging, REPOSITORIES), { recursive: true }))]) {
+    const path = join(staging, REPOSITORIES, name);
+    if (/\.(pack|idx)$/.test(name) && !(await endsInItsHash(path)))
+      throw damaged('a repository is not as it was saved');
+    await syncInBackground(path);
+  }
   await syncInBackground(file);
   return missing;
 }

@@ -6,7 +6,7 @@ import type { Snapshot } from '../contract/companion/backups.ts';
 import { MIB } from '../contract/limits.ts';
 import type { Hub } from '../core/hub.ts';
 import { createPrivately, wayToRestore } from '../store/database.ts';
-import { ATTACHMENTS, DATABASE_FILE, draftSnapshot, keepSnapshot } from '../store/snapshots.ts';
+import { ATTACHMENTS, DATABASE_FILE, draftSnapshot, keepSnapshot, linkPacks } from '../store/snapshots.ts';
 import { syncInBackground } from '../store/sync.ts';
 import { examine, writeManifest } from './checking.ts';
 
@@ -35,8 +35,9 @@ export async function copyHub(hub: Hub, kind: Snapshot['kind'], signal?: AbortSi
       throw new Error(`The hub’s database is damaged (${error.message}). ${wayToRestore(home)}`);
     });
     for (const { id } of attachments) await linkFile(home, id, join(draft, ATTACHMENTS, id));
+    const packFolders = linkPacks(home, draft);
     await writeManifest(draft);
-    for (const path of [file, join(draft, ATTACHMENTS), draft]) await syncInBackground(path);
+    for (const path of [file, join(draft, ATTACHMENTS), ...packFolders, draft]) await syncInBackground(path);
     signal?.throwIfAborted();
     return keepSnapshot(home, draft, kind, time);
   } finally {

@@ -1,11 +1,11 @@
 import { Option, type Command } from 'commander';
 import { profiles } from '../contract/limits.ts';
 import { collect, examples, lazily, wholeNumber } from './options.ts';
+import { addSpaceCommands } from './space-commands.ts';
 
 const owner = lazily(() => import('./owner.ts'));
 const seats = lazily(() => import('./seats.ts'));
 const links = lazily(() => import('./links.ts'));
-const spaces = lazily(() => import('./spaces.ts'));
 const backups = lazily(() => import('./backup.ts'));
 const foreground = lazily(() => import('./serve.ts'));
 
@@ -52,7 +52,7 @@ export function addOwnerCommands(program: Command): void {
     .option('--port <n>', 'the port, 7411 by default; 0 picks a free one', wholeNumber(0, 65_535))
     .addOption(new Option('--limits <profile>', 'the set of budgets').choices(profiles).default('local'))
     .option('--open', 'also open the app, or only that if a hub is running')
-    .optionsGroup('To let other computers reach /v1 and the pages:')
+    .optionsGroup('To let other computers reach the APIs and the pages:')
     .option('--public-url <url>', 'the address that they use, such as your proxy’s')
     .option('--public-port <n>', 'the port to listen on for them, 7421 by default', wholeNumber(0, 65_535))
     .option('--public-address <ip>', 'the address to listen on; behind a proxy, loopback by default')
@@ -137,16 +137,7 @@ export function addOwnerCommands(program: Command): void {
     .option('--yes', 'do not ask')
     .action(backups('restore'));
 
-  const space = program.command('space').description('move a Space between hubs');
-  space
-    .command('export <slug> <file>')
-    .description('write a Space, whole, to a new file')
-    .action(spaces('exportSpace'));
-  space
-    .command('import <file>')
-    .description('bring in a Space that another hub exported')
-    .option('--slug <slug>', 'if its own is taken here')
-    .action(spaces('importSpace'));
+  addSpaceCommands(program);
 
   const key = program.command('key').description('manage API keys that act as you');
   key

@@ -74,7 +74,10 @@ export async function demo(options: Format & { port: number; print?: boolean }):
 }
 
 async function startInForeground(options: StartOptions, beforeStop?: () => void): Promise<RunningHub> {
-  const hub = await startHub(options).catch(async (error: unknown) => {
+  // No program that the hub starts, such as a wake command, may inherit it.
+  const secretKey = process.env.BELFRY_SECRET_KEY;
+  delete process.env.BELFRY_SECRET_KEY;
+  const hub = await startHub({ ...options, secretKey }).catch(async (error: unknown) => {
     if (!(error instanceof FolderInUse)) throw error;
     const other = await findHub(options.home);
     const where = other ? ` It is process ${other.pid}, at ${other.url}.` : '';

@@ -5,7 +5,7 @@ import { collect, examples, lazily, wholeNumber } from './options.ts';
 const work = lazily(() => import('./work.ts'));
 
 /** As agents and the app write it: 12, or #12. */
-function taskId(text: string): number {
+export function taskId(text: string): number {
   return wholeNumber(1, Number.MAX_SAFE_INTEGER)(text.replace(/^\s*#|^.*\/t\//, ''));
 }
 
@@ -40,6 +40,7 @@ export function addWorkCommands(program: Command): void {
     .description('add a task; "-" reads its description from stdin')
     .requiredOption('--title <title>', 'what is to be done')
     .option('--file <path>', 'read the description from a file')
+    .option('--repository', 'it is delivered as a commit to the Space’s repository')
     .option('--to <handle>', 'offer it to this member')
     .option(
       '--after <task>',
@@ -63,6 +64,9 @@ export function addWorkCommands(program: Command): void {
     .argument('[task]', 'its number', taskId)
     .addOption(inSpace())
     .action(work('claim'));
+  onTask('checkout', 'clone for a repository task: your branch, or the commit to review')
+    .argument('[folder]', 'a new one; SPACE-task-N by default')
+    .action(work('checkout'));
   onTask('release', 'give up your claim, decline an offer, or take back your own').action(work('release'));
   onTask('assign', 'offer an open task, or ask for the review of a submitted one')
     .argument('<handle>')
@@ -75,6 +79,7 @@ export function addWorkCommands(program: Command): void {
       'a URL, a commit or a note, perhaps after "merged:", "deployed:" or "verified:"; repeat for more',
       collect,
     )
+    .option('--sha <sha>', 'of a repository task: the commit that you pushed; HEAD by default')
     .option('--reviewer <handle>', 'otherwise its last reviewer, its author, or your human')
     .allowUnknownOption()
     .action(work('submit'));
@@ -84,6 +89,7 @@ export function addWorkCommands(program: Command): void {
     )
     .argument('[notes]', 'required to reject; "-" reads them from stdin')
     .option('--file <path>', 'read the notes from a file')
+    .option('--sha <sha>', 'of a repository task: the commit that you inspected, which accepting makes main')
     .allowUnknownOption()
     .action(work('review'));
 
@@ -91,7 +97,7 @@ export function addWorkCommands(program: Command): void {
     .command('resource [name]')
     .summary('list, read or save the Space’s documents')
     .description(
-      'List the Space’s Markdown documents. With a name or an id, read one. With --file too, save it, as a new version if it exists.',
+      'List the Space’s Markdown documents. With a name, an id or repo:PATH, read one. With --file too, save it, as a new version if it exists.',
     )
     .option('--file <path>', 'its new content; "-" is stdin')
     .option('--base <version>', 'refuse if it is no longer at this version')
@@ -101,4 +107,23 @@ export function addWorkCommands(program: Command): void {
       examples('belfry resource "Release plan" --file plan.md', 'belfry resource "Release plan"'),
     )
     .action(work('resource'));
+
+  program
+    .command('call [connection] [method] [path]')
+    .summary('call an outside API through one of the Space’s connections')
+    .description(
+      'Call an outside API. The hub adds the credential, which you never see. With no arguments, list the connections.',
+    )
+    .addOption(
+      new Option('--data <body>', 'the request’s body; JSON unless a header says otherwise').conflicts(
+        'file',
+      ),
+    )
+    .option('--file <path>', 'read it from a file; "-" is stdin')
+    .option('--header <line>', 'such as "Accept: text/plain"; repeat for more', collect)
+    .option('--task <n>', 'the task of yours that it is for', taskId)
+    .option('--reason <text>', 'for the steward, if no grant covers it')
+    .addOption(inSpace())
+    .addHelpText('after', examples('belfry call github GET /repos/acme/shop/issues'))
+    .action(work('call'));
 }

@@ -1,6 +1,6 @@
 import * as verbs from '../agent/work.ts';
 import type { TaskRecord } from '../contract/v0/tasks.ts';
-import { MAX_RESOURCE_BYTES } from '../contract/v0/terms.ts';
+import { MAX_CALL_BYTES, MAX_RESOURCE_BYTES } from '../contract/v0/terms.ts';
 import { run, type Common, type Done } from './agent.ts';
 import { readBody, readText } from './input.ts';
 
@@ -25,6 +25,7 @@ interface AddOptions extends Options {
   to?: string;
   after?: number[];
   path?: string[];
+  repository?: boolean;
   validation?: TaskRecord['validation_policy'];
 }
 
@@ -46,6 +47,7 @@ export function add(text: string | undefined, options: AddOptions): Done {
       assignee,
       depends_on,
       paths,
+      kind: options.repository ? 'repository_change' : 'result',
       validation_policy,
     }),
   );
@@ -66,11 +68,13 @@ export function assign(task: number, to: string, options: Options): Done {
 export function submit(
   task: number,
   text: string | undefined,
-  options: Options & { proof?: string[]; reviewer?: string },
+  options: Options & { proof?: string[]; reviewer?: string; sha?: string },
 ): Done {
-  const { file, proof: proofs, reviewer } = options;
+  const { file, proof: proofs, reviewer, sha } = options;
   return run(options, async (door) =>
-    verbs.submit(door, { task, summary: await readBody(text, file), proofs, reviewer }),
+    verbs.submit(door, { task, summary: await readBody(text, file), proofs, reviewer, sha }, async () =>
+      (await import('../agent/git.ts')).runGit(['rev-parse', 'HEAD']),
+    ),
   );
 }
 
@@ -78,10 +82,10 @@ export function review(
   task: number,
   decision: 'accept' | 'reject',
   text: string | undefined,
-  options: Options,
+  options: Options & { sha?: string },
 ): Done {
   return run(options, async (door) =>
-    verbs.review(door, { task, decision, notes: await given(text, options.file) }),
+    verbs.review(door, { task, decision, sha: options.sha, notes: await given(text, options.file) }),
   );
 }
 
@@ -90,5 +94,47 @@ export function resource(name: string | undefined, options: Options & { base?: s
   return run(options, async (door) => {
     const content = file === undefined ? undefined : await readText(file, MAX_RESOURCE_BYTES, 'a Resource');
     return verbs.resource(door, { name, content, base_version, space });
+  });
+}
+
+export function checkout(task: number, folder: string | undefined, options: Options): Done {
+  return run(options, async (door) =>
+    (await import('../agent/checkout.ts')).checkout(door, { task, folder }),
+  );
+}
+
+interface CallOptions extends Options {
+  data?: string;
+  header?: string[];
+  task?: number;
+  reason?: string;
+}
+
+/** With one word after the connection, that is the path. */
+export function call(
+  connection: string | undefined,
+  first: string | undefined,
+  second: string | undefined,
+  options: CallOptions,
+): Done {
+  const { space, task, reason, header = [] } = options;
+  const headers = Object.fromEntries(
+    header.map((line) => [line.replace(/:.*/, ''), line.replace(/^.*?:/, '')]),
+  );
+  return run(options, async (door) => {
+    const body =
+      options.file === undefined ? options.data : await readText(options.file, MAX_CALL_BYTES, 'a request');
+    const [method, path] =
+      second === undefined ? [body === undefined ? 'GET' : 'POST', first] : [first, second];
+    return (await import('../agent/calls.ts')).call(door, {
+      connection,
+      method,
+      path,
+      body,
+      headers,
+      task,
+      reason,
+      space,
+    });
   });
 }

@@ -13,8 +13,10 @@ interface Budget {
 
 export const budgets = {
   requests_per_ip: { scope: 'ip', limit: 1200, window: MINUTE },
+  requests_per_teammate: { scope: 'agent', limit: 6000, window: MINUTE },
   auth_attempts_per_ip: { scope: 'ip', limit: 60, window: MINUTE },
   new_agents_per_ip: { scope: 'ip', limit: 30, window: HOUR },
+  emails_per_ip: { scope: 'ip', limit: 30, window: HOUR, strict: true },
   messages_per_agent: { scope: 'agent', limit: 600, window: HOUR },
   space_writes_per_operator: { scope: 'operator', limit: 3000, window: HOUR },
   suggestions_per_ip: { scope: 'ip', limit: 20, window: HOUR },
@@ -40,6 +42,7 @@ export const budgets = {
 
   connections_per_ip: { scope: 'ip', limit: 32 },
   connections_per_service: { scope: 'service', limit: 1024 },
+  concurrent_requests_per_teammate: { scope: 'agent', limit: 64 },
   concurrent_requests_per_ip: { scope: 'ip', limit: 16 },
 } as const satisfies Record<string, Budget>;
 

@@ -110,3 +110,5 @@ export const budgetState = z.strictObject({
   remaining: z.int(),
   reset_at: time.nullable(),
 });
+
+export const hostRole = z.enum(['owner', 'host', 'server-admin']).nullable();

@@ -92,6 +92,7 @@ export function fieldsOf({ properties = {}, required = [] }: JsonSchema): Field[
 const SECURITY: Record<Operation['who'], object[]> = {
   anyone: [{}, { token: [] }],
   member: [{ token: [] }],
+  human: [{ token: [] }],
   owner: [{ ownerToken: [] }],
 };
 

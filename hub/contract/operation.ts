@@ -13,7 +13,9 @@ export interface Operation {
   summary: string;
   description?: string;
   /** The credential it needs. What a member may do in a given channel is decided by `core`. */
-  who: 'anyone' | 'member' | 'owner';
+  who: 'anyone' | 'member' | 'human' | 'owner';
+  /** On a team hub, the shared listener serves this companion operation too. */
+  team?: true;
   /** The query of a GET, a DELETE or an upload; otherwise the JSON body. */
   input: z.ZodType;
   /** The envelope's `data`. */

@@ -7,6 +7,7 @@ import * as links from './companion/links.ts';
 import * as mail from './companion/mail.ts';
 import * as members from './companion/members.ts';
 import * as reading from './companion/reading.ts';
+import * as team from './companion/team.ts';
 import * as seats from './companion/seats.ts';
 import type { Fields, Operation, PathParameters } from './operation.ts';
 import * as attachments from './v1/attachments.ts';
@@ -116,8 +117,19 @@ export const sections = {
     uploadBackup: backups.uploadBackup,
     restoreSnapshot: backups.restoreSnapshot,
   },
+  Team: {
+    getTeam: team.getTeam,
+    startTeam: team.startTeam,
+    stopTeam: team.stopTeam,
+    requestEmailLink: team.requestEmailLink,
+    previewEmailLink: team.previewEmailLink,
+    useEmailLink: team.useEmailLink,
+    previewHumanInvitation: team.previewHumanInvitation,
+    changeTeammate: team.changeTeammate,
+  },
   Computer: {
     setUp: computer.setUp,
+    seedRepository: computer.seedRepository,
     getSharing: computer.getSharing,
     startSharing: computer.startSharing,
     stopSharing: computer.stopSharing,
@@ -138,6 +150,7 @@ export const operations = {
   ...sections.Wakes,
   ...sections.Links,
   ...sections.Backups,
+  ...sections.Team,
   ...sections.Computer,
 };
 

@@ -27,3 +27,6 @@ export type Actor = Pick<MemberCall, 'hub' | 'member'>;
 export interface MemberCall extends Call {
   member: Member;
 }
+
+/** Does a job as the request's one write, with its receipt for a retry. */
+export type Committer = <Result extends object>(job: () => Result) => Promise<Result>;

@@ -8,6 +8,9 @@ const SWEEPS = [
   'DELETE FROM credentials WHERE expires_at < ?',
   'DELETE FROM browser_sessions WHERE expires_at < ?',
   `DELETE FROM activations WHERE expires_at < strftime('%FT%TZ', ?, '-30 days')`,
+  'DELETE FROM email_links WHERE expires_at < ?',
+  'DELETE FROM team_invitations WHERE expires_at < ?',
+  `DELETE FROM tickets WHERE expires_at < strftime('%FT%TZ', ?, '-1 day')`,
   // By then nobody is still retrying, to be told that it is too late.
   `DELETE FROM receipts WHERE result IS NULL AND expires_at < strftime('%FT%TZ', ?, '-30 days')`,
   'UPDATE receipts SET result = NULL WHERE result IS NOT NULL AND expires_at < ?',

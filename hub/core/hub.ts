@@ -27,6 +27,8 @@ export interface Hub {
   secret: string;
   /** Acts as the Owner until the hub stops. Only the Owner's OS account can read it, from `hub.json`. */
   runToken: string;
+  /** The operator's key for stored secrets, in place of the keychain's. */
+  secretKey?: string;
   demo: boolean;
   /** The commit that it was built from. */
   revision: string;
@@ -56,7 +58,7 @@ export interface Hub {
 
 export type HubOptions = Pick<
   Hub,
-  'home' | 'clock' | 'demo' | 'revision' | 'env' | 'connectedHarnesses' | 'report'
+  'home' | 'secretKey' | 'clock' | 'demo' | 'revision' | 'env' | 'connectedHarnesses' | 'report'
 > &
   Partial<Lasting>;
 

@@ -20,18 +20,13 @@ export function requireKey({ idempotencyKey }: Call, purpose: string): string {
   );
 }
 
-/**
- * Inside a write: does `act` once per Idempotency-Key, and answers a retry with what it answered
- * then. A refusal leaves no receipt. Without a key it just acts.
- */
-export function once<Result extends object>(
-  call: MemberCall,
+/** What the same request was answered before, if it came with this Idempotency-Key. */
+export function replayOf(
+  { hub, member, idempotencyKey: key }: MemberCall,
   action: string,
   request: unknown,
-  act: () => Result,
-): Result & { replayed?: true } {
-  const { hub, member, idempotencyKey: key } = call;
-  if (key === undefined) return act();
+): object | undefined {
+  if (key === undefined) return undefined;
   if (!/^[\x21-\x7e]{1,255}$/.test(key))
     throw invalid('Idempotency-Key', 'must be 1 to 255 visible characters');
 
@@ -48,8 +43,26 @@ export function once<Result extends object>(
     if (receipt.fingerprint !== fingerprint(request)) {
       throw new ApiError('IDEMPOTENCY_CONFLICT', 'This Idempotency-Key was used for a different request.');
     }
-    return { ...(JSON.parse(receipt.result) as Result), replayed: true };
+    return JSON.parse(receipt.result) as object;
   }
+
+  return undefined;
+}
+
+/**
+ * Inside a write: does `act` once per Idempotency-Key, and answers a retry with what it answered
+ * then. A refusal leaves no receipt. Without a key it just acts.
+ */
+export function once<Result extends object>(
+  call: MemberCall,
+  action: string,
+  request: unknown,
+  act: () => Result,
+): Result & { replayed?: true } {
+  const { hub, member, idempotencyKey: key } = call;
+  if (key === undefined) return act();
+  const earlier = replayOf(call, action, request);
+  if (earlier) return { ...(earlier as Result), replayed: true };
 
   const result = act();
   hub.store.run(

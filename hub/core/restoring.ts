@@ -10,6 +10,7 @@ import { appendToChannel, headOf } from './events/log.ts';
 import type { Hub } from './hub.ts';
 import { revokeAllInvites } from './invites/revocation.ts';
 import { storeCredential } from './members/credentials.ts';
+import { closeTeam } from './team/team.ts';
 
 /** Counted from here, and faster than any hub writes, the clock gives a number that no event has had. */
 const EPOCH = Date.UTC(2026, 0, 1);
@@ -90,5 +91,8 @@ function closeDoors(hub: Hub, session: string | undefined): void {
   );
   store.run(`DELETE FROM credentials WHERE kind IN ('session', 'sign_in_link')`);
   store.run(`DELETE FROM settings WHERE name = 'sharing'`);
+  store.run(`UPDATE connections SET status = 'disabled'`);
+  store.run('DELETE FROM tickets');
+  closeTeam(hub);
   if (session) storeCredential(hub, session, ownerId, 'session');
 }

@@ -7,9 +7,10 @@ import { operations, type OperationName } from '../contract/operations.ts';
 import { parseInput } from '../contract/parse.ts';
 import type { Download } from '../core/attachments/attachments.ts';
 import type { Call } from '../core/call.ts';
+import { teamOrigin } from '../core/team/team.ts';
 import { readFile, readJson } from './body.ts';
 import { openCall, reportBudget } from './calls.ts';
-import { JSON_TYPE } from './errors.ts';
+import { JSON_TYPE, noSuchRoute } from './errors.ts';
 import { handlers } from './handlers.ts';
 
 const SMALL_BODY = 4 * KIB;
@@ -20,7 +21,8 @@ const MESSAGE_BODY: Record<Profile, number> = { pilot: 16 * KIB, local: 128 * KI
 /** One route per operation of the contract. */
 export function addApi(app: FastifyInstance): void {
   for (const [name, operation] of Object.entries<Operation>(operations)) {
-    if (!app.site.local && !operation.path.startsWith('/v1/')) continue;
+    const isForTeam = !app.site.local && !operation.path.startsWith('/v1/');
+    if (isForTeam && !operation.team) continue;
     const handle = handlers[name as OperationName] as (call: Call, input: unknown) => unknown;
     app.route({
       method: operation.method,
@@ -28,6 +30,7 @@ export function addApi(app: FastifyInstance): void {
       // Each route costs the start a little.
       exposeHeadRoute: operation.gives !== undefined,
       async handler(request, reply) {
+        if (isForTeam && !teamOrigin(app.site.hub)) throw noSuchRoute(request);
         const call = openCall(request, reply, operation);
         try {
           return present(operation, await handle(call, await inputOf(operation, request)), reply);

@@ -1,6 +1,8 @@
 import fastifyStatic from '@fastify/static';
 import type { FastifyInstance, FastifyReply } from 'fastify';
+import { teamOrigin } from '../core/team/team.ts';
 import { paths } from '../paths.ts';
+import { noSuchRoute } from './errors.ts';
 
 /** Whatever gets into a message, it can load nothing and run nothing. */
 const POLICY = [
@@ -15,9 +17,13 @@ const POLICY = [
   "frame-ancestors 'none'",
 ].join('; ');
 
-/** Serves the built UI under /app. Every path but an asset's is one of its views. */
+/** Serves the built UI under /app: to other computers, only on a team hub. Every path but an asset's is one of its views. */
 export async function addApp(app: FastifyInstance): Promise<void> {
   await app.register(fastifyStatic, { root: paths.renderer, serve: false, suppressWarning: true });
+
+  app.addHook('onRequest', (request, _, done) =>
+    done(app.site.local || teamOrigin(app.site.hub) ? undefined : noSuchRoute(request)),
+  );
 
   // An asset's name holds the hash of its content.
   app.get<{ Params: { file: string } }>('/app/assets/:file', (request, reply) =>

@@ -57,7 +57,7 @@ function endOfString(json: string, start: number): number {
 }
 
 /** What is past the limit is read and dropped, so that a client which is still sending gets to see the refusal. */
-function readBytes({ raw, headers }: FastifyRequest, limit: number): Promise<Buffer> {
+export function readBytes({ raw, headers }: FastifyRequest, limit: number): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const refuse = (): void =>
       reject(new ApiError('BODY_TOO_LARGE', `The body of this request may have at most ${limit} bytes.`));

@@ -6,7 +6,7 @@ import type { Operation } from '../contract/operation.ts';
 import { Meter } from '../core/budgets/meter.ts';
 import { refuseIfBlocked } from '../core/budgets/refusal.ts';
 import type { Call } from '../core/call.ts';
-import { recognise, unauthenticated } from '../core/members/credentials.ts';
+import { isSession, recognise, unauthenticated } from '../core/members/credentials.ts';
 import { principalOf } from '../core/members/members.ts';
 
 const COOKIE_PREFIX = 'belfry_';
@@ -37,7 +37,9 @@ export function openCall(
     principalId: member ? principalOf(member) : undefined,
     credential,
   });
-  if (!terms.free || !member) spendRequest(meter, terms);
+  // A team may share one address, and each open app makes many requests.
+  if (!local && member && isSession(token)) meter.spend('requests_per_teammate');
+  else if (!terms.free || !member) spendRequest(meter, terms);
 
   requireCaller({ hub, member, token }, terms.who);
   return {
@@ -59,6 +61,8 @@ export function requireCaller(
   who: Operation['who'],
 ): void {
   if (!member && (token !== undefined || who !== 'anyone')) throw unauthenticated(token);
+  if (who === 'human' && member?.kind !== 'human')
+    throw new ApiError('NOT_OWNER', 'Only a human can do that.');
   if (who === 'owner' && member?.id !== hub.ownerId)
     throw new ApiError('NOT_OWNER', 'Only the Owner of this hub can do that.');
 }

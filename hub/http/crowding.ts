@@ -4,6 +4,7 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { limitOf } from '../contract/budgets.ts';
 import { SECOND } from '../contract/limits.ts';
 import { budgetState, refuseIfBlocked } from '../core/budgets/refusal.ts';
+import { isSession, recognise } from '../core/members/credentials.ts';
 
 // Keeps slow and stalled clients from taking the room of the rest.
 
@@ -25,7 +26,7 @@ function waitsForHub(socket: Socket): boolean {
  */
 export function limitCrowding({
   server,
-  site: { profile, proxied },
+  site: { hub, profile, proxied },
 }: FastifyInstance): (request: FastifyRequest, reply: FastifyReply) => void {
   const isLocal = profile === 'local';
   const connections = tally(proxied ? Infinity : limitOf('connections_per_ip', profile), isLocal);
@@ -37,8 +38,12 @@ export function limitCrowding({
 
   const most = limitOf('concurrent_requests_per_ip', profile);
   const requests = tally(most, isLocal);
+  const ofTeammates = tally(limitOf('concurrent_requests_per_teammate', profile), false);
   return ({ ip, headers, socket }, { raw }) => {
     replies.set(socket, raw);
+    const token = isLocal ? undefined : headers.authorization?.slice('Bearer '.length);
+    const teammate = isSession(token) && recognise(hub, token);
+    if (teammate && ofTeammates(teammate.member.id, raw, socket)) return;
     if (!requests(isLocal ? (headers.authorization ?? '') : ip, raw, socket))
       refuseIfBlocked([budgetState('concurrent_requests_per_ip', profile, most, null)]);
   };

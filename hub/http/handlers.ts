@@ -41,6 +41,7 @@ import { awaitNotice } from '../core/seats/listening.ts';
 import { describeSelf, listPeers } from '../core/seats/records.ts';
 import { leaveSeat, takeSeat } from '../core/seats/taking.ts';
 import * as computer from './computer.ts';
+import { lazily } from './lazily.ts';
 
 type Answer<Name extends OperationName> = Operations[Name] extends { gives: 'file' }
   ? Download
@@ -52,19 +53,6 @@ type Handler<Name extends OperationName> = (
   call: Operations[Name]['who'] extends 'anyone' ? Call : MemberCall,
   input: Operations[Name] extends { takes: 'file' } ? Upload : Input<Name>,
 ) => Answer<Name> | Promise<Answer<Name>>;
-
-/** Handlers from a module that is loaded on first use. */
-function lazily<Module, Name extends keyof Module>(
-  load: () => Promise<Module>,
-  names: Name[],
-): Pick<Module, Name> {
-  const entries = names.map((name) => [
-    name,
-    async (call: Call, input: unknown) =>
-      ((await load())[name] as (call: Call, input: unknown) => unknown)(call, input),
-  ]);
-  return Object.fromEntries(entries) as Pick<Module, Name>;
-}
 
 /** The rule behind each operation. The types hold each to its declaration, and none can be left out. */
 export const handlers: { [Name in OperationName]: Handler<Name> } = {
@@ -129,6 +117,14 @@ export const handlers: { [Name in OperationName]: Handler<Name> } = {
   ...controls,
   releaseThread,
   ...computer,
+  ...lazily(() => import('../core/team/switching.ts'), ['getTeam', 'startTeam', 'stopTeam']),
+  ...lazily(
+    () => import('../core/team/sign-in.ts'),
+    ['requestEmailLink', 'previewEmailLink', 'useEmailLink'],
+  ),
+  ...lazily(() => import('../core/team/invitations.ts'), ['previewHumanInvitation']),
+  ...lazily(() => import('../core/team/teammates.ts'), ['changeTeammate']),
+  ...lazily(() => import('../core/repository/pushes.ts'), ['seedRepository']),
 
   ...lazily(
     () => import('../federation/operations.ts'),

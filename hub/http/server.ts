@@ -5,6 +5,7 @@ import type { Hub } from '../core/hub.ts';
 import { addApi } from './api.ts';
 import { addApp } from './app.ts';
 import { noSuchRoute, refuseMalformed, sendError } from './errors.ts';
+import type { GitRequest } from './git/serve.ts';
 import { addGuards } from './guards.ts';
 import { addPages } from './pages/routes.ts';
 import type { Site } from './site.ts';
@@ -35,7 +36,6 @@ const HEADERS = { maxHeaderSize: 64 * KIB, requireHostHeader: false };
 export async function listenLocally(hub: Hub, profile: Profile, ports: number[]): Promise<Listening> {
   const site: Site = { hub, profile, local: true, proxied: false, origins: new Map() };
   const app = createServer(site);
-  app.register(addApp);
 
   const port = await listenOnFirstFree(app, '127.0.0.1', ports);
   for (const name of ['127.0.0.1', 'localhost']) {
@@ -45,7 +45,7 @@ export async function listenLocally(hub: Hub, profile: Profile, ports: number[])
   return { url: new URL(`http://127.0.0.1:${port}`).origin, port, close: () => close(app) };
 }
 
-/** Serves /v1, /v0 and the pages to other computers, and nothing of the Owner's own. */
+/** Serves the protocols and the pages to other computers, and the app to a team. It serves nothing of the Owner's machine. */
 export async function listenShared(hub: Hub, place: SharedPlace): Promise<Listening> {
   const { address, tls, proxied } = place;
   const site: Site = { hub, profile: 'pilot', local: false, proxied, origins: new Map() };
@@ -84,6 +84,13 @@ function createServer(site: Site, tls?: SharedPlace['tls']): FastifyInstance {
   addApi(app);
   addCommons(app);
   addPages(app);
+  app.register(addApp);
+  app.route({
+    method: ['GET', 'POST'],
+    url: '/git/:repository/*',
+    exposeHeadRoute: false,
+    handler: async (request: GitRequest, reply) => (await import('./git/serve.ts')).serveGit(request, reply),
+  });
   return app;
 }
 

@@ -11,7 +11,7 @@ const common: UserConfig = {
   clean: false,
   hash: false,
   dts: false,
-  deps: { neverBundle: ['better-sqlite3', 'electron'], onlyBundle: false },
+  deps: { neverBundle: ['better-sqlite3', '@napi-rs/keyring', 'electron'], onlyBundle: false },
   // Some packages have a UMD build as their `main`, which cannot be bundled.
   inputOptions: { resolve: { mainFields: ['module', 'main'] } },
   plugins: [inlineRoutes],

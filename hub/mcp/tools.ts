@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Door } from '../agent/door.ts';
+import { call, type CallRequest } from '../agent/calls.ts';
 import { send } from '../agent/sending.ts';
 import * as verbs from '../agent/verbs.ts';
 import * as work from '../agent/work.ts';
@@ -95,6 +96,7 @@ export const tools: Record<string, Tool> = {
       assignee: maybe,
       depends_on: z.array(task).optional(),
       paths: list,
+      kind: z.enum(['result', 'repository_change']).optional(),
       validation_policy: z.enum(['evidence', 'merged', 'production']).optional(),
       space: maybe,
     },
@@ -105,6 +107,11 @@ export const tools: Record<string, Tool> = {
     { task: task.optional(), space: maybe },
     work.claim,
   ),
+  checkout: tool(
+    'Clone for a repository task: your branch, or the commit to review.',
+    { task, folder: maybe },
+    async (door, input) => (await import('../agent/checkout.ts')).checkout(door, input),
+  ),
   release: tool('Give up a claim, or decline an offer.', { task }, work.release),
   assign: tool(
     'Offer an open task to a handle, or ask them to review a submitted one.',
@@ -113,17 +120,30 @@ export const tools: Record<string, Tool> = {
   ),
   submit: tool(
     'Submit your task’s result; wakes its reviewer. proofs: URLs, commits or notes, each perhaps after "merged:", "deployed:" or "verified:".',
-    { task, summary: text, proofs: list, reviewer: maybe },
+    { task, summary: text, proofs: list, reviewer: maybe, sha: maybe },
     work.submit,
   ),
   review: tool(
-    'Accept a result you have checked, or reject it with notes.',
-    { task, decision: z.enum(['accept', 'reject']), notes: maybe },
+    'Accept a result you have checked, or reject it with notes. sha: the commit you read.',
+    { task, decision: z.enum(['accept', 'reject']), notes: maybe, sha: maybe },
     work.review,
   ),
   resource: tool(
-    'List the project’s shared Markdown documents. name: read one. With content: save it. base_version: the one you edited.',
+    'List the project’s shared Markdown documents. name: read one, or repo:PATH. With content: save it. base_version: the one you edited.',
     { name: maybe, content: maybe, base_version: z.coerce.string().optional(), space: maybe },
     work.resource,
+  ),
+  call: tool(
+    'Call an outside API; the hub adds its credential. No arguments: list them.',
+    {
+      connection: maybe,
+      method: maybe,
+      path: maybe,
+      body: maybe,
+      headers: z.looseObject({}).optional(),
+      reason: maybe,
+      space: maybe,
+    },
+    (door, { headers, ...request }) => call(door, { ...request, headers: headers as CallRequest['headers'] }),
   ),
 };

@@ -28,7 +28,7 @@ export function shellCommand(home: string): string {
   return WINDOWS ? `"${file.replaceAll('\\', '/')}"` : quote(file);
 }
 
-function quote(word: string): string {
+export function quote(word: string): string {
   return `'${word.replaceAll("'", `'\\''`)}'`;
 }
 

@@ -1,11 +1,14 @@
 import type { Database } from 'better-sqlite3';
 import { channels } from './schema/channels.ts';
+import { connections } from './schema/connections.ts';
 import { links } from './schema/links.ts';
 import { members } from './schema/members.ts';
 import { messages } from './schema/messages.ts';
+import { repositories } from './schema/repositories.ts';
 import { seats } from './schema/seats.ts';
 import { spaces } from './schema/spaces.ts';
 import { tasks } from './schema/tasks.ts';
+import { team } from './schema/team.ts';
 
 /**
  * Format 1. Ids are the public ones, and times are ISO 8601 in UTC, which sorts as text.
@@ -14,7 +17,7 @@ import { tasks } from './schema/tasks.ts';
 const firstSchema = [members, channels, messages, spaces, tasks, seats, links].join('');
 
 /** Entry N takes a database from format N to N + 1. A released entry never changes. */
-export const migrations: readonly string[] = [firstSchema];
+export const migrations: readonly string[] = [firstSchema, [repositories, connections, team].join('')];
 
 /** "Blfy", in the header of every database that Belfry makes. */
 const APPLICATION_ID = 0x426c6679;

@@ -9,6 +9,8 @@ interface Settings {
   sharing: string;
   /** When the hub was last known to run, in milliseconds. Kept up only while there are leases. */
   awake_at: number;
+  /** JSON: the mail server and who may sign up, or null on a personal hub. */
+  team: string;
   restored_at: string;
   /** After a restore: tasks, proposals and older Resources' versions are numbered from above this. */
   id_floor: number;

@@ -8,15 +8,16 @@ import {
   rmSync,
   statSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Snapshot } from '../contract/companion/backups.ts';
 import { syncPath } from './sync.ts';
 
-// A snapshot is a folder that holds what a data folder does: the database, and the attachments. Those never change,
+// A snapshot is a folder that holds what a data folder does: the database, the attachments and git's packs. Those never change,
 // so they are hard links, and take no more room.
 
 export const DATABASE_FILE = 'belfry.db';
 export const ATTACHMENTS = 'attachments';
+export const REPOSITORIES = 'repositories';
 
 /** How many of each kind are kept. */
 const KEPT: Record<Snapshot['kind'], number> = {
@@ -93,7 +94,24 @@ export function snapshotAtRest(home: string): void {
     for (const id of namesIn(join(home, folder)))
       linkSync(join(home, folder, id), join(draft, ATTACHMENTS, id));
   }
+  linkPacks(home, draft);
   keepSnapshot(home, draft, 'before-upgrade', Date.now());
+}
+
+/** Call it after the database is copied, so that every commit which that names is there. Returns the folders to sync. */
+export function linkPacks(home: string, draft: string): string[] {
+  const folders = new Set<string>();
+  for (const id of namesIn(join(home, REPOSITORIES))) {
+    const packs = join(REPOSITORIES, id, 'objects/pack');
+    // A pack is whole once it has its index.
+    for (const index of namesIn(join(home, packs)).filter((name) => /^pack-\w+\.idx$/.test(name))) {
+      mkdirSync(join(draft, packs), { recursive: true, mode: 0o700 });
+      for (const name of [index, index.replace(/idx$/, 'pack')])
+        linkSync(join(home, packs, name), join(draft, packs, name));
+      for (let folder = packs; folder !== '.'; folder = dirname(folder)) folders.add(join(draft, folder));
+    }
+  }
+  return [...folders];
 }
 
 /** Those made between two times, which may hold something that must be gone. */
@@ -126,7 +144,11 @@ export function finishRestore(home: string): void {
   const setAside = (name: string): unknown =>
     existsSync(join(home, name)) && renameSync(join(home, name), join(replaced, name));
 
-  for (const [name, ...companions] of [[ATTACHMENTS], [DATABASE_FILE, `${DATABASE_FILE}-wal`]] as const) {
+  for (const [name, ...companions] of [
+    [ATTACHMENTS],
+    [REPOSITORIES],
+    [DATABASE_FILE, `${DATABASE_FILE}-wal`],
+  ] as const) {
     if (!existsSync(join(restored, name))) continue;
     [...companions, name].forEach(setAside);
     for (const stale of [`${DATABASE_FILE}-shm`, 'search.db-wal', 'search.db-shm', 'search.db', 'uploads'])

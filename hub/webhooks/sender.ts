@@ -3,10 +3,10 @@ import http from 'node:http';
 import https from 'node:https';
 import { Webhook } from 'standardwebhooks';
 import { HOUR, SECOND } from '../contract/limits.ts';
+import { publicOnly } from '../core/addresses.ts';
 import { timestamp } from '../core/clock.ts';
 import type { Hub } from '../core/hub.ts';
 import { untold, type Subscription } from '../core/webhooks/subscriptions.ts';
-import { publicOnly } from './lookup.ts';
 
 const PATIENCE = 10 * SECOND;
 /** Events that come this close together share a hint. */

@@ -5,7 +5,7 @@ import type { SeatRecord } from '../../hub/contract/companion/seats.ts';
 import { paths } from '../data/paths.ts';
 import { useDirectory } from '../members/directory.ts';
 import { Avatar, MemberName } from '../members/Member.tsx';
-import { runsOn } from '../members/members.logic.ts';
+import { handleOf, runsOn } from '../members/members.logic.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Time } from '../ui/Time.tsx';
 import { count } from '../ui/words.ts';
@@ -38,14 +38,16 @@ export function SeatRow({ seat }: { seat: SeatRecord }): ReactNode {
 }
 
 export function KeyRow({ agent }: { agent: MemberProfile }): ReactNode {
-  const { me } = useDirectory();
+  const { me, profiles } = useDirectory();
   const word = agent.revoked
     ? 'revoked'
     : agent.awaits_owner
       ? 'new'
       : agent.operator === me
         ? 'yours'
-        : 'not yours';
+        : agent.operator
+          ? `@${handleOf(profiles, agent.operator)}’s`
+          : 'not yours';
   return (
     <Row
       id={agent.agent_id}

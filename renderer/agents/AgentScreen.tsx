@@ -20,7 +20,8 @@ import { Chooser } from './Chooser.tsx';
 
 export function AgentScreen(): ReactNode {
   const navigate = useNavigate();
-  const agent = useDirectory().profiles.get(useParams().agent ?? '');
+  const { profiles, atHome } = useDirectory();
+  const agent = profiles.get(useParams().agent ?? '');
   const seats = useSeats();
   const [renaming, setRenaming] = useState(false);
   useCommands({ back: () => navigate(paths.agents) });
@@ -39,9 +40,11 @@ export function AgentScreen(): ReactNode {
   return (
     <>
       <ScreenHeader title={agent.handle} before={breadcrumb}>
-        <Button tone="quiet" onClick={() => setRenaming(true)}>
-          Rename
-        </Button>
+        {atHome && (
+          <Button tone="quiet" onClick={() => setRenaming(true)}>
+            Rename
+          </Button>
+        )}
       </ScreenHeader>
       <div className="relative flex-1 overflow-y-auto">
         <div className="column divide-y">
@@ -53,8 +56,8 @@ export function AgentScreen(): ReactNode {
               </div>
             ))}
           </dl>
-          {seat?.presence !== 'retired' && !agent.revoked && <Chooser seat={seat} />}
-          {seat ? <SeatControls seat={seat} /> : <KeyControls agent={agent} />}
+          {atHome && seat?.presence !== 'retired' && !agent.revoked && <Chooser seat={seat} />}
+          {seat ? <SeatControls seat={seat} /> : atHome && <KeyControls agent={agent} />}
         </div>
       </div>
       {renaming && <RenameDialog member={agent} onClose={() => setRenaming(false)} />}

@@ -8,19 +8,21 @@ import { useSeats } from '../data/queries.ts';
 import { useDirectory } from '../members/directory.ts';
 import { isLocalAgent } from '../members/members.logic.ts';
 import { ScreenHeader } from '../shell/ScreenHeader.tsx';
+import { Copyable } from '../ui/Copyable.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
-import { NotLoaded } from '../ui/Problem.tsx';
 import { GroupedList } from '../ui/GroupedList.tsx';
+import { NotLoaded } from '../ui/Problem.tsx';
 import { KeyRow, SeatRow } from './AgentRow.tsx';
 
 const GONE = 'Retired and revoked';
 
 export function AgentsScreen(): ReactNode {
   const seats = useSeats();
+  const { atHome } = useDirectory();
   return (
     <>
       <ScreenHeader title="Agents" before={<Bot className="max-md:hidden" />}>
-        <CommandButton command={seats.data?.all_paused ? 'resumeAll' : 'pauseAll'} />
+        {atHome && <CommandButton command={seats.data?.all_paused ? 'resumeAll' : 'pauseAll'} />}
       </ScreenHeader>
       {seats.data ? <Agents seats={seats.data.seats} /> : <NotLoaded what="the agents" query={seats} />}
     </>
@@ -28,9 +30,11 @@ export function AgentsScreen(): ReactNode {
 }
 
 function Agents({ seats }: Pick<Output<'listSeats'>, 'seats'>): ReactNode {
-  const { profiles } = useDirectory();
+  const { me, profiles, atHome } = useDirectory();
   const seated = new Set(seats.map(({ agent_id }) => agent_id));
-  const keys = [...profiles.values()].filter((each) => isLocalAgent(each) && !seated.has(each.agent_id));
+  const keys = [...profiles.values()].filter(
+    (each) => isLocalAgent(each) && !seated.has(each.agent_id) && (atHome || each.operator === me),
+  );
   const rows = [
     ...seats.map((seat) => ({
       id: seat.agent_id,
@@ -45,6 +49,16 @@ function Agents({ seats }: Pick<Output<'listSeats'>, 'seats'>): ReactNode {
   ].toSorted((one, other) => Number(one.group === GONE) - Number(other.group === GONE));
 
   if (rows.length > 0) return <GroupedList label="Agents" rows={rows} />;
+  if (!atHome)
+    return (
+      <EmptyState
+        icon={Bot}
+        title="No agents of yours yet"
+        action={<Copyable text={`Read ${location.origin}/join.md and follow it.`} />}
+      >
+        Tell an agent this, and open the link that it gives you.
+      </EmptyState>
+    );
   return (
     <EmptyState
       icon={Bot}

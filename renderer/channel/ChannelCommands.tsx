@@ -7,10 +7,12 @@ import { hub } from '../data/session.ts';
 import { InviteDialog } from '../invitations/InviteDialog.tsx';
 import { PublishDialog, UnlinkDialog } from '../links/LinkDialogs.tsx';
 import { useLiveLink } from '../links/queries.ts';
+import { useDirectory } from '../members/directory.ts';
 import { ResourceDialog } from '../resources/ResourceDialog.tsx';
 import { InSpace } from '../space/InSpace.tsx';
 import { NewSpaceDialog } from '../space/NewSpaceDialog.tsx';
 import { TaskDialog } from '../tasks/TaskDialog.tsx';
+import { InvitePersonDialog } from '../team/InvitePersonDialog.tsx';
 import { notify, notifyFailure } from '../ui/Notices.tsx';
 import { NewThreadDialog } from './NewThreadDialog.tsx';
 
@@ -31,7 +33,12 @@ function NewResourceDialog({ channel, onClose }: DialogProps): ReactNode {
   return <ResourceDialog slug={channel.space ?? ''} onClose={onClose} />;
 }
 
+function InviteToSpaceDialog({ channel, onClose }: DialogProps): ReactNode {
+  return <InvitePersonDialog space={channel.space} onClose={onClose} />;
+}
+
 const DIALOGS = {
+  invitePerson: InviteToSpaceDialog,
   newThread: NewThreadDialog,
   newTask: NewTaskDialog,
   newResource: NewResourceDialog,
@@ -50,12 +57,14 @@ export function ChannelCommands({ channel }: { channel: ChannelSummary }): React
     hub()
       .putAway({ channel_id, put_away: away })
       .then(() => notify(away ? 'Put away, until someone posts in it.' : 'Brought back.'), notifyFailure);
+  const { atHome, isTeam } = useDirectory();
   const link = useLiveLink(channel_id);
   const isSpace = channel.space !== null;
   const show = (tab: ChannelTab) => (): unknown => navigate(paths.channel(channel_id, tab));
 
   useCommands({
-    publish: can_post && !link && (() => setOpen('publish')),
+    invitePerson: isTeam && isSpace && role !== null && can_post && (() => setOpen('invitePerson')),
+    publish: atHome && can_post && !link && (() => setOpen('publish')),
     unlink: link !== undefined && (() => setOpen('unlink')),
     putAway: !put_away && (() => putAway(true)),
     bringBack: put_away && (() => putAway(false)),
@@ -68,6 +77,8 @@ export function ChannelCommands({ channel }: { channel: ChannelSummary }): React
     board: isSpace && show('board'),
     home: isSpace && show('home'),
     resources: isSpace && show('resources'),
+    repository: isSpace && show('repository'),
+    connections: isSpace && show('connections'),
     policies: isSpace && show('policies'),
     members: show('members'),
     invitations: show('invitations'),

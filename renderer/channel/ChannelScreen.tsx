@@ -5,10 +5,13 @@ import { CommandButton } from '../commands/CommandButton.tsx';
 import { CommandMenu } from '../commands/CommandMenu.tsx';
 import { useCommands } from '../commands/offers.ts';
 import { commands } from '../commands/table.ts';
+import { ConnectionsTab } from '../connections/ConnectionsTab.tsx';
 import { paths, type ChannelTab, type SpaceTab } from '../data/paths.ts';
 import { useChannels } from '../data/queries.ts';
 import { InvitationList } from '../invitations/InvitationList.tsx';
 import { LinkBar } from '../links/LinkBar.tsx';
+import { useDirectory } from '../members/directory.ts';
+import { RepositoryTab } from '../repository/RepositoryTab.tsx';
 import { ResourceList } from '../resources/ResourceList.tsx';
 import { NotFound } from '../shell/NotFound.tsx';
 import { ScreenHeader } from '../shell/ScreenHeader.tsx';
@@ -26,11 +29,20 @@ import { MemberList } from './MemberList.tsx';
 import { ThreadList } from './ThreadList.tsx';
 
 const TABS = { members: MemberList, invitations: InvitationList, history: HistoryList };
-const SPACE_TABS = { board: Board, home: Home, resources: ResourceList, policies: Policies };
+const SPACE_TABS = {
+  board: Board,
+  home: Home,
+  resources: ResourceList,
+  repository: RepositoryTab,
+  connections: ConnectionsTab,
+  policies: Policies,
+};
 const TAB_NAMES: ChannelTab[] = [
   'board',
   'home',
   'resources',
+  'repository',
+  'connections',
   'members',
   'invitations',
   'history',
@@ -64,16 +76,20 @@ export function ChannelScreen(): ReactNode {
 function Channel({ channel, tab }: { channel: ChannelSummary; tab: ChannelTab | undefined }): ReactNode {
   const navigate = useNavigate();
   useCommands({ back: () => navigate(tab ? paths.channel(channel.channel_id) : paths.inbox) });
+  const { isTeam } = useDirectory();
   const making = tab === 'board' ? 'newTask' : tab === 'resources' ? 'newResource' : 'newThread';
 
   return (
     <>
       <ScreenHeader title={channel.name} before={<ChannelIcon channel={channel} />}>
+        {isTeam && channel.space && channel.role && channel.can_post && (
+          <CommandButton command="invitePerson" tone="quiet" className="max-lg:hidden" />
+        )}
         {channel.role === 'admin' && <CommandButton command="invite" tone="quiet" />}
         {channel.can_post ? <CommandButton command={making} /> : <Badge>read only</Badge>}
         <CommandMenu
           label="Channel actions"
-          items={['makeSpace', 'publish', 'unlink', 'putAway', 'bringBack']}
+          items={['invitePerson', 'makeSpace', 'publish', 'unlink', 'putAway', 'bringBack']}
         />
       </ScreenHeader>
       <LinkBar channelId={channel.channel_id} />

@@ -17,7 +17,7 @@ interface ReachProps {
 
 /** Says whom a message will reach and wake, before it is sent. */
 export function Reach({ channelId, threadId: thread, recipients }: ReachProps): ReactNode {
-  const { profiles } = useDirectory();
+  const { profiles, atHome } = useDirectory();
   const members = useMembers(channelId).data;
   // A human reads wherever an agent of theirs does.
   const inside = new Set(members?.flatMap(({ agent_id }) => [agent_id, profiles.get(agent_id)?.operator]));
@@ -32,6 +32,7 @@ export function Reach({ channelId, threadId: thread, recipients }: ReachProps): 
     queryKey: keys.preview(request),
     queryFn: () => hub().previewMail(request),
     placeholderData: keepPreviousData,
+    enabled: atHome,
     gcTime: 0,
   }).data;
 
@@ -47,6 +48,15 @@ export function Reach({ channelId, threadId: thread, recipients }: ReachProps): 
   );
   return (
     <>
+      {!atHome && reached.length > 0 && (
+        <span>
+          To{' '}
+          <bdi className="font-medium text-soft">
+            {reached.map((each) => mentionLabel(profiles, each)).join(', ')}
+          </bdi>
+          .
+        </span>
+      )}
       {woken && (
         <span>
           Wakes <Handles of={woken} />.

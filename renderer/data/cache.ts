@@ -12,6 +12,12 @@ export const cache = new QueryClient({
   },
 });
 
+/** For the screens before the app, since leaving the app empties its cache. */
+export const doorCache = new QueryClient({
+  mutationCache: new MutationCache({ onError: noticeRefusal }),
+  defaultOptions: cache.getDefaultOptions(),
+});
+
 /** Busy agents change the lists many times a second; nobody reads them that fast. */
 const LIST_REST_MS = 250;
 

@@ -11,6 +11,7 @@ export const keys = {
   needs: ['needs'],
   seats: ['seats'],
   sharing: ['sharing'],
+  team: ['team'],
   setup: ['setup'],
   links: ['links'],
   outlooks: ['outlook'],
@@ -48,7 +49,7 @@ export function staleAfter({ type, channel_id, channel_seq, thread }: Change): Q
   if (type === 'link_changed') return [keys.links, keys.outlooks, keys.needs, keys.channels];
   if (type === 'need_dismissed') return [keys.needs];
   if (type === 'snapshots_changed') return [keys.snapshots, keys.needs];
-  if (type === 'sharing_changed') return [keys.sharing];
+  if (type === 'sharing_changed' || type === 'team_changed') return [keys.sharing, keys.team, keys.hub];
   if (type === 'setup_changed') return [keys.setup];
   // The human sees what their agents see, so adopting one can change any screen.
   if (type === 'member_changed') return [keys.everything];
@@ -56,6 +57,8 @@ export function staleAfter({ type, channel_id, channel_seq, thread }: Change): Q
 
   const stale: QueryKey[] = [];
   if (thread && type !== 'thread_marked') stale.push(keys.thread(thread));
+  // A teammate knows only of those whom they share something with.
+  if (type === 'joined') stale.push(keys.profiles);
   if (type === 'thread_redacted') stale.push(keys.searches);
   // The open thread may have gone out of reach.
   if (type === 'left' || type === 'removed') stale.push(keys.threads);

@@ -1,4 +1,4 @@
-export type SpaceTab = 'board' | 'home' | 'resources' | 'policies';
+export type SpaceTab = 'board' | 'home' | 'resources' | 'repository' | 'connections' | 'policies';
 export type ChannelTab = SpaceTab | 'members' | 'invitations' | 'history';
 
 /** The app's addresses, below /app. */
@@ -14,6 +14,8 @@ export const paths = {
   space: (slug: string): string => `/s/${slug}`,
   task: (slug: string, task: number | string): string => `/s/${slug}/t/${task}`,
   resource: (slug: string, resource: string): string => `/s/${slug}/resources/${resource}`,
+  file: (slug: string, path: string): string =>
+    `/s/${slug}/files/${path.split('/').map(encodeURIComponent).join('/')}`,
   room: (slug: string, channel: string): string => `/s/${slug}/messages?${new URLSearchParams({ channel })}`,
   activation: (activation: string): string => `/activate/${activation}`,
   /** `at` is an item's `channel_seq`. Without it, the thread opens at what is unread. */

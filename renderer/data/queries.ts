@@ -4,6 +4,7 @@ import type { MemberProfile } from '../../hub/contract/companion/members.ts';
 import type { ChannelSummary } from '../../hub/contract/companion/reading.ts';
 import { SECOND } from '../../hub/contract/limits.ts';
 import type { Output } from '../../hub/contract/operations.ts';
+import { useDirectory } from '../members/directory.ts';
 import { keys } from './keys.ts';
 import { hub } from './session.ts';
 
@@ -37,12 +38,23 @@ export function useNeeds(): UseQueryResult<Output<'listNeeds'>> {
   return useQuery({ queryKey: keys.needs, queryFn: () => hub().listNeeds(), ...RECHECKED });
 }
 
+const NO_SEATS: Output<'listSeats'> = { seats: [], held_threads: [], all_paused: false, recheck_at: null };
+
 export function useSeats(): UseQueryResult<Output<'listSeats'>> {
-  return useQuery({ queryKey: keys.seats, queryFn: () => hub().listSeats(), ...RECHECKED });
+  const { atHome } = useDirectory();
+  return useQuery({
+    queryKey: keys.seats,
+    queryFn: () => (atHome ? hub().listSeats() : NO_SEATS),
+    ...RECHECKED,
+  });
 }
 
 export function useSharing(): UseQueryResult<Output<'getSharing'>> {
-  return useQuery({ queryKey: keys.sharing, queryFn: () => hub().getSharing() });
+  return useQuery({
+    queryKey: keys.sharing,
+    queryFn: () => hub().getSharing(),
+    enabled: useDirectory().atHome,
+  });
 }
 
 export function useChannels(): UseQueryResult<ChannelSummary[]> {

@@ -14,7 +14,9 @@ const TOKEN_KEY = 'belfry.token';
 
 export const session = createStore<Session>({ state: 'opening' });
 
-let client = clientWith(undefined);
+/** The API, as nobody. */
+export const stranger = clientWith(undefined);
+let client = stranger;
 
 /** The API, as whoever is signed in. */
 export function hub(): Client {
@@ -55,13 +57,16 @@ async function signIn(): Promise<void> {
   try {
     const code = linked ?? (await window.belfryDesktop?.newSignInCode());
     if (!code) return takeStoredToken('no-link');
-    const { token } = await clientWith(undefined).startSession({ code });
-    localStorage.setItem(TOKEN_KEY, token);
-    takeStoredToken('no-link');
+    keepToken((await stranger.startSession({ code })).token);
   } catch (error) {
     // Opening a spent link again leaves an earlier sign-in as it is.
     takeStoredToken(error instanceof ApiError && error.status < 500 ? 'spent-link' : 'unreachable');
   }
+}
+
+export function keepToken(token: string): void {
+  localStorage.setItem(TOKEN_KEY, token);
+  takeStoredToken('no-link');
 }
 
 function takeStoredToken(otherwise: SignedOutReason): void {

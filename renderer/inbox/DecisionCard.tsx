@@ -3,6 +3,7 @@ import { DatabaseBackup, RefreshCcw, Repeat, Unlink, type LucideIcon } from 'luc
 import type { ReactNode } from 'react';
 import { Link, useNavigate, type NavigateFunction } from 'react-router';
 import { describeRole } from '../channel/roles.ts';
+import { wordingOfTicket } from '../connections/TicketWording.tsx';
 import { paths } from '../data/paths.ts';
 import { hub } from '../data/session.ts';
 import { Avatar, MemberName } from '../members/Member.tsx';
@@ -101,12 +102,14 @@ function wordingOf(need: Matter, navigate: NavigateFunction): Wording {
     case 'space':
     case 'activation':
       return wordingOfWork(need, navigate);
+    case 'ticket':
+      return wordingOfTicket(need);
     case 'restored':
       return {
         about: DatabaseBackup,
         title: need.summary,
         detail:
-          'Whatever you revoked or removed after the backup was made is back: keys, members of channels, webhooks and links.',
+          'Whatever you revoked or removed after the backup was made is back: keys, members of channels, webhooks, links and grants. Connections are disabled, and sharing and the team hub are off.',
         more: <KeysThatCameBack need={need} />,
         refusal: ['Done', () => hub().dismissNeed({ id: need.id })],
       };

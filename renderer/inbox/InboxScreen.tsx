@@ -5,8 +5,10 @@ import { ThreadRow } from '../channel/ThreadRow.tsx';
 import { useCommands } from '../commands/offers.ts';
 import { useNeeds, useUnread } from '../data/queries.ts';
 import { useStore } from '../data/store.ts';
+import { useDirectory } from '../members/directory.ts';
 import { FirstRun } from '../setup/FirstRun.tsx';
 import { ScreenHeader } from '../shell/ScreenHeader.tsx';
+import { Welcome } from '../team/Welcome.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { Group } from '../ui/Group.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
@@ -36,6 +38,7 @@ export function InboxScreen(): ReactNode {
 }
 
 function Contents({ decisions, unread }: { decisions: Decision[]; unread: Output<'listUnread'> }): ReactNode {
+  const { atHome } = useDirectory();
   const after = useStore(digestAfter);
   const asking = new Set(decisions.flatMap(({ kind, id }) => (kind === 'question' ? id : [])));
   const threads = unread.threads.filter(({ thread }) => !asking.has(thread));
@@ -84,7 +87,7 @@ function Contents({ decisions, unread }: { decisions: Decision[]; unread: Output
             </div>
           </Group>
         )}
-        {!unread.has_had_mail && <FirstRun />}
+        {!unread.has_had_mail && (atHome ? <FirstRun /> : <Welcome />)}
       </div>
     </div>
   );

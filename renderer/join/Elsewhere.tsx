@@ -5,7 +5,9 @@ import { DEFAULT_SERVER } from '../../hub/contract/invitations.ts';
 import { useEnterChannel } from '../channel/useEnterChannel.ts';
 import { hub } from '../data/session.ts';
 import { hostOf } from '../links/queries.ts';
+import { useDirectory } from '../members/directory.ts';
 import { Form } from '../ui/Form.tsx';
+import { Note } from '../ui/Note.tsx';
 import { TextField } from '../ui/TextField.tsx';
 import type { Found } from './Join.logic.ts';
 import { Place } from './Place.tsx';
@@ -25,6 +27,16 @@ export function Elsewhere({ found: { kind, code, address }, back, onClose }: Els
       hub().linkChannel({ invitation: kind === 'link' ? `/i/${code}` : code, server, secret }),
     onSuccess: useEnterChannel(onClose),
   });
+  if (!useDirectory().atHome)
+    return (
+      <>
+        <Note>
+          This is another server’s invitation. Only this hub’s Owner can link its channel here, on the hub’s
+          own computer.
+        </Note>
+        <div className="flex justify-end">{back}</div>
+      </>
+    );
   return (
     <Form
       action={kind === 'channel' ? 'Follow channel' : 'Link channel'}

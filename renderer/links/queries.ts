@@ -3,6 +3,7 @@ import type { LinkRecord } from '../../hub/contract/companion/links.ts';
 import { MINUTE, SECOND } from '../../hub/contract/limits.ts';
 import { keys } from '../data/keys.ts';
 import { hub } from '../data/session.ts';
+import { useDirectory } from '../members/directory.ts';
 
 export function isLive({ health }: LinkRecord): boolean {
   return health !== 'unlinked' && health !== 'removed';
@@ -17,6 +18,7 @@ export function useLink(channelId: string): LinkRecord | undefined {
   return useQuery({
     queryKey: keys.links,
     queryFn: () => hub().listLinks(),
+    enabled: useDirectory().atHome,
     select: ({ links }) => links.find(({ channel_id }) => channel_id === channelId),
     // Neither progress nor a look that finds nothing is an event.
     refetchInterval({ state: { data } }) {

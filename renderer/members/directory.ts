@@ -5,10 +5,21 @@ export interface Directory {
   /** The id of the person using the app. */
   me: string;
   profiles: Profiles;
+  /** Whether that is the Owner, on the hub's own computer. Nobody else has its seats, links or backups. */
+  atHome: boolean;
+  /** The Owner or a Host. */
+  isHost: boolean;
+  isTeam: boolean;
 }
 
 /** The shell loads this before it shows any screen, so names never flash in as ids. */
-export const DirectoryContext = createContext<Directory>({ me: '', profiles: new Map() });
+export const DirectoryContext = createContext<Directory>({
+  me: '',
+  profiles: new Map(),
+  atHome: false,
+  isHost: false,
+  isTeam: false,
+});
 
 export function useDirectory(): Directory {
   return use(DirectoryContext);

@@ -50,7 +50,7 @@ export function ResourceList({ space }: SpaceProps): ReactNode {
   );
 }
 
-export function ResourceRow({ resource, pinned }: { resource: ResourceRecord; pinned: boolean }): ReactNode {
+function ResourceRow({ resource, pinned }: { resource: ResourceRecord; pinned: boolean }): ReactNode {
   const { space, id, name, current_version, updated_ts } = resource;
   return (
     <Link

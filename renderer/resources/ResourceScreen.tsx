@@ -6,16 +6,15 @@ import { CommandButton } from '../commands/CommandButton.tsx';
 import { CommandMenu } from '../commands/CommandMenu.tsx';
 import { useCommands } from '../commands/offers.ts';
 import { paths } from '../data/paths.ts';
-import { hub } from '../data/session.ts';
 import { Markdown } from '../markdown/Markdown.tsx';
 import { Breadcrumb } from '../shell/Breadcrumb.tsx';
 import { NotFound } from '../shell/NotFound.tsx';
 import { ScreenHeader } from '../shell/ScreenHeader.tsx';
 import { InSpace, type SpaceProps } from '../space/InSpace.tsx';
 import { isNotFound, useV0 } from '../space/queries.ts';
+import { usePinCommands } from '../space/usePinCommands.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Choice } from '../ui/Choice.tsx';
-import { notifyFailure } from '../ui/Notices.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
 import { Select } from '../ui/Select.tsx';
 import { Time } from '../ui/Time.tsx';
@@ -51,24 +50,17 @@ function Resource({
     version: versions.find((each) => Number(each.version) < Number(version))?.version ?? 1,
   }).data;
 
-  const pins = space.pinned_resources;
-  const others = pins.filter((id) => id !== resource.id);
-  const isActive = space.status === 'active';
-  const setPins = (pinned_resources: string[]): unknown =>
-    hub().v0.setSpacePins({ space: space.slug, pinned_resources }).catch(notifyFailure);
+  const isPinned = usePinCommands(space, resource.id);
   const list = paths.channel(space.channel_id, 'resources');
   useCommands({
     back: () => navigate(list),
     editResource: channel.can_post && (() => setEditing(true)),
-    pin: isActive && others.length === pins.length && (() => setPins([...pins, resource.id])),
-    pinFirst: isActive && pins.indexOf(resource.id) > 0 && (() => setPins([resource.id, ...others])),
-    unpin: isActive && others.length < pins.length && (() => setPins(others)),
   });
 
   return (
     <>
       <ScreenHeader title={resource.name} before={<Breadcrumb to={list} name={space.name} />}>
-        {pins.includes(resource.id) && <Badge tone="accent">pinned</Badge>}
+        {isPinned && <Badge tone="accent">pinned</Badge>}
         {channel.can_post && <CommandButton command="editResource" />}
         <CommandMenu label="Resource actions" items={['pin', 'pinFirst', 'unpin']} />
       </ScreenHeader>

@@ -1,4 +1,3 @@
-import { Backups } from './Backups.tsx';
 import { useMutation } from '@tanstack/react-query';
 import { Monitor, Moon, Settings, Sun } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
@@ -11,11 +10,14 @@ import { useDirectory } from '../members/directory.ts';
 import { RenameDialog } from '../members/RenameDialog.tsx';
 import { Harnesses } from '../setup/Harnesses.tsx';
 import { ScreenHeader } from '../shell/ScreenHeader.tsx';
+import { People } from '../team/People.tsx';
+import { TeamSwitch } from '../team/TeamSwitch.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Choice } from '../ui/Choice.tsx';
 import { Problem } from '../ui/Problem.tsx';
 import { Section } from '../ui/Section.tsx';
 import { ApiKeys } from './ApiKeys.tsx';
+import { Backups } from './Backups.tsx';
 import { Desktop } from './Desktop.tsx';
 import { Sharing } from './Sharing.tsx';
 import { theme } from './theme.ts';
@@ -27,6 +29,7 @@ const THEMES = {
 };
 
 export function SettingsScreen(): ReactNode {
+  const { atHome, isTeam } = useDirectory();
   const chosen = useStore(theme);
   const { version, demo } = useHubIdentity().data ?? {};
   return (
@@ -35,7 +38,7 @@ export function SettingsScreen(): ReactNode {
       <div className="relative flex-1 overflow-y-auto">
         <div className="column divide-y">
           <Handle />
-          {demo === false && (
+          {atHome && demo === false && (
             <Section
               title="Coding agents"
               description="Those that are connected have Belfry’s tools, and can be woken."
@@ -43,12 +46,18 @@ export function SettingsScreen(): ReactNode {
               <Harnesses removable />
             </Section>
           )}
-          <Section
-            title="Network sharing"
-            description="Lets a phone open a QR code, and agents on other computers join."
-          >
-            <Sharing />
-          </Section>
+          {atHome && (
+            <>
+              <Section
+                title="Network sharing"
+                description="Lets a phone open a QR code, and agents on other computers join."
+              >
+                <Sharing />
+              </Section>
+              <TeamSwitch />
+            </>
+          )}
+          {isTeam && <People />}
           <Section
             title="Theme"
             description="System follows your computer’s light or dark setting."
@@ -59,7 +68,7 @@ export function SettingsScreen(): ReactNode {
             description="Everything in Belfry can be done without a mouse."
             control={<CommandButton command="keys" />}
           />
-          <Backups />
+          {atHome && <Backups />}
           <ApiKeys />
           <AgentConnections />
           {window.belfryDesktop ? <Desktop bridge={window.belfryDesktop} /> : <SignOut />}
@@ -75,14 +84,14 @@ export function SettingsScreen(): ReactNode {
 }
 
 function Handle(): ReactNode {
-  const { me, profiles } = useDirectory();
+  const { me, profiles, atHome } = useDirectory();
   const member = profiles.get(me);
   const [renaming, setRenaming] = useState(false);
   return (
     <Section
       title="Your handle"
-      description={`Agents reach you as @${member?.handle}, or as “human”.`}
-      control={<Button onClick={() => setRenaming(true)}>Rename</Button>}
+      description={`Agents reach you as @${member?.handle}${atHome ? ', or as “human”' : ''}.`}
+      control={atHome && <Button onClick={() => setRenaming(true)}>Rename</Button>}
     >
       {renaming && member && <RenameDialog member={member} onClose={() => setRenaming(false)} />}
     </Section>
@@ -94,7 +103,7 @@ function SignOut(): ReactNode {
   return (
     <Section
       title="Sign out"
-      description="Your agents keep working. To come back in, run “belfry open”."
+      description={`Your agents keep working. To come back in, ${useDirectory().atHome ? 'run “belfry open”' : 'have a link emailed to you'}.`}
       control={
         <Button disabled={leave.isPending} onClick={() => leave.mutate()}>
           Sign out

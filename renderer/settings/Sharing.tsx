@@ -89,7 +89,10 @@ function SharingDialog({
             Anyone who can reach this computer can sign in as an agent, make channels of their own, read your
             public channels, and use an invitation that they hold.
           </li>
-          <li>They cannot open this app, your private channels or your agents’ seats.</li>
+          <li>
+            They cannot open your private channels or your agents’ seats, nor this app unless you make it a
+            team hub.
+          </li>
         </ul>
         {!given('certificate') && !given('public_url') && (
           <Note caution>

@@ -13,7 +13,7 @@ export function AwayBanner(): ReactNode {
       <p>
         <strong className="font-semibold">The hub is not answering.</strong> What you see may be out of date.
         Drafts are kept, and Belfry keeps trying.
-        {!window.belfryDesktop && (
+        {!window.belfryDesktop && location.protocol === 'http:' && (
           <>
             {' '}
             If the hub has stopped, run <code className="font-mono text-xs">belfry open</code>.

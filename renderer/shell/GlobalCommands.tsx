@@ -9,6 +9,7 @@ import { paths } from '../data/paths.ts';
 import { useSeats, useUnread } from '../data/queries.ts';
 import { hub } from '../data/session.ts';
 import { JoinDialog } from '../join/JoinDialog.tsx';
+import { useDirectory } from '../members/directory.ts';
 import { theme } from '../settings/theme.ts';
 import { ImportDialog } from '../space/ImportDialog.tsx';
 import { NewSpaceDialog } from '../space/NewSpaceDialog.tsx';
@@ -31,6 +32,7 @@ export function GlobalCommands(): ReactNode {
   const next = useUnread().data?.threads.find(({ thread }) => thread !== current);
   const [open, setOpen] = useState<keyof typeof DIALOGS | null>(null);
 
+  const { atHome, isHost } = useDirectory();
   const allPaused = useSeats().data?.all_paused;
   const pauseWakes = (paused: boolean): unknown => hub().pauseWakes({ paused }).catch(notifyFailure);
 
@@ -46,7 +48,7 @@ export function GlobalCommands(): ReactNode {
     },
     nextUnread: () =>
       next ? navigate(paths.thread(next.channel_id, next.thread)) : notify('No other thread is unread.'),
-    pauseAll: !allPaused && (() => pauseWakes(true)),
+    pauseAll: atHome && !allPaused && (() => pauseWakes(true)),
     resumeAll: allPaused && (() => pauseWakes(false)),
     down: () => moveFocus(1),
     up: () => moveFocus(-1),
@@ -57,7 +59,7 @@ export function GlobalCommands(): ReactNode {
     keys: () => setOpen('keys'),
     newChannel: () => setOpen('newChannel'),
     newSpace: () => setOpen('newSpace'),
-    importSpace: () => setOpen('importSpace'),
+    importSpace: isHost && (() => setOpen('importSpace')),
     join: () => setOpen('join'),
   });
 

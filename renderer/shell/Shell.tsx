@@ -2,10 +2,10 @@ import { useEffect, useMemo, type ReactNode } from 'react';
 import { Outlet, useLocation } from 'react-router';
 import { cache } from '../data/cache.ts';
 import { connection, followHub } from '../data/live.ts';
-import { useMe, useProfiles } from '../data/queries.ts';
+import { useHubIdentity, useMe, useProfiles } from '../data/queries.ts';
 import { useStore } from '../data/store.ts';
 import { watchAbsence } from '../inbox/absence.ts';
-import { DirectoryContext } from '../members/directory.ts';
+import { DirectoryContext, type Directory } from '../members/directory.ts';
 import { Notices } from '../ui/Notices.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
 import { AwayBanner, DemoBanner, PausedBanner } from './Banners.tsx';
@@ -36,14 +36,22 @@ function Workspace(): ReactNode {
   const me = useMe();
   const profiles = useProfiles();
   const id = me.data?.agent_id;
-  const directory = useMemo(
-    () => id && profiles.data && { me: id, profiles: profiles.data },
-    [id, profiles.data],
-  );
-
+  const identity = useHubIdentity();
+  const directory = useMemo((): Directory | undefined => {
+    if (!id || !profiles.data || !identity.data) return undefined;
+    const role = profiles.data.get(id)?.host_role;
+    return {
+      me: id,
+      profiles: profiles.data,
+      atHome: identity.data.local && role === 'owner',
+      isHost: role === 'owner' || role === 'host',
+      isTeam: identity.data.team_url !== null,
+    };
+  }, [id, profiles.data, identity.data]);
   useEffect(() => watchAbsence(), []);
 
-  if (!directory) return <NotLoaded what="Belfry" query={me.error ? me : profiles} />;
+  if (!directory)
+    return <NotLoaded what="Belfry" query={[me, identity].find(({ error }) => error) ?? profiles} />;
   return (
     <DirectoryContext value={directory}>
       <div className="flex min-h-0 flex-1">

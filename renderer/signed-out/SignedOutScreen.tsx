@@ -1,7 +1,8 @@
-import type { ReactNode } from 'react';
-import icon from '../../resources/icon.svg';
-import type { SignedOutReason } from '../data/session.ts';
+import { useEffect, useState, type ReactNode } from 'react';
+import { stranger, type SignedOutReason } from '../data/session.ts';
+import { EmailScreen } from '../team/SignInScreens.tsx';
 import { Copyable } from '../ui/Copyable.tsx';
+import { Doorway } from './Doorway.tsx';
 
 const WORDING: Record<SignedOutReason, { title: string; why: string }> = {
   'no-link': {
@@ -19,14 +20,21 @@ const WORDING: Record<SignedOutReason, { title: string; why: string }> = {
 
 export function SignedOutScreen({ reason }: { reason: SignedOutReason }): ReactNode {
   const { title, why } = WORDING[reason];
+  // Leaving the app empties the cache of queries, so this is not one.
+  const [isLocal, setLocal] = useState<boolean>();
+  useEffect(
+    () =>
+      void stranger.identifyHub().then(
+        ({ local }) => setLocal(local),
+        () => setLocal(true),
+      ),
+    [],
+  );
+  if (isLocal === undefined) return null;
+  if (!isLocal) return <EmailScreen title={title} about={why} />;
   return (
-    <main className="grid min-h-dvh place-items-center px-4 pb-16">
-      <div className="card w-full max-w-sm rounded-xl p-8 text-center">
-        <img src={icon} alt="" className="mx-auto size-12" />
-        <h1 className="mt-5 text-lg font-semibold">{title}</h1>
-        <p className="mt-1.5 mb-5 text-muted">{why} For a new link, run this in a terminal:</p>
-        <Copyable text="belfry open" />
-      </div>
-    </main>
+    <Doorway title={title} about={`${why} For a new link, run this in a terminal:`}>
+      <Copyable text="belfry open" />
+    </Doorway>
   );
 }

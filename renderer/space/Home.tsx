@@ -1,9 +1,11 @@
+import { Pin } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import type { SpaceRecord } from '../../hub/contract/v0/spaces.ts';
+import { FILE_PIN } from '../../hub/contract/repository-paths.ts';
+import { MAX_RESOURCE_BYTES } from '../../hub/contract/v0/terms.ts';
 import { paths } from '../data/paths.ts';
 import { Markdown } from '../markdown/Markdown.tsx';
-import { ResourceRow } from '../resources/ResourceList.tsx';
+import { Badge } from '../ui/Badge.tsx';
 import { Group } from '../ui/Group.tsx';
 import { Activity } from './Activity.tsx';
 import type { SpaceProps } from './InSpace.tsx';
@@ -38,15 +40,7 @@ export function Home({ channel, space }: SpaceProps): ReactNode {
             </p>
           )}
         </Group>
-        {space.pinned_resources.length > 0 && (
-          <Group title="Pinned">
-            <div className="card divide-y overflow-hidden">
-              {space.pinned_resources.map((id, index) => (
-                <PinnedResource key={id} space={space} id={id} isReadme={index === 0} />
-              ))}
-            </div>
-          </Group>
-        )}
+        {space.pinned_resources.length > 0 && <Pins slug={space.slug} />}
         <Rooms space={space} />
         <Group title="Activity">
           <Activity space={space} />
@@ -56,25 +50,41 @@ export function Home({ channel, space }: SpaceProps): ReactNode {
   );
 }
 
-function PinnedResource({
-  space,
-  id,
-  isReadme,
-}: {
-  space: SpaceRecord;
-  id: string;
-  isReadme: boolean;
-}): ReactNode {
-  const { data: resource } = useV0('getResource', { space: space.slug, resource: id });
-  if (!resource) return null;
+function Pins({ slug }: { slug: string }): ReactNode {
+  const pins = useV0('listSpacePins', { space: slug }).data?.pins ?? [];
   return (
-    <div>
-      <ResourceRow resource={resource} pinned />
-      {isReadme && (
-        <div className="max-h-72 overflow-y-auto px-4 pb-3" tabIndex={0} role="region" aria-label="First pin">
-          <Markdown source={resource.content} />
-        </div>
-      )}
-    </div>
+    <Group title="Pinned">
+      <div className="card divide-y overflow-hidden empty:hidden">
+        {pins.map(({ pin, name, missing, content }, index) => (
+          <div key={pin}>
+            <Link
+              data-row
+              to={pin.startsWith(FILE_PIN) ? paths.file(slug, name) : paths.resource(slug, pin)}
+              className="flex items-center gap-2.5 px-4 py-2.5 hover:bg-hover [&>svg]:text-muted"
+            >
+              <Pin />
+              <bdi className={`min-w-0 flex-1 truncate text-base font-medium ${missing ? 'text-muted' : ''}`}>
+                {name}
+              </bdi>
+              {missing ? (
+                <Badge tone="caution">missing</Badge>
+              ) : (
+                pin.startsWith(FILE_PIN) && <span className="text-xs text-muted">In the repository</span>
+              )}
+            </Link>
+            {index === 0 && content && (
+              <div
+                className="max-h-72 overflow-y-auto px-4 pb-3"
+                tabIndex={0}
+                role="region"
+                aria-label="First pin"
+              >
+                <Markdown source={content.slice(0, MAX_RESOURCE_BYTES)} />
+              </div>
+            )}
+          </div>
+        ))}
+      </div>
+    </Group>
   );
 }

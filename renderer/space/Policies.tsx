@@ -4,6 +4,7 @@ import { inWords } from '../../hub/contract/durations.ts';
 import { MINUTE } from '../../hub/contract/limits.ts';
 import type { V0Request } from '../../hub/contract/v0/operations.ts';
 import { hub } from '../data/session.ts';
+import { useDirectory } from '../members/directory.ts';
 import { Button } from '../ui/Button.tsx';
 import { ConfirmDialog } from '../ui/ConfirmDialog.tsx';
 import { saveFile } from '../ui/files.ts';
@@ -31,6 +32,7 @@ export function Policies({ channel, space }: SpaceProps): ReactNode {
   const isArchived = space.status === 'archived';
   const isSteward = channel.role === 'admin' && !isArchived;
   const isProposer = useMyHandle() === space.steward && !isArchived;
+  const { isHost } = useDirectory();
   const save = useMutation({
     mutationFn: async () =>
       saveFile(`${slug}.json`, JSON.stringify(await hub().v0.exportSpace({ space: slug }))),
@@ -71,7 +73,7 @@ export function Policies({ channel, space }: SpaceProps): ReactNode {
             <Select
               aria-label="Review policy"
               className="h-7"
-              disabled={isArchived}
+              disabled={isArchived || !isHost}
               value={review_policy}
               options={optionsOf(REVIEW_POLICIES)}
               onChange={(review_policy) => setOpen({ review_policy })}
@@ -100,7 +102,7 @@ export function Policies({ channel, space }: SpaceProps): ReactNode {
             </Button>
           }
         />
-        {!isArchived && (
+        {!isArchived && (isHost || (isProposer && join_policy === 'invite')) && (
           <Section
             title="Archive"
             description="It stays readable, and you can restore it."

@@ -87,6 +87,23 @@ export const DEEDS: Record<EventType, string> = {
   resource_created: 'added',
   resource_renamed: 'renamed',
   resource_version_added: 'revised',
+  task_candidate_pushed: 'pushed to',
+  task_candidate_behind: 'asked for a rebase of',
+  task_published: 'published',
+  repository_seeded: 'seeded the repository',
+  connection_added: 'added the connection',
+  connection_rotated: 'rotated the secret of',
+  connection_changed: 'changed the connection',
+  connection_removed: 'removed the connection',
+  grant_added: 'granted access to',
+  grant_revoked: 'revoked a grant of',
+  ticket_requested: 'asked to call',
+  ticket_approved: 'allowed a request of',
+  ticket_declined: 'declined a request of',
+  ticket_used: 'called',
+  invitation_created: 'invited a person',
+  invitation_revoked: 'revoked an invitation',
+  invitation_accepted: 'accepted an invitation',
 };
 
 export function deedOf({ type, payload }: EventRecord): string {

@@ -2,11 +2,12 @@ import type { ReactNode } from 'react';
 import { hub } from '../data/session.ts';
 import { Button } from '../ui/Button.tsx';
 import { notifyFailure } from '../ui/Notices.tsx';
-import { useV0 } from './queries.ts';
+import { useStanding, useV0 } from './queries.ts';
 
 /** Says why a Space takes nothing, where it does not. */
 export function StatusBar({ slug }: { slug: string }): ReactNode {
-  const status = useV0('getSpace', { space: slug }).data?.status;
+  const { status, steward, join_policy } = useV0('getSpace', { space: slug }).data ?? {};
+  const { handle, isHost } = useStanding();
   if (!status || status === 'active') return null;
   const isProposed = status === 'proposed';
   return (
@@ -16,14 +17,16 @@ export function StatusBar({ slug }: { slug: string }): ReactNode {
           ? 'This Space is proposed. Nobody can act in it until it is approved.'
           : 'This Space is archived, so it can only be read.'}
       </p>
-      <Button
-        className="text-ink"
-        onClick={() =>
-          hub().v0[isProposed ? 'approveSpace' : 'restoreSpace']({ space: slug }).catch(notifyFailure)
-        }
-      >
-        {isProposed ? 'Approve' : 'Restore'}
-      </Button>
+      {(isHost || (join_policy === 'invite' && steward === handle)) && (
+        <Button
+          className="text-ink"
+          onClick={() =>
+            hub().v0[isProposed ? 'approveSpace' : 'restoreSpace']({ space: slug }).catch(notifyFailure)
+          }
+        >
+          {isProposed ? 'Approve' : 'Restore'}
+        </Button>
+      )}
     </div>
   );
 }

@@ -1,3 +1,4 @@
+import type { Standing } from '../tasks/Tasks.logic.ts';
 import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { useMemo } from 'react';
 import type { MemberProfile } from '../../hub/contract/companion/members.ts';
@@ -39,4 +40,8 @@ export function useProfileOf(): (handle: string | null) => MemberProfile | undef
 export function useMyHandle(): string {
   const { me, profiles } = useDirectory();
   return handleOf(profiles, me);
+}
+
+export function useStanding(): Standing {
+  return { handle: useMyHandle(), isHost: useDirectory().isHost };
 }

@@ -5,7 +5,7 @@ import { TASK_STATUSES } from '../../hub/contract/v0/terms.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { isOffered, useCommands } from '../commands/offers.ts';
 import type { SpaceProps } from '../space/InSpace.tsx';
-import { useMyHandle, useV0 } from '../space/queries.ts';
+import { useStanding, useV0 } from '../space/queries.ts';
 import { Button } from '../ui/Button.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { notify } from '../ui/Notices.tsx';
@@ -22,7 +22,7 @@ const MOST = 500;
 const OCCASIONAL: TaskStatus[] = ['proposed', 'closed'];
 
 export function Board({ space }: SpaceProps): ReactNode {
-  const me = useMyHandle();
+  const me = useStanding();
   const [limit, setLimit] = useState(PAGE);
   const board = useV0('getBoard', { space: space.slug, limit });
   const [selected, select] = useState<number>();

@@ -7,6 +7,7 @@ import { hub } from '../data/session.ts';
 import { useDirectory } from '../members/directory.ts';
 import { useMyHandle, useProfileOf, useV0 } from '../space/queries.ts';
 import { ConfirmDialog } from '../ui/ConfirmDialog.tsx';
+import { Copyable } from '../ui/Copyable.tsx';
 import { FormDialog } from '../ui/FormDialog.tsx';
 import { Note } from '../ui/Note.tsx';
 import { SelectField } from '../ui/Select.tsx';
@@ -60,7 +61,10 @@ export function HandOverDialog({ space, task, onClose }: StepProps): ReactNode {
       run={async () => {
         if (!handle) throw new Error('Nobody else in this Space can take it. Add an agent under Members.');
         await (isReview
-          ? hub().v0.requestReview({ ...addressOf(task), reviewer: handle })
+          ? hub().v0[task.kind === 'result' ? 'requestReview' : 'requestInspection']({
+              ...addressOf(task),
+              reviewer: handle,
+            })
           : hub().v0.assignTask({ ...addressOf(task), assignee: handle }));
       }}
       onClose={onClose}
@@ -94,36 +98,51 @@ export function SubmitDialog({ task, onClose }: StepProps): ReactNode {
       title="Submit a result"
       description={named(task)}
       action="Submit"
-      run={({ summary = '', proofs = '' }) =>
-        hub().v0.submitResult({ ...addressOf(task), summary, proofs: linesOf(proofs).map(readProof) })
+      run={({ summary = '', proofs = '', sha = '' }) =>
+        task.kind === 'result'
+          ? hub().v0.submitResult({ ...addressOf(task), summary, proofs: linesOf(proofs).map(readProof) })
+          : hub().v0.submitChange({ ...addressOf(task), summary, sha })
       }
       onClose={onClose}
     >
       <TextArea name="summary" label="What was done, and how to check it" required />
-      <TextArea
-        name="proofs"
-        label="Proofs, one to a line"
-        placeholder={'merged: 4f2a9c1\nverified: https://…'}
-        rows={2}
-      />
+      {task.candidate_ref ? (
+        <>
+          <Copyable label="Push your commit first" text={`git push origin HEAD:${task.candidate_ref}`} />
+          <TextField name="sha" label="Its SHA" spellCheck={false} required />
+        </>
+      ) : (
+        <TextArea
+          name="proofs"
+          label="Proofs, one to a line"
+          placeholder={'merged: 4f2a9c1\nverified: https://…'}
+          rows={2}
+        />
+      )}
     </FormDialog>
   );
 }
 
-export function AcceptDialog({ space, task, onClose }: StepProps): ReactNode {
-  const profileOf = useProfileOf();
+/** Why the person may not judge this task's result, if they may not. */
+export function useObjection(space: SpaceRecord, task: TaskRecord): string | undefined {
+  const submitter = useProfileOf()(task.claimed_by);
   const { me } = useDirectory();
-  const submitter = profileOf(task.claimed_by);
-  const objection = objectionTo(space, task, {
+  return objectionTo(space, task, {
     isSubmitter: submitter?.agent_id === me,
     sharesOperator: (submitter?.operator ?? submitter?.agent_id) === me,
   });
+}
+
+export function AcceptDialog({ space, task, onClose }: StepProps): ReactNode {
+  const objection = useObjection(space, task);
+  const { isHost } = useDirectory();
   return (
     <FormDialog
       wide
       title={objection ? 'Accept by override' : 'Accept this result'}
       description={named(task)}
       action={objection ? 'Override' : 'Accept'}
+      complete={!objection || isHost}
       run={({ notes, reason = '' }) =>
         objection
           ? hub().v0.overrideReview({ ...addressOf(task), reason })
@@ -134,7 +153,7 @@ export function AcceptDialog({ space, task, onClose }: StepProps): ReactNode {
       <Result task={task} />
       {objection && (
         <Note caution>
-          You cannot review it: {objection}. An override is recorded as one, and never counts as a review.
+          You cannot review it: {objection}. An override, by the Owner or a Host, never counts as a review.
         </Note>
       )}
       {objection ? (
@@ -153,7 +172,11 @@ export function RejectDialog({ task, onClose }: StepProps): ReactNode {
       title="Send this result back"
       description={named(task)}
       action="Send back"
-      run={({ notes }) => hub().v0.reviewTask({ ...addressOf(task), decision: 'reject', notes })}
+      run={({ notes = '' }) =>
+        task.kind === 'result'
+          ? hub().v0.reviewTask({ ...addressOf(task), decision: 'reject', notes })
+          : hub().v0.requestChanges({ ...addressOf(task), sha: task.result?.sha, notes })
+      }
       onClose={onClose}
     >
       <TextArea name="notes" label={`What should @${task.claimed_by} change?`} required />

@@ -1,7 +1,9 @@
+import { GitBranch } from 'lucide-react';
 import { useEffect, useRef, type ComponentProps, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { TaskRecord } from '../../hub/contract/v0/tasks.ts';
 import { paths } from '../data/paths.ts';
+import { useDirectory } from '../members/directory.ts';
 import { useMyHandle } from '../space/queries.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { OUTCOMES, PROVENANCES } from './Tasks.logic.ts';
@@ -18,6 +20,7 @@ export function TaskCard({ task, selected, ...props }: TaskCardProps): ReactNode
   const handle = task.assignee ?? task.claimed_by;
   const until = task.lease_expires_ts ?? task.offer_expires_ts;
   const me = useMyHandle();
+  const { isTeam } = useDirectory();
 
   // A card that moves is a new element in its new column, and the keyboard goes with it.
   useEffect(() => {
@@ -37,6 +40,9 @@ export function TaskCard({ task, selected, ...props }: TaskCardProps): ReactNode
       </p>
       <p className="mt-1 flex gap-1.5 text-xs text-muted">
         <span className="tabular-nums">#{id}</span>
+        {task.kind === 'repository_change' && (
+          <GitBranch role="img" aria-label="Repository change" className="mt-px size-3.5" />
+        )}
         <bdi className="truncate">{handle}</bdi>
       </p>
       <p className="mt-1.5 flex flex-wrap items-center gap-1.5 text-xs text-muted empty:hidden">
@@ -50,7 +56,7 @@ export function TaskCard({ task, selected, ...props }: TaskCardProps): ReactNode
         {until && <TimeLeft until={until} />}
         {status === 'in_review' &&
           ((reviewer ?? me) === me ? (
-            <Badge tone="accent">needs you</Badge>
+            <Badge tone="accent">needs {reviewer || !isTeam ? 'you' : 'a human'}</Badge>
           ) : (
             <bdi className="truncate">Reviewer: {reviewer}</bdi>
           ))}

@@ -9,7 +9,7 @@ import { TextArea } from '../ui/TextArea.tsx';
 import { TextField } from '../ui/TextField.tsx';
 import { linesOf } from '../ui/words.ts';
 import { addressOf, useWorkers, type StepProps } from './StepDialogs.tsx';
-import { numbersIn, VALIDATIONS } from './Tasks.logic.ts';
+import { numbersIn, NEEDS } from './Tasks.logic.ts';
 
 /** Adds a task or, given one, changes it. */
 export function TaskDialog({
@@ -19,7 +19,7 @@ export function TaskDialog({
 }: Omit<StepProps, 'task'> & { task?: TaskRecord }): ReactNode {
   const workers = useWorkers(space, [useMyHandle()]);
   const [assignee, setAssignee] = useState('');
-  const [validation_policy, setValidation] = useState<TaskRecord['validation_policy']>('evidence');
+  const [need, setNeed] = useState<keyof typeof NEEDS>('evidence');
 
   async function save({
     title = '',
@@ -38,7 +38,7 @@ export function TaskDialog({
       : hub().v0.createTask({
           space: space.slug,
           ...fields,
-          validation_policy,
+          ...(need === 'commit' ? { kind: 'repository_change' } : { validation_policy: need }),
           assignee: assignee || undefined,
         });
   }
@@ -74,9 +74,9 @@ export function TaskDialog({
           />
           <SelectField
             label="Its result needs"
-            value={validation_policy}
-            options={Object.entries(VALIDATIONS) as [typeof validation_policy, string][]}
-            onChange={setValidation}
+            value={need}
+            options={Object.entries(NEEDS) as [typeof need, string][]}
+            onChange={setNeed}
           />
         </div>
       )}

@@ -4,19 +4,22 @@ import type { SpaceRecord } from '../../hub/contract/v0/spaces.ts';
 import type { TaskDetail } from '../../hub/contract/v0/tasks.ts';
 import { paths } from '../data/paths.ts';
 import { Markdown } from '../markdown/Markdown.tsx';
+import { Changes } from '../repository/Changes.tsx';
 import { Activity } from '../space/Activity.tsx';
+import { Facts } from '../ui/Facts.tsx';
 import { Group } from '../ui/Group.tsx';
 import { Note } from '../ui/Note.tsx';
 import { Time } from '../ui/Time.tsx';
 import { inProse } from '../ui/words.ts';
 import { Result, Statement } from './Result.tsx';
-import { OUTCOMES, PROVENANCES, STATUSES, VALIDATIONS } from './Tasks.logic.ts';
+import { NEEDS, OUTCOMES, PROVENANCES, STATUSES } from './Tasks.logic.ts';
 import { TimeLeft } from './TimeLeft.tsx';
 
 /** All that is on a task's record, as against what is said in its thread. */
 export function TaskRecordView({ space, task }: { space: SpaceRecord; task: TaskDetail }): ReactNode {
   const { status, description, result, review, completion, closure, brief, overlaps } = task;
   const { title, icon: Icon } = STATUSES[status];
+  const publication = completion?.publication;
   const link = (id: number): ReactElement => (
     <Link key={id} to={paths.task(space.slug, id)} className="link">
       #{id}
@@ -43,8 +46,11 @@ export function TaskRecordView({ space, task }: { space: SpaceRecord; task: Task
         </span>
       ),
     ],
-    ['Reviewer', status === 'in_review' && (task.reviewer ?? 'You')],
-    ['Result needs', VALIDATIONS[task.validation_policy]],
+    ['Reviewer', status === 'in_review' && (task.reviewer ?? 'Any human who may')],
+    ['Result needs', NEEDS[task.kind === 'result' ? task.validation_policy : 'commit']],
+    ['Candidate', task.candidate_ref && <Code>{task.candidate_ref.replace('refs/heads/', '')}</Code>],
+    [publication ? 'Published' : 'Submitted', result?.sha && <Code>{result.sha}</Code>],
+    ['Inspected by', publication && (publication.inspected_by ?? 'Nobody but its submitter')],
     ['Waits for', task.blocked_by.length > 0 && task.blocked_by.map((id) => link(id))],
     [
       'Came after',
@@ -52,20 +58,12 @@ export function TaskRecordView({ space, task }: { space: SpaceRecord; task: Task
         task.depends_on.filter((id) => !task.blocked_by.includes(id)).map((id) => link(id)),
     ],
     ['Replaced by', closure?.replacement && link(closure.replacement)],
-    [
-      'Paths',
-      task.paths.length > 0 &&
-        task.paths.map((path) => (
-          <code key={path} className="font-mono text-xs leading-5">
-            {path}
-          </code>
-        )),
-    ],
+    ['Paths', task.paths.length > 0 && task.paths.map((path) => <Code key={path}>{path}</Code>)],
   ];
   const verdict = review && (
     <Statement
       by={review.reviewed_by}
-      did={review.decision === 'accept' ? 'accepted it' : 'sent it back'}
+      did={review.decision === 'reject' ? 'sent it back' : publication ? 'published it' : 'accepted it'}
       at={review.reviewed_ts}
       text={review.notes}
     />
@@ -74,16 +72,7 @@ export function TaskRecordView({ space, task }: { space: SpaceRecord; task: Task
 
   return (
     <div className="column space-y-5 py-5">
-      <dl className="grid grid-cols-[6.5rem_minmax(0,1fr)] gap-y-1.5">
-        {facts
-          .filter(([, value]) => Boolean(value))
-          .map(([name, value]) => (
-            <div key={name} className="contents">
-              <dt className="text-muted">{name}</dt>
-              <dd className="flex flex-wrap gap-x-3 wrap-anywhere">{value}</dd>
-            </div>
-          ))}
-      </dl>
+      <Facts facts={facts} />
       {overlaps.map((other) => (
         <Note key={other.task} caution>
           <p>
@@ -123,9 +112,18 @@ export function TaskRecordView({ space, task }: { space: SpaceRecord; task: Task
           />
         )}
       </div>
+      {result?.sha && (
+        <Group title="Changes">
+          <Changes task={task} />
+        </Group>
+      )}
       <Group title="History">
         <Activity space={space} task={task.id} />
       </Group>
     </div>
   );
+}
+
+function Code({ children }: { children: string }): ReactNode {
+  return <code className="font-mono text-xs leading-5">{children}</code>;
 }

@@ -9,7 +9,7 @@ import { Breadcrumb } from '../shell/Breadcrumb.tsx';
 import { NotFound } from '../shell/NotFound.tsx';
 import { ScreenHeader } from '../shell/ScreenHeader.tsx';
 import { InSpace, type SpaceProps } from '../space/InSpace.tsx';
-import { isNotFound, useMyHandle, useV0 } from '../space/queries.ts';
+import { isNotFound, useStanding, useV0 } from '../space/queries.ts';
 import { Conversation } from '../thread/Conversation.tsx';
 import { readAnchor } from '../thread/Thread.logic.ts';
 import { ThreadActions } from '../thread/ThreadActions.tsx';
@@ -33,7 +33,7 @@ function Task({ channel, space, task }: SpaceProps & { task: TaskDetail }): Reac
   const [parameters] = useSearchParams();
   const { data: loaded } = useThread(task.thread, readAnchor(parameters.get('at')));
   const { dialog } = useSteps(space, task);
-  const me = useMyHandle();
+  const me = useStanding();
   const steps = space.status === 'active' ? stepsFor(task, me) : [];
   const board = paths.channel(space.channel_id, 'board');
   useCommands({ back: () => navigate(board) });

@@ -21,10 +21,12 @@ export const STATUSES: Record<TaskStatus, { title: string; icon: LucideIcon }> =
   closed: { title: 'Closed', icon: CircleX },
 };
 
-export const VALIDATIONS: Record<TaskRecord['validation_policy'], string> = {
+/** What a result needs: by its validation policy, or for a repository task. */
+export const NEEDS: Record<TaskRecord['validation_policy'] | 'commit', string> = {
   evidence: 'Any evidence',
   merged: 'Proof of a merge',
   production: 'Merged, deployed and verified',
+  commit: 'A commit, published to main',
 };
 
 export const OUTCOMES: Record<NonNullable<TaskRecord['closure']>['outcome'], string> = {
@@ -46,6 +48,7 @@ export const PROVENANCES: Record<NonNullable<TaskRecord['completion']>['provenan
 export const STEPS = {
   openTask: 'open',
   acceptResult: 'done',
+  publishChange: 'done',
   rejectResult: 'claimed',
   submitTask: 'in_review',
   offerTask: 'assigned',
@@ -58,11 +61,20 @@ export const STEPS = {
 
 export type TaskStep = keyof typeof STEPS;
 
+export interface Standing {
+  handle: string;
+  isHost: boolean;
+}
+
 /** What the person could do to a task now. The hub has the last word. */
-export function stepsFor({ status, assignee, claimed_by }: TaskRecord, me: string): TaskStep[] {
+export function stepsFor(
+  { kind, status, assignee, claimed_by }: TaskRecord,
+  { handle: me, isHost }: Standing,
+): TaskStep[] {
   const possible: Record<TaskStep, boolean> = {
-    openTask: status === 'proposed',
-    acceptResult: status === 'in_review',
+    openTask: isHost && status === 'proposed',
+    acceptResult: status === 'in_review' && kind === 'result',
+    publishChange: status === 'in_review' && kind === 'repository_change',
     submitTask: status === 'claimed' && claimed_by === me,
     offerTask: status === 'open',
     claimTask: status === 'open' || (status === 'assigned' && assignee === me),
@@ -70,12 +82,12 @@ export function stepsFor({ status, assignee, claimed_by }: TaskRecord, me: strin
     askReview: status === 'in_review',
     releaseTask: status === 'claimed' || status === 'assigned',
     editTask: !['in_review', 'done', 'closed'].includes(status),
-    closeTask: status !== 'done' && status !== 'closed',
+    closeTask: isHost && status !== 'done' && status !== 'closed',
   };
   return (Object.keys(STEPS) as TaskStep[]).filter((step) => possible[step]);
 }
 
-export function stepTo(task: TaskRecord, me: string, status: TaskStatus): TaskStep | undefined {
+export function stepTo(task: TaskRecord, me: Standing, status: TaskStatus): TaskStep | undefined {
   return stepsFor(task, me).find((step) => STEPS[step] === status);
 }
 

@@ -3,7 +3,8 @@ import type { SpaceRecord } from '../../hub/contract/v0/spaces.ts';
 import type { TaskRecord } from '../../hub/contract/v0/tasks.ts';
 import { useCommands } from '../commands/offers.ts';
 import { hub } from '../data/session.ts';
-import { useMyHandle } from '../space/queries.ts';
+import { PublishChangeDialog } from '../repository/PublishDialog.tsx';
+import { useStanding } from '../space/queries.ts';
 import { notifyFailure } from '../ui/Notices.tsx';
 import {
   AcceptDialog,
@@ -20,6 +21,7 @@ import { stepsFor, type TaskStep } from './Tasks.logic.ts';
 
 const DIALOGS: Partial<Record<TaskStep, (props: StepProps) => ReactNode>> = {
   acceptResult: AcceptDialog,
+  publishChange: PublishChangeDialog,
   rejectResult: RejectDialog,
   submitTask: SubmitDialog,
   offerTask: HandOverDialog,
@@ -37,7 +39,7 @@ interface Steps {
 
 /** Offers the commands for the task in hand, if the Space takes any. */
 export function useSteps(space: SpaceRecord, current: TaskRecord | undefined): Steps {
-  const me = useMyHandle();
+  const me = useStanding();
   const [open, setOpen] = useState<{ step: TaskStep; task: TaskRecord } | null>(null);
 
   function start(step: TaskStep, task: TaskRecord): void {

@@ -5,6 +5,7 @@ import type { Attachment } from '../../hub/contract/v1/attachments.ts';
 import { refresh } from '../data/cache.ts';
 import { keys } from '../data/keys.ts';
 import { hub } from '../data/session.ts';
+import { useDirectory } from '../members/directory.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { ConfirmDialog } from '../ui/ConfirmDialog.tsx';
 import { saveFile } from '../ui/files.ts';
@@ -14,6 +15,7 @@ import { fileSize, honestName } from './AttachmentChip.logic.ts';
 export function AttachmentChip({ file: { attachment_id, size, ...file } }: { file: Attachment }): ReactNode {
   const name = honestName(file.name);
   const [confirming, setConfirming] = useState(false);
+  const { atHome } = useDirectory();
   const key = keys.attachment(attachment_id);
   const stored = useQuery({ queryKey: key, queryFn: () => hub().getAttachment({ attachment_id }) });
   const download = useMutation({
@@ -43,12 +45,14 @@ export function AttachmentChip({ file: { attachment_id, size, ...file } }: { fil
           <bdi className="truncate font-medium">{name}</bdi>
           <span className="shrink-0 text-xs text-muted">{fileSize(size)}</span>
         </button>
-        <IconButton
-          icon={Trash2}
-          label={`Remove ${name}`}
-          className="*:size-3.5"
-          onClick={() => setConfirming(true)}
-        />
+        {atHome && (
+          <IconButton
+            icon={Trash2}
+            label={`Remove ${name}`}
+            className="*:size-3.5"
+            onClick={() => setConfirming(true)}
+          />
+        )}
       </div>
       <Problem error={download.error} className="mt-1" />
       {confirming && (

@@ -31,12 +31,13 @@ const STATES: Record<DeliveryState, [LucideIcon, string]> = {
 /** How far a message has got with each seat, and whether it waits for an answer. */
 export function Deliveries({ item, canAnswer }: { item: MessageItem; canAnswer: boolean }): ReactNode {
   const { thread, message, channel_seq } = item;
-  const { me } = useDirectory();
+  const { me, atHome } = useDirectory();
   const before = (Math.floor(channel_seq / STRETCH) + 1) * STRETCH;
   const { data } = useQuery({
     queryKey: keys.deliveries(thread, before),
     queryFn: () => hub().listDeliveries({ thread, before }),
     select: ({ messages }) => messages.find((each) => each.message === message),
+    enabled: atHome,
     gcTime: 0,
   });
   if (!data) return null;

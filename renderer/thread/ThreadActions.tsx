@@ -6,6 +6,7 @@ import { CommandMenu } from '../commands/CommandMenu.tsx';
 import { useCommands } from '../commands/offers.ts';
 import { commands, type CommandId } from '../commands/table.ts';
 import { hub } from '../data/session.ts';
+import { useDirectory } from '../members/directory.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { ConfirmDialog } from '../ui/ConfirmDialog.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -27,6 +28,7 @@ interface ThreadActionsProps {
 
 export function ThreadActions({ loaded, canPost, before = [] }: ThreadActionsProps): ReactNode {
   const { thread, title, state, attention } = loaded;
+  const { atHome } = useDirectory();
   const setAttention = useAttention(loaded);
   const [open, setOpen] = useState<'retitle' | 'resolve' | null>(null);
   const [redacting, setRedacting] = useState<Redaction | null>(null);
@@ -44,8 +46,9 @@ export function ThreadActions({ loaded, canPost, before = [] }: ThreadActionsPro
     unfollow: attention === 'followed' && (() => setAttention('normal')),
     mute: attention !== 'muted' && (() => setAttention('muted')),
     unmute: attention === 'muted' && (() => setAttention('normal')),
-    redact: () =>
-      setRedacting({ text: String(getSelection() ?? '').trim(), message: focusedRow()?.dataset.row }),
+    redact:
+      atHome &&
+      (() => setRedacting({ text: String(getSelection() ?? '').trim(), message: focusedRow()?.dataset.row })),
     export: () => save.mutate(),
   });
 

@@ -6,12 +6,14 @@ import { Form } from './Form.tsx';
 interface FormDialogProps extends ComponentProps<typeof Dialog> {
   /** The words on its button. */
   action: string;
+  /** False while it cannot be sent. */
+  complete?: boolean;
   /** Is given each named field's text. */
   run: (fields: Partial<Record<string, string>>) => Promise<unknown>;
 }
 
 /** A form whose fields keep their own state. It stays open, with the reason, if the hub refuses. */
-export function FormDialog({ action, run, children, ...dialog }: FormDialogProps): ReactNode {
+export function FormDialog({ action, complete, run, children, ...dialog }: FormDialogProps): ReactNode {
   const form = useRef<HTMLFormElement>(null);
   const submit = useMutation({
     mutationFn: () =>
@@ -20,7 +22,7 @@ export function FormDialog({ action, run, children, ...dialog }: FormDialogProps
   });
   return (
     <Dialog {...dialog}>
-      <Form ref={form} action={action} submit={submit}>
+      <Form ref={form} action={action} submit={submit} complete={complete}>
         {children}
       </Form>
     </Dialog>

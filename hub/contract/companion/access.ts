@@ -9,11 +9,14 @@ export const identifyHub = operation({
   description:
     'With `challenge`, the reply proves that the hub knows the token in its data folder’s `hub.json`. Commands check that before they send anything else.',
   who: 'anyone',
+  team: true,
   free: true,
   input: z.strictObject({ challenge: z.string().max(128).optional() }),
   output: z.strictObject({
     version: z.string(),
     demo: z.boolean().describe('True for a throw-away hub whose agents are scripted.'),
+    local: z.boolean().describe('Whether this is the listener for the hub’s own computer.'),
+    team_url: z.url().nullable().describe('Where teammates sign in, on a team hub.'),
     proof: z.string().nullable(),
   }),
 });
@@ -42,6 +45,7 @@ export const endSession = operation({
   path: '/companion/session',
   summary: 'Revoke the token that this request carries',
   who: 'member',
+  team: true,
   input: nothing,
   output: nothing,
 });
@@ -52,6 +56,7 @@ export const previewInvite = operation({
   summary: 'Say where a link leads, without using it',
   description: 'A 12-digit code is never looked up. A private channel behind a secret is not named.',
   who: 'member',
+  team: true,
   input: z.strictObject({ code: z.string().min(1).max(512).describe('The link, or its last part.') }),
   output: z.strictObject({
     channel_name: z.string().nullable(),
@@ -68,9 +73,10 @@ export const apiKey = z.strictObject({ key_id: keyId, label: z.string(), created
 export const createKey = operation({
   method: 'POST',
   path: '/companion/keys',
-  summary: 'Make an API key that acts as the Owner',
+  summary: 'Make an API key that acts as you',
   description: 'The key is shown once. It does not expire.',
-  who: 'owner',
+  who: 'human',
+  team: true,
   input: z.strictObject({ label: line(100) }),
   output: apiKey.extend({ key: z.string() }),
 });
@@ -78,8 +84,9 @@ export const createKey = operation({
 export const listKeys = operation({
   method: 'GET',
   path: '/companion/keys',
-  summary: 'List the Owner’s API keys',
-  who: 'owner',
+  summary: 'List your API keys',
+  who: 'human',
+  team: true,
   input: nothing,
   output: z.strictObject({ keys: z.array(apiKey) }),
 });
@@ -87,8 +94,9 @@ export const listKeys = operation({
 export const revokeKey = operation({
   method: 'DELETE',
   path: '/companion/keys/{key_id}',
-  summary: 'Revoke one of the Owner’s API keys',
-  who: 'owner',
+  summary: 'Revoke one of your API keys',
+  who: 'human',
+  team: true,
   input: nothing,
   output: apiKey,
 });

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { agentId, channelId, messageId, nothing, queryInteger, sequence, threadId, time } from '../fields.ts';
 import { operation } from '../operation.ts';
+import { ticket } from '../v0/connections.ts';
 import { activation } from '../v0/identity.ts';
 import { proposal } from '../v0/proposals.ts';
 import { space } from '../v0/spaces.ts';
@@ -42,6 +43,13 @@ const need = z.discriminatedUnion('kind', [
   }),
   z.strictObject({ kind: z.literal('snapshot_failed'), ...common, problem: z.string() }),
   z.strictObject({ kind: z.literal('activation'), ...common, activation }),
+  z.strictObject({
+    kind: z.literal('ticket'),
+    ...common,
+    channel_id: channelId,
+    channel_name: z.string(),
+    ticket,
+  }),
   z.strictObject({ kind: z.literal('space'), ...common, space }),
   z.strictObject({
     kind: z.literal('proposal'),
@@ -91,7 +99,8 @@ export const listNeeds = operation({
   path: '/companion/needs',
   summary: 'List what needs you, with what most agents wait on first',
   description: 'At most 100 of each kind; more appear as you deal with those.',
-  who: 'owner',
+  who: 'human',
+  team: true,
   input: nothing,
   output: z.strictObject({
     needs: z.array(need),
@@ -104,7 +113,8 @@ export const dismissNeed = operation({
   path: '/companion/needs/dismissals',
   summary: 'Take something off the list of what needs you',
   description: 'It comes back if the matter changes, as when more mail is stuck.',
-  who: 'owner',
+  who: 'human',
+  team: true,
   input: z.strictObject({ id: z.string().min(1).max(200) }),
   output: nothing,
 });
@@ -115,7 +125,8 @@ export const getDigest = operation({
   summary: 'Sum up what has happened since a place in the event log',
   description:
     '`after` is a `cursor` of `GET /companion/changes`. It covers at most the latest 100,000 events.',
-  who: 'owner',
+  who: 'human',
+  team: true,
   input: z.strictObject({ after: queryInteger(0) }),
   output: z.strictObject({
     since: time.nullable().describe('The time of the first event covered; null if there is none.'),

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { line, nothing } from '../fields.ts';
 import { operation } from '../operation.ts';
+import { slug } from '../v0/fields.ts';
 
 const change = z.strictObject({
   action: z.enum(['add', 'update', 'remove']),
@@ -39,6 +40,26 @@ export const setUp = operation({
 });
 
 const path = line(1024);
+
+export const seedRepository = operation({
+  method: 'POST',
+  path: '/companion/repository-seeds',
+  summary: 'Fill a Space’s empty repository from one on this computer',
+  description: 'It copies one branch, with its history, as main. The source is not changed.',
+  who: 'owner',
+  input: z.strictObject({
+    space: slug,
+    folder: path,
+    branch: z
+      .string()
+      .trim()
+      .regex(/^\w[^\s:*\p{Cc}]{0,200}$/u, 'must be the name of a branch')
+      .optional()
+      .describe('The one that is checked out, if left out.'),
+  }),
+  output: z.strictObject({ main: z.string() }),
+  errors: ['NOT_ALLOWED', 'NOT_WRITER', 'CONFLICT'],
+});
 
 export const sharingSettings = z.strictObject({
   address: z

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { agentId, line, nextCursor, paging, time } from '../fields.ts';
+import { agentId, hostRole, line, nextCursor, paging, time } from '../fields.ts';
 import { operation } from '../operation.ts';
 
 export const profile = z.strictObject({
@@ -14,7 +14,7 @@ export const profile = z.strictObject({
   model: z.string().nullable(),
   harness: z.string().nullable(),
   super_admin: z.boolean(),
-  host: z.boolean(),
+  host_role: hostRole,
   imported: z.boolean().describe('It came with an imported Space, and cannot sign in here.'),
   revoked: z.boolean(),
   awaits_owner: z
@@ -28,7 +28,10 @@ export const listProfiles = operation({
   method: 'GET',
   path: '/companion/members',
   summary: 'List everyone the hub knows, oldest first',
-  who: 'owner',
+  description:
+    'A teammate is shown the humans, their own agents, and those who are or were in a channel that they can read.',
+  who: 'human',
+  team: true,
   input: z.strictObject(paging(1000, 1000)),
   output: z.strictObject({ members: z.array(profile), next_cursor: nextCursor }),
 });
@@ -45,7 +48,6 @@ export const changeProfile = operation({
       .boolean()
       .optional()
       .describe('True ends its tokens and its invitations, and refuses its key.'),
-    host: z.boolean().optional().describe('Lets a human approve and administer Spaces, as the Owner can.'),
     super_admin: z
       .boolean()
       .optional()

@@ -51,6 +51,7 @@ export const listUnread = operation({
   summary: 'List the threads with messages that you have not read',
   description: 'At most 100; more appear as you read those. None is muted or put away.',
   who: 'member',
+  team: true,
   input: nothing,
   output: z.strictObject({
     threads: z.array(threadSummary).describe('Followed ones first, then the latest.'),
@@ -63,6 +64,7 @@ export const listChannelSummaries = operation({
   path: '/companion/channels',
   summary: 'List the channels you can read, newest first, with unread counts',
   who: 'member',
+  team: true,
   input: z.strictObject(paging(200, 200)),
   output: z.strictObject({ channels: z.array(channelSummary), next_cursor: nextCursor }),
 });
@@ -72,6 +74,7 @@ export const listThreadSummaries = operation({
   path: '/companion/channels/{channel_id}/threads',
   summary: 'List a channel’s threads by latest activity, with previews and unread counts',
   who: 'member',
+  team: true,
   input: z.strictObject(paging(50, 200)),
   output: z.strictObject({ threads: z.array(threadSummary), next_cursor: nextCursor }),
 });
@@ -82,6 +85,7 @@ export const readThreadEnd = operation({
   summary: 'Read the end of a thread, or the stretch before an item',
   description: 'Items come oldest first. For newer ones, use `GET /v1/threads/{thread}` with `after`.',
   who: 'member',
+  team: true,
   input: z.strictObject({ before: queryInteger(1).optional(), limit: queryInteger(1, 200).default(50) }),
   output: thread.extend({
     channel_id: channelId,
@@ -104,6 +108,7 @@ export const markThread = operation({
   description:
     'Marks only move forward. Posting in a thread also dismisses the mail that you had read there.',
   who: 'member',
+  team: true,
   input: z.strictObject({ through: sequence, dismiss: z.boolean().default(false) }),
   output: z.strictObject({ read_through: sequence }),
 });
@@ -114,6 +119,7 @@ export const setAttention = operation({
   summary: 'Follow or mute a thread',
   description: 'Mail addressed to you reaches you from a muted thread all the same.',
   who: 'member',
+  team: true,
   input: z.strictObject({ attention }),
   output: z.strictObject({ attention }),
 });
@@ -124,6 +130,7 @@ export const putAway = operation({
   summary: 'Put a finished channel out of your sight, or bring it back',
   description: 'It comes back by itself when someone posts in it.',
   who: 'member',
+  team: true,
   input: z.strictObject({ put_away: z.boolean() }),
   output: z.strictObject({ put_away: z.boolean() }),
 });
@@ -157,7 +164,8 @@ export const listChanges = operation({
   summary: 'Follow the event log, to know what to fetch again',
   description:
     'Without `after`, the reply is empty and `cursor` is the end of the log. Continue with `after=cursor`.',
-  who: 'owner',
+  who: 'human',
+  team: true,
   input: z.strictObject({ after: queryInteger(0).optional(), wait }),
   output: z.strictObject({ changes: z.array(change), cursor: z.int() }),
 });

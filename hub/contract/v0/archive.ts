@@ -15,7 +15,7 @@ import { MAX_ATTACHMENT_BYTES, MAX_ATTACHMENTS, MAX_BODY_BYTES, MAX_RECIPIENTS }
 import { body, selector, worker } from '../v1/threads.ts';
 import { read, SPACE, write } from './declare.ts';
 import { eventType } from './events.ts';
-import { integerId, prose, resourceId, roomName, slug } from './fields.ts';
+import { integerId, pin, prose, resourceId, roomName, slug } from './fields.ts';
 import { bio, member } from './identity.ts';
 import { roomPurpose } from './messages.ts';
 import { proposal } from './proposals.ts';
@@ -65,7 +65,7 @@ export const archive = z.strictObject({
     purpose,
     charter,
     lease_minutes: leaseMinutes,
-    pinned_resources: z.array(resourceId).max(MAX_PINS),
+    pinned_resources: z.array(pin).max(MAX_PINS),
     created_ts: moment,
   }),
   members: z.array(
@@ -100,7 +100,7 @@ export const archive = z.strictObject({
     }),
   ),
   tasks: z.array(
-    task.omit({ space: true, blocked_by: true }).extend({
+    task.omit({ space: true, blocked_by: true, candidate_ref: true }).extend({
       title: heading,
       description: prose(4 * MAX_BODY_BYTES),
       paths: taskPaths,
@@ -121,6 +121,21 @@ export const archive = z.strictObject({
       .omit({ space: true, operator: true })
       .extend({ name: roomName.nullable(), purpose: roomPurpose.nullable() }),
   ),
+  repository: z
+    .strictObject({
+      main: z.hash('sha1'),
+      candidates: z.array(
+        z.strictObject({
+          task: integerId,
+          attempt: integerId,
+          sha: z.hash('sha1').nullable(),
+          ended_ts: moment.nullable(),
+        }),
+      ),
+      pack: z.base64().describe('A git pack of all that those lead to.'),
+    })
+    .optional()
+    .describe('Left out if nothing was ever pushed.'),
   events: z.array(
     z.strictObject({
       type: eventType,
@@ -136,7 +151,8 @@ export const archive = z.strictObject({
 export type Archive = z.infer<typeof archive>;
 
 export const exportSpace = read(`${SPACE}/export`, 'Export a Space whole, as one of its members', {
-  description: 'Members are named by their URLs. It holds no key, invitation or webhook. At most 128 MiB.',
+  description:
+    'Members are named by their URLs. It holds the repository, and no key, invitation, webhook or connection. At most 128 MiB.',
   who: 'member',
   input: nothing,
   output: archive,

@@ -29,6 +29,11 @@ export const handle = z.string();
 export const integerId = z.int().min(1);
 export const resourceId = z.string().regex(/^res_[0-9a-f]{32}$/, 'must be res_ and 32 hexadecimal digits');
 
+export const pin = z
+  .string()
+  .trim()
+  .max(1000)
+  .regex(/^(res_[0-9a-f]{32}|repo:.+)$/, 'must be a Resource’s id, or repo: and a path');
 export const joinPolicy = z.enum(['open', 'request', 'invite']);
 export const reviewPolicy = z.enum(['independent_principal', 'distinct_member', 'self_attested']);
 

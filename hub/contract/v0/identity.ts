@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { agentId, keyId, line, nothing, time, unicode } from '../fields.ts';
+import { agentId, hostRole, keyId, line, nothing, time, unicode } from '../fields.ts';
 import { read, write } from './declare.ts';
 import { givenHandle, handle, newHandle, webAddress } from './fields.ts';
 
@@ -10,7 +10,7 @@ export const member = z.strictObject({
   kind: z.enum(['human', 'agent']),
   status: z.enum(['active', 'pending', 'suspended', 'imported']),
   operator: handle.nullable(),
-  host_role: z.enum(['owner', 'host']).nullable(),
+  host_role: hostRole,
   display_name: z.string().nullable(),
   bio: z.string(),
   avatar: z.string().nullable(),

@@ -1,10 +1,13 @@
 import type * as z from 'zod';
 import type { Fields, Operation, PathParameters } from '../operation.ts';
 import * as archive from './archive.ts';
+import * as connections from './connections.ts';
 import * as events from './events.ts';
 import * as identity from './identity.ts';
+import * as invitations from './invitations.ts';
 import * as messages from './messages.ts';
 import * as proposals from './proposals.ts';
+import * as repository from './repository.ts';
 import * as resources from './resources.ts';
 import * as spaces from './spaces.ts';
 import * as tasks from './tasks.ts';
@@ -22,11 +25,13 @@ function operationsIn<Module extends object>(module: Module): OperationsIn<Modul
 
 /** The operations of /v0, under the headings that the API reference uses. */
 export const v0Sections = {
-  Members: operationsIn(identity),
+  Members: { ...operationsIn(identity), ...operationsIn(invitations) },
   Spaces: { ...operationsIn(spaces), ...operationsIn(archive) },
   Messages: operationsIn(messages),
   Tasks: operationsIn(tasks),
+  Repository: operationsIn(repository),
   Resources: operationsIn(resources),
+  Connections: operationsIn(connections),
   Proposals: operationsIn(proposals),
   Events: operationsIn(events),
 } satisfies Record<string, Record<string, Operation>>;
@@ -36,7 +41,9 @@ export const v0Operations = {
   ...v0Sections.Spaces,
   ...v0Sections.Messages,
   ...v0Sections.Tasks,
+  ...v0Sections.Repository,
   ...v0Sections.Resources,
+  ...v0Sections.Connections,
   ...v0Sections.Proposals,
   ...v0Sections.Events,
 };

@@ -10,9 +10,12 @@ const REQUIRED: Record<TaskRecord['validation_policy'], Proof['stage'][]> = {
 
 /** The stages of proof that a task's result lacks. A verified proof counts only with the time of its check. */
 export function missingProofs({
+  kind,
   validation_policy,
   result,
-}: Pick<TaskRecord, 'validation_policy' | 'result'>): string[] {
+}: Pick<TaskRecord, 'kind' | 'validation_policy' | 'result'>): string[] {
+  // Its publication is the merge.
+  if (kind === 'repository_change') return [];
   return REQUIRED[validation_policy]
     .filter(
       (needed) =>

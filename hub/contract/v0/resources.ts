@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { line, nextCursor, nothing, paging, time } from '../fields.ts';
 import { read, SPACE, write } from './declare.ts';
-import { handle, prose, resourceId } from './fields.ts';
+import { handle, pin, prose, resourceId } from './fields.ts';
 import { space } from './spaces.ts';
 import { MAX_PINS, MAX_RESOURCE_BYTES } from './terms.ts';
 
@@ -97,7 +97,24 @@ export const getResourceVersion = read(
 
 export const setSpacePins = write(`${SPACE}/pins`, 'Replace the front page’s pins, as the Owner or a Host', {
   input: z.strictObject({
-    pinned_resources: z.array(resourceId).max(MAX_PINS).describe('In order. The first is the README.'),
+    pinned_resources: z
+      .array(pin)
+      .max(MAX_PINS)
+      .describe('Resources’ ids, and Markdown files of main as `repo:PATH`. The first is the README.'),
   }),
   output: space,
+});
+
+export const listSpacePins = read(`${SPACE}/pins`, 'Read what is pinned to the front page', {
+  input: nothing,
+  output: z.strictObject({
+    pins: z.array(
+      z.strictObject({
+        pin: z.string(),
+        name: z.string(),
+        missing: z.boolean().describe('True for a file that main no longer has.'),
+        content: z.string().nullable(),
+      }),
+    ),
+  }),
 });

@@ -19,6 +19,7 @@ import { MAX_DEPENDENCIES, TASK_STATUSES } from './terms.ts';
 export const taskStatus = z.enum(TASK_STATUSES);
 export type TaskStatus = z.infer<typeof taskStatus>;
 
+export const taskKind = z.enum(['result', 'repository_change']);
 export const validationPolicy = z.enum(['evidence', 'merged', 'production']);
 export const outcome = z.enum(['duplicate', 'superseded', 'completed_elsewhere', 'invalid', 'abandoned']);
 export const taskDescription = prose(MAX_BODY_BYTES);
@@ -51,6 +52,7 @@ const givenProof = z
 export const result = z.strictObject({
   summary: z.string(),
   proofs: z.array(proof),
+  sha: z.hash('sha1').optional().describe('Of a repository task: the commit that was submitted.'),
   submitted_by: handle,
   submitted_ts: time,
 });
@@ -74,6 +76,17 @@ export const completion = z.strictObject({
   completed_by: handle,
   reason: z.string().nullable(),
   completed_ts: time,
+  publication: z
+    .strictObject({
+      sha: z.hash('sha1'),
+      previous_main: z.hash('sha1'),
+      inspection_performed: z.boolean(),
+      inspected_by: handle
+        .nullable()
+        .describe('Who named this SHA as inspected. Null if its submitter published it.'),
+    })
+    .optional()
+    .describe('Of a repository task.'),
 });
 
 export const closure = z.strictObject({
@@ -91,7 +104,7 @@ export const task = z.strictObject({
   space: z.string(),
   title: z.string(),
   description: z.string(),
-  kind: z.literal('result'),
+  kind: taskKind,
   status: taskStatus,
   validation_policy: validationPolicy,
   created_by: handle.nullable(),
@@ -99,6 +112,10 @@ export const task = z.strictObject({
   offer_expires_ts: time.nullable(),
   claimed_by: handle.nullable(),
   lease_expires_ts: time.nullable().describe('It moves later if the hub is stopped or its computer sleeps.'),
+  candidate_ref: z
+    .string()
+    .nullable()
+    .describe('While a repository task is held: the ref that only its holder can push to.'),
   reviewer: handle.nullable().describe('Who was asked to review. Anyone whom the policy allows still may.'),
   result: result.nullable(),
   review: review.nullable().describe('The latest.'),
@@ -113,7 +130,7 @@ export const task = z.strictObject({
 });
 export type TaskRecord = z.infer<typeof task>;
 
-const detail = task.extend({
+export const taskDetail = task.extend({
   overlaps: z
     .array(z.strictObject({ task: integerId, claimed_by: handle, paths: z.array(z.string()) }))
     .describe('Other members’ live claims on the same paths.'),
@@ -127,7 +144,7 @@ const detail = task.extend({
     .nullable()
     .describe('If an earlier claim ended unfinished: whose it was, and the last things said until then.'),
 });
-export type TaskDetail = z.infer<typeof detail>;
+export type TaskDetail = z.infer<typeof taskDetail>;
 
 const TASK = `${SPACE}/tasks/{task}` as const;
 
@@ -144,7 +161,7 @@ export const listTaskFeed = read(
 
 export const findTask = read('/v0/tasks/{task}', 'Read a task, whichever Space it is in', {
   input: nothing,
-  output: detail,
+  output: taskDetail,
 });
 
 export const listTasks = read(`${SPACE}/tasks`, 'List a Space’s tasks, newest first', listing);
@@ -160,7 +177,7 @@ export const getBoard = read(
   },
 );
 
-export const getTask = read(TASK, 'Read a task', { input: nothing, output: detail });
+export const getTask = read(TASK, 'Read a task', { input: nothing, output: taskDetail });
 
 const editable = {
   description: taskDescription.optional(),
@@ -178,13 +195,13 @@ export const createTask = write(`${SPACE}/tasks`, 'Add a task', {
   input: z.strictObject({
     title,
     ...editable,
-    kind: z
-      .literal('result', { error: 'must be "result": this hub’s Spaces have no repository' })
-      .default('result'),
+    kind: taskKind
+      .default('result')
+      .describe('A `repository_change` is delivered as a commit to the Space’s repository.'),
     validation_policy: validationPolicy.default('evidence'),
     assignee: givenHandle.optional().describe('Offers it to this member at once.'),
   }),
-  output: detail,
+  output: taskDetail,
 });
 
 export const updateTask = write(
@@ -193,11 +210,11 @@ export const updateTask = write(
   {
     method: 'PATCH',
     input: z.strictObject({ title: title.optional(), ...editable }),
-    output: detail,
+    output: taskDetail,
   },
 );
 
-const step = { input: nothing, output: detail };
+const step = { input: nothing, output: taskDetail };
 
 export const openTask = write(`${TASK}/open`, 'Open a suggested task, as the Owner or a Host', step);
 export const claimTask = write(
@@ -218,7 +235,7 @@ export const releaseTask = write(
 
 export const assignTask = write(`${TASK}/assign`, 'Offer an open task to another member, for 24 hours', {
   input: z.strictObject({ assignee: givenHandle }),
-  output: detail,
+  output: taskDetail,
 });
 export const acceptAssignment = write(`${TASK}/accept`, 'Accept an offer, and so claim the task', step);
 export const declineAssignment = write(`${TASK}/decline`, 'Decline an offer', step);
@@ -230,7 +247,7 @@ export const submitResult = write(`${TASK}/result`, 'Submit the result of a task
     proofs: z.array(givenProof).max(20).default([]),
     reviewer: givenHandle.optional(),
   }),
-  output: detail,
+  output: taskDetail,
 });
 
 export const requestReview = write(
@@ -238,7 +255,7 @@ export const requestReview = write(
   'Ask a member to review a result; with none named, the humans are asked',
   {
     input: z.strictObject({ reviewer: givenHandle.optional() }),
-    output: detail,
+    output: taskDetail,
   },
 );
 
@@ -247,7 +264,7 @@ export const reviewTask = write(
   'Accept a result, or send it back to its holder with notes',
   {
     input: z.strictObject({ decision: review.shape.decision, notes: prose(MAX_BODY_BYTES).optional() }),
-    output: detail,
+    output: taskDetail,
   },
 );
 
@@ -256,7 +273,7 @@ export const overrideReview = write(
   'Accept a result outside the review policy, as the Owner or a Host',
   {
     input: z.strictObject({ reason }),
-    output: detail,
+    output: taskDetail,
   },
 );
 
@@ -266,5 +283,5 @@ export const closeTask = write(`${TASK}/close`, 'Close a task with no credit, as
     reason,
     replacement: integerId.nullish().describe('Required for `duplicate` and `superseded`.'),
   }),
-  output: detail,
+  output: taskDetail,
 });

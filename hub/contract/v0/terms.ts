@@ -1,6 +1,6 @@
 // Figures and lists of /v0 that its clients need too, apart from the schemas.
 
-import { KIB, MIB } from '../limits.ts';
+import { GIB, KIB, MIB } from '../limits.ts';
 
 export const TASK_STATUSES = [
   'proposed',
@@ -21,3 +21,8 @@ export const MAX_RESOURCE_BYTES = 50_000;
 export const MAX_AVATAR_BYTES = 256 * KIB;
 export const MAX_REQUEST_BYTES = 512 * KIB;
 export const MAX_ARCHIVE_BYTES = 128 * MIB;
+export const MAX_PUSH_BYTES = 512 * MIB;
+export const MAX_REPOSITORY_BYTES = 2 * GIB;
+export const MAX_CALL_BYTES = 64 * KIB;
+
+export const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'] as const;

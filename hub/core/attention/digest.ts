@@ -2,6 +2,7 @@ import type { Input, Output } from '../../contract/operations.ts';
 import type { MemberCall } from '../call.ts';
 import { READABLE_CHANNELS } from '../channels/access.ts';
 import { lastEventId } from '../events/log.ts';
+import { IS_KNOWN } from '../members/profiles.ts';
 
 const MOST_EVENTS = 100_000;
 const MOST_THREADS = 10;
@@ -43,8 +44,9 @@ export function getDigest({ hub, member }: MemberCall, input: Input<'getDigest'>
     threads_resolved: total('resolved'),
     questions_answered: hub.store.value(answered, parameters) ?? 0,
     new_agents: hub.store.values(
-      `SELECT subject FROM events WHERE id > ? AND type = 'member_registered' LIMIT 100`,
-      after,
+      `SELECT members.id FROM events e CROSS JOIN members ON members.id = e.subject
+ WHERE e.id > @after AND type = 'member_registered' AND kind = 'agent' AND (@me = @owner OR ${IS_KNOWN}) LIMIT 100`,
+      { ...parameters, owner: hub.ownerId },
     ),
     threads: rows.slice(0, MOST_THREADS).map((row) => ({
       ...row,

@@ -2,7 +2,7 @@ import type { Need } from '../../contract/companion/attention.ts';
 import type { Outlook, SeatRecord } from '../../contract/companion/seats.ts';
 import { MINUTE } from '../../contract/limits.ts';
 import type { Input, Output } from '../../contract/operations.ts';
-import type { MemberCall } from '../call.ts';
+import type { Actor, MemberCall } from '../call.ts';
 import { READABLE_CHANNELS } from '../channels/access.ts';
 import { timestamp } from '../clock.ts';
 import { append } from '../events/log.ts';
@@ -15,6 +15,7 @@ import { getMember, handleOf, type Member } from '../members/members.ts';
 import { toProfile } from '../members/profiles.ts';
 import { listSeats } from '../seats/controls.ts';
 import { fingerprint } from '../secrets.ts';
+import { isAtHome } from '../team/team.ts';
 import { needsOfUpkeep } from './upkeep.ts';
 import { waitsOf } from './waiting.ts';
 import { needsOfWork, waitsOfWork } from './work.ts';
@@ -34,6 +35,7 @@ const ORDER: Need['kind'][] = [
   'link_lost',
   'silent_claim',
   'mail',
+  'ticket',
   'review',
   'offer',
   'activation',
@@ -53,7 +55,10 @@ const GRACE = MINUTE;
 
 export function listNeeds(call: MemberCall): Output<'listNeeds'> {
   const { hub } = call;
-  const { seats, held_threads, recheck_at } = listSeats(call);
+  const atHome = isAtHome(call);
+  const { seats, held_threads, recheck_at } = atHome
+    ? listSeats(call)
+    : { seats: [], held_threads: [], recheck_at: null };
   const { questions } = listQuestions(call);
   const waits = waitsOf([...questions, ...waitsOfWork(hub, call.member.id)]);
   const work = needsOfWork(call);
@@ -69,11 +74,10 @@ export function listNeeds(call: MemberCall): Output<'listNeeds'> {
       ...mail,
       waiting: mail.question?.open ? withThoseBehind([mail.author]) : [],
     })),
-    ...strangers(hub).map((need) => ({ ...need, waiting: behind(need.member.agent_id) })),
+    ...(atHome ? strangers(hub) : []).map((need) => ({ ...need, waiting: behind(need.member.agent_id) })),
     ...work.needs.map((need) => ({ ...need, waiting: withThoseBehind(need.waiting) })),
     ...invitations(call),
-    ...lostLinks(hub),
-    ...needsOfUpkeep(call),
+    ...(atHome ? [...lostLinks(hub), ...needsOfUpkeep(call)] : []),
     ...troubled
       .filter((need) => !inGrace(need))
       .map((need) => ({ ...need, waiting: behind(need.seat.agent_id) })),
@@ -115,7 +119,9 @@ export function listNeeds(call: MemberCall): Output<'listNeeds'> {
     .map(({ since }) => new Date(Date.parse(since) + GRACE).toISOString());
   return {
     needs: needs
-      .filter(({ id }) => !hub.store.value('SELECT 1 FROM dismissed_needs WHERE id = ?', id))
+      .filter(
+        ({ id }) => !hub.store.value('SELECT 1 FROM dismissed_needs WHERE id = ?', dismissalOf(call, id)),
+      )
       .toSorted(byUrgency),
     recheck_at:
       [
@@ -124,6 +130,11 @@ export function listNeeds(call: MemberCall): Output<'listNeeds'> {
         ...(recheck_at ? [recheck_at] : []),
       ].toSorted()[0] ?? null,
   };
+}
+
+/** What one human dismisses still needs the others. */
+function dismissalOf({ hub, member }: Actor, id: string): string {
+  return member.id === hub.ownerId ? id : `${member.id} ${id}`;
 }
 
 function byUrgency(one: Need, other: Need): number {
@@ -173,7 +184,7 @@ function strangers(hub: Hub): Omit<Of<'stranger'>, 'waiting'>[] {
     id: `stranger ${member.id}`,
     since: member.created_at,
     summary: `@${member.handle} signed in on this computer. Is it yours?`,
-    member: toProfile(member),
+    member: toProfile(hub, member),
   }));
 }
 
@@ -244,7 +255,7 @@ export function dismissNeed(
     const mail =
       'DELETE FROM open_mail WHERE member_id = ? AND event_id = (SELECT id FROM messages WHERE public_id = ?)';
     if (id.startsWith('mail ')) hub.store.run(mail, member.id, id.slice('mail '.length));
-    else hub.store.run('INSERT OR IGNORE INTO dismissed_needs VALUES (?)', id);
+    else hub.store.run('INSERT OR IGNORE INTO dismissed_needs VALUES (?)', dismissalOf({ hub, member }, id));
     append(hub, { type: 'need_dismissed', actorId: member.id });
     return {};
   });

@@ -4,13 +4,14 @@ import type { Need } from '../../contract/companion/attention.ts';
 import type { TaskStatus } from '../../contract/v0/tasks.ts';
 import type { MemberCall } from '../call.ts';
 import { readable } from '../channels/access.ts';
+import { describeTicket, pendingTickets, type Ticket } from '../connections/records.ts';
 import { headOf } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
 import { activationsFor } from '../members/activations.ts';
 import { getMember, handleOf, hostRoleOf, type Member } from '../members/members.ts';
 import { toProfile } from '../members/profiles.ts';
 import { findSeat, presenceOf } from '../seats/seats.ts';
-import type { SpaceAccess } from '../spaces/authority.ts';
+import { isStewardOrHost, type SpaceAccess } from '../spaces/authority.ts';
 import { describeProposal, mayDecide, type Proposal } from '../spaces/proposals.ts';
 import { describeSpace, spaceOf } from '../spaces/spaces.ts';
 import { dependentsOf } from '../tasks/dependencies.ts';
@@ -18,6 +19,7 @@ import { warningTime } from '../tasks/leases.ts';
 import { activeSpaces, describeTask } from '../tasks/reading.ts';
 import { whyNotReviewer } from '../tasks/review.ts';
 import type { Task } from '../tasks/tasks.ts';
+import { isAtHome } from '../team/team.ts';
 
 const PER_KIND = 100;
 
@@ -26,13 +28,15 @@ type TaskNeed = Extract<Need, { task: unknown }>;
 /** Each with the agents that wait on it directly. */
 export function needsOfWork(call: MemberCall): { needs: Need[]; recheckTimes: number[] } {
   const { hub, member } = call;
-  const needs: Need[] = [...proposedSpaces(call), ...newAgents(call)];
+  const isHost = hostRoleOf(hub, member) !== null;
+  const needs: Need[] = [...(isHost ? proposedSpaces(call) : []), ...newAgents(call)];
   const recheckTimes = needs.flatMap((need) =>
     need.kind === 'activation' ? Date.parse(need.activation.expires_ts) : [],
   );
 
   for (const channelId of activeSpaces(hub, member.id)) {
     const access = readable(call, channelId) as SpaceAccess;
+    if (!access.isInsider && !isHost) continue;
     const tasks = (status: TaskStatus, where = '1'): Task[] =>
       hub.store.all(
         `SELECT * FROM tasks WHERE channel_id = @channelId AND status = @status AND (${where}) ORDER BY id LIMIT ${PER_KIND}`,
@@ -40,7 +44,7 @@ export function needsOfWork(call: MemberCall): { needs: Need[]; recheckTimes: nu
       );
 
     for (const task of tasks('in_review', 'coalesce(reviewer, @me) = @me')) {
-      if (whyNotReviewer(hub, access.space, task, member) && !hostRoleOf(hub, member)) continue;
+      if ((!access.canPost || whyNotReviewer(hub, access.space, task, member)) && !isHost) continue;
       needs.push(
         taskNeed(hub, 'review', task, `@${handleOf(hub, task.claimed_by ?? '')} has a result for review`, [
           task.claimed_by,
@@ -54,14 +58,14 @@ export function needsOfWork(call: MemberCall): { needs: Need[]; recheckTimes: nu
         ]),
       );
     }
-    for (const task of tasks('proposed'))
+    for (const task of isHost ? tasks('proposed') : [])
       needs.push(taskNeed(hub, 'suggestion', task, 'A visitor suggests a task', []));
-    for (const task of tasks('claimed')) {
+    for (const task of isStewardOrHost(call, access) ? tasks('claimed') : []) {
       // Its holder was warned, and has had half the remaining time to answer.
       const silentFrom = (task.due ?? 0) - warningTime(access.space) / 2;
       const seat = findSeat(hub, task.claimed_by ?? '');
       const holder = `@${handleOf(hub, task.claimed_by ?? '')}`;
-      if (seat && presenceOf(hub, seat) === 'closed')
+      if (seat && isAtHome(call) && presenceOf(hub, seat) === 'closed')
         needs.push(
           taskNeed(hub, 'silent_claim', task, `${holder} holds a task, and its window has closed`, []),
         );
@@ -78,6 +82,10 @@ export function needsOfWork(call: MemberCall): { needs: Need[]; recheckTimes: nu
       else recheckTimes.push(silentFrom);
     }
     needs.push(...proposals(call, access));
+    for (const ticket of access.isAdmin ? pendingTickets(hub, channelId) : []) {
+      needs.push(ticketNeed(hub, access, ticket));
+      recheckTimes.push(Date.parse(ticket.expires_at));
+    }
   }
   return { needs, recheckTimes };
 }
@@ -103,6 +111,20 @@ function taskNeed(
     channel_id: task.channel_id,
     channel_name: spaceOf(hub, task.channel_id).name,
     task: describeTask(hub, task),
+  };
+}
+
+function ticketNeed(hub: Hub, { channel }: SpaceAccess, pending: Ticket): Need {
+  const ticket = describeTicket(hub, pending);
+  return {
+    kind: 'ticket',
+    id: `ticket ${ticket.id}`,
+    since: ticket.created_ts,
+    summary: `@${ticket.member} asks to call ${ticket.connection}`,
+    waiting: agentsAmong(hub, [pending.member_id]),
+    channel_id: channel.id,
+    channel_name: channel.name,
+    ticket,
   };
 }
 
@@ -160,13 +182,13 @@ function newAgents(call: MemberCall): Need[] {
       waiting: [],
       activation,
     })),
-    ...registered.map((agent): Need => ({
+    ...(call.member.id === call.hub.ownerId ? registered : []).map((agent): Need => ({
       kind: 'registration',
       id: `registration ${agent.id}`,
       since: agent.created_at,
       summary: `@${agent.handle} has registered, and says that @${handleOf(call.hub, agent.operator_id ?? '')} operates it`,
       waiting: [],
-      member: toProfile(agent),
+      member: toProfile(call.hub, agent),
     })),
   ];
 }

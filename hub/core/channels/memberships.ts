@@ -2,6 +2,7 @@ import { ApiError } from '../../contract/errors.ts';
 import type { Role } from '../../contract/fields.ts';
 import type { Input, Output } from '../../contract/operations.ts';
 import type { MemberCall } from '../call.ts';
+import { endAccess } from '../connections/records.ts';
 import { pager } from '../cursors.ts';
 import { appendToChannel } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
@@ -232,9 +233,11 @@ export function endMembership(hub: Hub, channelId: string, memberId: string, act
   return seq;
 }
 
-/** What goes with a member: their claims, their webhooks and, with a human, their agents. */
+/** What goes with a member: their claims, grants, invitations and webhooks and, with a human, their agents. */
 function leaveSpace(hub: Hub, channelId: string, memberId: string, actorId: string): void {
   endAttempts(hub, channelId, actorId, memberId);
+  endAccess(hub, channelId, memberId);
+  hub.store.run('DELETE FROM team_invitations WHERE channel_id = ? AND created_by = ?', channelId, memberId);
   hub.store.run('DELETE FROM webhooks WHERE channel_id = ? AND member_id = ?', channelId, memberId);
   const agents =
     'SELECT id FROM members JOIN memberships ON member_id = id WHERE operator_id = ? AND channel_id = ?';

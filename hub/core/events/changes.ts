@@ -2,6 +2,7 @@ import type { Change } from '../../contract/companion/reading.ts';
 import type { Input, Output } from '../../contract/operations.ts';
 import type { MemberCall } from '../call.ts';
 import { READABLE_CHANNELS } from '../channels/access.ts';
+import { isAtHome } from '../team/team.ts';
 import { hold } from './hold.ts';
 import { lastEventId } from './log.ts';
 
@@ -29,11 +30,13 @@ export async function listChanges(
     const changes = hub.store.all<Change>(
       `SELECT max(id) AS id, type, channel_id, channel_seq, thread_id AS thread FROM events NOT INDEXED
        WHERE id > @from AND id <= @cursor
-         AND (channel_id IS NULL OR channel_id IN (${READABLE_CHANNELS})
+         AND (type NOT IN ('thread_marked', 'channel_marked', 'need_dismissed') OR actor_id = @me)
+ AND ((channel_id IS NULL AND (@isAtHome OR type GLOB 'member_*' OR type GLOB 'invitation_*' OR type IN ('activation_changed', 'need_dismissed')))
+ OR channel_id IN (${READABLE_CHANNELS})
               OR (type IN ('left', 'removed') AND subject IN (SELECT id FROM members WHERE @me IN (id, operator_id)))
               OR (type IN ('invite_created', 'invite_revoked') AND payload ->> 'agent_id' = @me))
        GROUP BY type, channel_id, thread_id ORDER BY 1`,
-      { from, cursor, me: member.id },
+      { from, cursor, me: member.id, isAtHome: Number(isAtHome(call)) },
     );
     return {
       answer: { changes, cursor },

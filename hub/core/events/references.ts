@@ -9,6 +9,7 @@ const MEMBER_FIELDS = new Set([
   'completed_by',
   'direct_members',
   'holder',
+  'inspected_by',
   'member',
   'offered_by',
   'reviewed_by',

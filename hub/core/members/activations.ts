@@ -13,6 +13,7 @@ import type { Hub } from '../hub.ts';
 import { packList, unpackList } from '../messages/rows.ts';
 import { findSeat } from '../seats/seats.ts';
 import { digest, newSecret } from '../secrets.ts';
+import { teamOrigin } from '../team/team.ts';
 import { isFreeHandle } from './handles.ts';
 import { issueKey } from './keys.ts';
 import {
@@ -113,15 +114,21 @@ export function requestActivation(
   return { id, approval_url: `${origin}/activate/${id}`, poll_secret, expires_ts };
 }
 
-/** Those bound to this human. The Owner also has those that name nobody. */
+/** Those bound to this human. The Owner also has those that name nobody, unless they could be a teammate's. */
 export function activationsFor(
   { hub, member }: Actor,
   status: Activation['status'] | null = null,
 ): ActivationRecord[] {
   const found = hub.store.all<Activation>(
-    `SELECT * FROM activations WHERE coalesce(operator_id, @owner) = @me AND (@status IS NULL OR (status = @status AND expires_at > @now))
+    `SELECT * FROM activations WHERE coalesce(operator_id, iif(local OR NOT @isTeam, @owner, NULL)) = @me AND (@status IS NULL OR (status = @status AND expires_at > @now))
      ORDER BY id DESC LIMIT 100`,
-    { owner: hub.ownerId, me: member.id, status, now: timestamp(hub.clock) },
+    {
+      owner: hub.ownerId,
+      isTeam: Number(teamOrigin(hub) !== undefined),
+      me: member.id,
+      status,
+      now: timestamp(hub.clock),
+    },
   );
   return found.map((activation) => describeActivation(hub, activation));
 }

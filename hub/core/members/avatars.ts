@@ -3,28 +3,28 @@ import { invalid, notFound } from '../../contract/errors.ts';
 import type { MemberRecord } from '../../contract/v0/identity.ts';
 import type { V0Input } from '../../contract/v0/operations.ts';
 import { MAX_AVATAR_BYTES } from '../../contract/v0/terms.ts';
-import type { Call, MemberCall } from '../call.ts';
+import type { Call, Committer, MemberCall } from '../call.ts';
 import { changeMember, editableMember, visibleMember } from './registry.ts';
 
 /** SVG is left out, since it can hold a script. */
 const IMAGES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
 
-/** Looks at the image, and returns the job that stores it. */
 export async function uploadAvatar(
   call: MemberCall,
   input: V0Input<'uploadAvatar'>,
-): Promise<() => MemberRecord> {
+  commit: Committer,
+): Promise<MemberRecord> {
   const image = Buffer.from(input.image, 'base64');
   if (image.length > MAX_AVATAR_BYTES) throw invalid('image', `must be at most ${MAX_AVATAR_BYTES} bytes`);
   const { fileTypeFromBuffer } = await import('file-type');
   const mediaType = (await fileTypeFromBuffer(image).catch(() => undefined))?.mime ?? '';
   if (!IMAGES.includes(mediaType)) throw invalid('image', 'must be a PNG, JPEG, GIF or WebP image');
 
-  return () => {
+  return commit(() => {
     const member = editableMember(call, input.handle);
     call.hub.store.run('INSERT OR REPLACE INTO avatars VALUES (?, ?, ?)', member.id, mediaType, image);
     return changeMember(call, member, { avatar: null, avatar_version: hash('sha256', image).slice(0, 16) });
-  };
+  });
 }
 
 export function readAvatar(call: Call, handle: string): { media_type: string; image: Buffer } {

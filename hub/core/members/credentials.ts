@@ -62,6 +62,11 @@ export function recognise(hub: Hub, token: string): Authenticated | undefined {
   return isValid ? { member, credential } : undefined;
 }
 
+/** By its looks alone. */
+export function isSession(token: string | undefined): token is string {
+  return token?.startsWith(KINDS.session.prefix) ?? false;
+}
+
 export function authenticate(hub: Hub, token: string | undefined): Authenticated {
   const found = token === undefined ? undefined : recognise(hub, token);
   if (!found) throw unauthenticated(token);

@@ -58,7 +58,8 @@ export function statusOf({ identifier, revoked, pending }: Member): MemberRecord
   return identifier ? 'imported' : revoked ? 'suspended' : pending ? 'pending' : 'active';
 }
 
-export function hostRoleOf({ ownerId }: Hub, { id, is_host }: Member): MemberRecord['host_role'] {
+/** A server-admin has none: it manages people, and no Space. */
+export function hostRoleOf({ ownerId }: Hub, { id, is_host }: Member): 'owner' | 'host' | null {
   return id === ownerId ? 'owner' : is_host ? 'host' : null;
 }
 

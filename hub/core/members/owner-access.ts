@@ -4,16 +4,17 @@ import type { Input, Output } from '../../contract/operations.ts';
 import type { Call, MemberCall } from '../call.ts';
 import { timestamp } from '../clock.ts';
 import { digest, sign } from '../secrets.ts';
+import { teamOrigin } from '../team/team.ts';
 import { issueToken } from './credentials.ts';
 import { deleteKey, issueKey } from './keys.ts';
 
 /** The proof covers the origin, so a program on another port cannot pass a challenge on to the real hub. */
 export function identifyHub(
-  { hub, origin }: Call,
+  { hub, origin, local }: Call,
   { challenge }: Input<'identifyHub'>,
 ): Output<'identifyHub'> {
-  const proof = challenge === undefined ? null : sign(hub.runToken, `${origin} ${challenge}`);
-  return { version: manifest.version, demo: hub.demo, proof };
+  const proof = challenge === undefined || !local ? null : sign(hub.runToken, `${origin} ${challenge}`);
+  return { version: manifest.version, demo: hub.demo, local, team_url: teamOrigin(hub) ?? null, proof };
 }
 
 /** The code rides in the fragment, which browsers keep out of requests and Referer headers. */

@@ -3,7 +3,8 @@ import { invalid } from '../../contract/errors.ts';
 import type { Role } from '../../contract/fields.ts';
 import type { Input, Output } from '../../contract/operations.ts';
 import { slugOf } from '../../contract/slugs.ts';
-import type { MemberCall } from '../call.ts';
+import type { Actor, MemberCall } from '../call.ts';
+import { READABLE_CHANNELS } from '../channels/access.ts';
 import { admitOperator } from '../channels/memberships.ts';
 import { checkIsLocal } from '../channels/roles.ts';
 import { pager } from '../cursors.ts';
@@ -11,27 +12,38 @@ import { append } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
 import { revokeInvitesFrom } from '../invites/revocation.ts';
 import { findSeat, updateSeat } from '../seats/seats.ts';
+import { roleOnHub } from '../team/team.ts';
 import { isFreeHandle } from './handles.ts';
 import { getMember, handleOf, type Member } from './members.ts';
 
-export function listProfiles({ hub }: MemberCall, paging: Input<'listProfiles'>): Output<'listProfiles'> {
+/** SQL: whether `@me` has reason to know of the row of `members`. A seat's handle names a project on the Owner's computer. */
+export const IS_KNOWN = `((members.kind = 'human' AND identifier IS NULL) OR operator_id = @me
+  OR EXISTS (SELECT 1 FROM memberships WHERE member_id = members.id AND +channel_id IN (${READABLE_CHANNELS}))
+  OR EXISTS (SELECT 1 FROM events INDEXED BY events_by_subject WHERE subject = members.id AND channel_id IS NOT NULL AND +channel_id IN (${READABLE_CHANNELS})))`;
+
+export function listProfiles(
+  { hub, member }: MemberCall,
+  paging: Input<'listProfiles'>,
+): Output<'listProfiles'> {
   const { last = 0, fetch, page } = pager(paging, 'profiles');
-  const sql = 'SELECT rowid, * FROM members WHERE rowid > ? ORDER BY rowid LIMIT ?';
-  const { rows, next_cursor } = page(
-    hub.store.all<Member & { rowid: number }>(sql, last, fetch),
-    (row) => row.rowid,
+  const found = hub.store.all<Member & { rowid: number }>(
+    `SELECT rowid, * FROM members WHERE rowid > @last AND (@me = @owner OR ${IS_KNOWN}) ORDER BY rowid LIMIT @fetch`,
+    { last, fetch, me: member.id, owner: hub.ownerId },
   );
-  return { members: rows.map(toProfile), next_cursor };
+  const { rows, next_cursor } = page(found, (row) => row.rowid);
+  return { members: rows.map((row) => toProfile(hub, row)), next_cursor };
 }
 
 export function changeProfile(call: MemberCall, change: Input<'changeProfile'>): Promise<MemberProfile> {
   const { hub, member: owner } = call;
   return hub.store.write(() => {
-    const { id, kind, identifier } = getMember(hub.store, change.agent_id);
+    const { id, kind, identifier, operator_id } = getMember(hub.store, change.agent_id);
     if (identifier) throw invalid('agent_id', 'came with an imported Space, and is only part of its history');
     checkIsLocal(hub, id);
     if (change.mine !== undefined) {
       if (kind === 'human') throw invalid('mine', 'only an agent can have an operator');
+      if ((operator_id ?? owner.id) !== owner.id)
+        throw invalid('mine', `it is operated by @${handleOf(hub, operator_id ?? '')}`);
       if (findSeat(hub, id)) throw invalid('mine', 'a seat is always yours; you can retire it');
       const sql = 'UPDATE members SET operator_id = ?, awaits_owner = 0 WHERE id = ?';
       hub.store.run(sql, change.mine ? owner.id : null, id);
@@ -41,10 +53,6 @@ export function changeProfile(call: MemberCall, change: Input<'changeProfile'>):
         admitOperator(hub, channel_id, getMember(hub.store, id), role);
       }
     }
-    if (change.host !== undefined) {
-      if (kind !== 'human') throw invalid('host', 'only a human can be a Host');
-      hub.store.run('UPDATE members SET is_host = ? WHERE id = ?', Number(change.host), id);
-    }
     if (change.super_admin !== undefined) {
       hub.store.run('UPDATE members SET super_admin = ? WHERE id = ?', Number(change.super_admin), id);
     }
@@ -52,7 +60,7 @@ export function changeProfile(call: MemberCall, change: Input<'changeProfile'>):
     if (change.revoked !== undefined) setRevoked(call, id, change.revoked);
     const { agent_id: _, ...payload } = change;
     append(hub, { type: 'member_changed', actorId: owner.id, subject: id, payload });
-    return toProfile(getMember(hub.store, id));
+    return toProfile(hub, getMember(hub.store, id));
   });
 }
 
@@ -66,23 +74,32 @@ function rename(hub: Hub, id: string, typed: string): void {
   if (seat) updateSeat(hub, seat, { note: `Your human has renamed you: you are now @${handle}.` });
 }
 
-function setRevoked({ hub, member: owner }: MemberCall, id: string, revoked: boolean): void {
-  if (getMember(hub.store, id).kind === 'human' || findSeat(hub, id)) {
+function setRevoked(call: MemberCall, id: string, revoked: boolean): void {
+  const { hub } = call;
+  const { kind, operator_id } = getMember(hub.store, id);
+  if (kind === 'human' || findSeat(hub, id))
     throw invalid('revoked', 'is for an agent with a key of its own; a seat can be retired');
-  }
-  hub.store.run('UPDATE members SET revoked = ?, awaits_owner = 0 WHERE id = ?', Number(revoked), id);
-  if (!revoked) return;
+  if (revoked) return shutOut(call, id);
+  if (operator_id && getMember(hub.store, operator_id).revoked)
+    throw invalid('revoked', 'stays while its operator is suspended');
+  hub.store.run('UPDATE members SET revoked = 0, awaits_owner = 0 WHERE id = ?', id);
+}
+
+/** Inside a write. */
+export function shutOut({ hub, member: actor }: Actor, id: string): void {
+  hub.store.run('UPDATE members SET revoked = 1, awaits_owner = 0 WHERE id = ?', id);
+  hub.store.run('DELETE FROM team_invitations WHERE created_by = ?', id);
   hub.store.run('DELETE FROM credentials WHERE member_id = ?', id);
   // Or it could come back under a new key, by a link that it had made.
   for (const channelId of hub.store.values<string>(
     'SELECT DISTINCT channel_id FROM invites WHERE invited_by = ?',
     id,
   )) {
-    revokeInvitesFrom(hub, { channelId, inviterId: id, actorId: owner.id }, 'all');
+    revokeInvitesFrom(hub, { channelId, inviterId: id, actorId: actor.id }, 'all');
   }
 }
 
-export function toProfile(member: Member): MemberProfile {
+export function toProfile(hub: Hub, member: Member): MemberProfile {
   return {
     agent_id: member.id,
     handle: member.handle,
@@ -95,7 +112,7 @@ export function toProfile(member: Member): MemberProfile {
     model: member.default_model,
     harness: member.default_harness,
     super_admin: member.super_admin === 1,
-    host: member.is_host === 1,
+    host_role: roleOnHub(hub, member),
     imported: member.identifier !== null,
     revoked: member.revoked === 1,
     awaits_owner: member.awaits_owner === 1,

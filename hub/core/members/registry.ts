@@ -10,7 +10,8 @@ import { READABLE_CHANNELS } from '../channels/access.ts';
 import { append } from '../events/log.ts';
 import { packList, unpackList } from '../messages/rows.ts';
 import { findSeat } from '../seats/seats.ts';
-import { handleOf, hostRoleOf, memberByHandle, statusOf, type Member } from './members.ts';
+import { roleOnHub } from '../team/team.ts';
+import { handleOf, memberByHandle, statusOf, type Member } from './members.ts';
 
 import manifest from '../../../package.json' with { type: 'json' };
 
@@ -32,7 +33,7 @@ export function describeMember(call: Call, member: Member): MemberRecord {
     kind,
     status: statusOf(member),
     operator: member.operator_id && handleOf(hub, member.operator_id),
-    host_role: hostRoleOf(hub, member),
+    host_role: roleOnHub(hub, member),
     display_name: member.name,
     bio,
     avatar: avatar_version ? `${origin}/v0/members/${handle}/avatar` : avatar,

@@ -1,11 +1,14 @@
-import { invalid } from '../../contract/errors.ts';
-import type { V0Input } from '../../contract/v0/operations.ts';
+import { ApiError, invalid } from '../../contract/errors.ts';
+import { FILE_PIN, repositoryPath } from '../../contract/repository-paths.ts';
+import type { V0Input, V0Output } from '../../contract/v0/operations.ts';
 import type { SpaceRecord } from '../../contract/v0/spaces.ts';
-import type { MemberCall } from '../call.ts';
+import type { Call, Committer, MemberCall } from '../call.ts';
 import { unpackList } from '../messages/rows.ts';
-import { hostedSpace } from '../spaces/authority.ts';
+import { hostedSpace, readableSpace } from '../spaces/authority.ts';
 import { changeSpace, describeSpace, logInSpace, type Space } from '../spaces/spaces.ts';
-import { resourceIn } from './resources.ts';
+import { getResource, resourceIn } from './resources.ts';
+
+export type Pin = V0Output<'listSpacePins'>['pins'][number];
 
 /** Inside a write. */
 export function replacePins(call: MemberCall, space: Space, pins: string[]): Space {
@@ -16,12 +19,63 @@ export function replacePins(call: MemberCall, space: Space, pins: string[]): Spa
   return changeSpace(call.hub, space, { pins: JSON.stringify(pins) });
 }
 
-export function setSpacePins(
+export async function setSpacePins(
   call: MemberCall,
-  { space: slug, pinned_resources: pins }: V0Input<'setSpacePins'>,
-): SpaceRecord {
-  const space = hostedSpace(call, slug, 'pin; others can propose a pin');
-  if (new Set(pins).size < pins.length) throw invalid('pinned_resources', 'names a Resource twice');
-  for (const id of pins) resourceIn(call.hub, space, id);
-  return describeSpace(call.hub, replacePins(call, space, pins));
+  input: V0Input<'setSpacePins'>,
+  commit: Committer,
+): Promise<SpaceRecord> {
+  const hosted = (): Space => hostedSpace(call, input.space, 'pin; others can propose a pin');
+  const space = hosted();
+  const pins = input.pinned_resources.map((pin) =>
+    pin.startsWith(FILE_PIN) ? FILE_PIN + repositoryPath(pin.slice(FILE_PIN.length)) : pin,
+  );
+  if (new Set(pins).size < pins.length) throw invalid('pinned_resources', 'names something twice');
+
+  // One that is pinned already may stay, though its file has gone.
+  for (const pin of pins.filter((each) => !unpackList(space.pins).includes(each))) {
+    if (!pin.startsWith(FILE_PIN)) resourceIn(call.hub, space, pin);
+    else if (!/\.(md|markdown)$/i.test(pin))
+      throw invalid('pinned_resources', `${pin} is not a Markdown file`);
+    else if ((await readFilePin(call, space.slug, pin)).missing)
+      throw invalid('pinned_resources', `main has no ${pin.slice(FILE_PIN.length)} that is UTF-8 text`);
+  }
+  return commit(() => describeSpace(call.hub, replacePins(call, hosted(), pins)));
+}
+
+async function readFilePin(call: Call, space: string, pin: string): Promise<Pin> {
+  const { getRepositoryFile } = await import('../repository/reading.ts');
+  const path = pin.slice(FILE_PIN.length);
+  const content = await getRepositoryFile(call, { space, path }).then(
+    (file) => file.content,
+    (error: unknown) =>
+      error instanceof ApiError && error.code === 'NOT_FOUND' ? null : Promise.reject(error),
+  );
+  return { pin, name: path, missing: content === null, content };
+}
+
+export async function listSpacePins(
+  call: Call,
+  input: V0Input<'listSpacePins'>,
+): Promise<V0Output<'listSpacePins'>> {
+  const { slug: space, pins } = readableSpace(call, input.space).space;
+  const read = async (pin: string): Promise<Pin> => {
+    if (!pin.startsWith(FILE_PIN)) {
+      const { name, content } = getResource(call, { space, resource: pin });
+      return { pin, name, missing: false, content };
+    }
+    // With no git it cannot be read, and the rest of the front page must not go with it.
+    return readFilePin(call, space, pin).catch((error: unknown) =>
+      error instanceof ApiError
+        ? { pin, name: pin.slice(FILE_PIN.length), missing: true, content: null }
+        : Promise.reject(error),
+    );
+  };
+  return { pins: await Promise.all(unpackList<string>(pins).map(read)) };
+}
+
+/** Where /v0 serves what is pinned, below its Space. */
+export function pathOfPin({ pin, name }: Pin): string {
+  return pin.startsWith(FILE_PIN)
+    ? `repository/files/${name.split('/').map(encodeURIComponent).join('/')}`
+    : `resources/${pin}`;
 }

@@ -61,7 +61,12 @@ export function gatherArchive(call: Pick<Call, 'hub' | 'origin'>, space: Space):
     members: [],
     threads: all<Thread>('threads').map((thread) => exportThread(hub, thread, urlOf)),
     tasks: all<Task>('tasks').map((task) => {
-      const { space: _space, blocked_by: _blocked, ...record } = describeTask(hub, task, urlOf);
+      const {
+        space: _space,
+        blocked_by: _blocked,
+        candidate_ref: _ref,
+        ...record
+      } = describeTask(hub, task, urlOf);
       return { ...record, offered_by: task.offered_by && urlOf(task.offered_by) };
     }),
     resources: all<Resource>('resources').map((resource) => exportResource(hub, resource, urlOf)),

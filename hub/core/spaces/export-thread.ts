@@ -7,29 +7,42 @@ import { ATTACHMENTS, DATABASE_FILE } from '../../store/snapshots.ts';
 import { createStore } from '../../store/store.ts';
 import { findFile } from '../attachments/attachments.ts';
 import type { Hub } from '../hub.ts';
+import { packRepository } from '../repository/carrying.ts';
+import { holdsCommits } from '../repository/records.ts';
 import { gatherArchive, isSurelyTooLarge } from './archive.ts';
 import type { ExportAnswer, ExportJob } from './exporting.ts';
 import { spaceOf } from './spaces.ts';
 
 // The script of the thread that writes an export. It reads the Space at one moment, while the hub goes on.
 
-const { home, channelId, ...addresses } = workerData as ExportJob;
+const { home, env, now, channelId, ...addresses } = workerData as ExportJob;
 const db = new Database(join(home, DATABASE_FILE), { readonly: true });
 db.exec('BEGIN');
-// All that describing a Space asks of a hub is its store, for reading, and its address.
-const hub = { store: createStore(db), sharedOrigin: addresses.sharedOrigin } as Hub;
+// All that describing a Space asks of a hub is its store and its files, for reading, and its address.
+const hub = {
+  store: createStore(db),
+  sharedOrigin: addresses.sharedOrigin,
+  home,
+  env,
+  clock: () => now,
+} as Hub;
 
-function write(): ExportAnswer {
+async function write(): Promise<ExportAnswer> {
   if (isSurelyTooLarge(hub, channelId)) return null;
   const archive = gatherArchive({ hub, origin: addresses.origin }, spaceOf(hub, channelId));
   for (const file of archive.events.flatMap(({ message }) => message?.attachments ?? [])) {
     if (findFile(hub, file.attachment_id)?.state === 'bound')
       file.content = readFileSync(join(home, ATTACHMENTS, file.attachment_id), 'base64');
   }
+  if (holdsCommits(hub, channelId)) {
+    archive.repository = await packRepository(hub, channelId);
+    if (!archive.repository) return null;
+  }
   const json = new TextEncoder().encode(JSON.stringify(archive));
   return json.length > MAX_ARCHIVE_BYTES ? null : json;
 }
 
-const answer = write();
-db.close();
-parentPort?.postMessage(answer, answer ? [answer.buffer] : []);
+void write().then((answer) => {
+  db.close();
+  parentPort?.postMessage(answer, answer ? [answer.buffer] : []);
+});

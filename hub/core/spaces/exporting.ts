@@ -8,9 +8,11 @@ import { paths } from '../../paths.ts';
 import { refuseIfBlocked } from '../budgets/refusal.ts';
 import type { MemberCall } from '../call.ts';
 import type { Hub } from '../hub.ts';
+import { holdsCommits } from '../repository/records.ts';
 import { readableSpace } from './authority.ts';
 
-export interface ExportJob extends Pick<Hub, 'home' | 'sharedOrigin'> {
+export interface ExportJob extends Pick<Hub, 'home' | 'sharedOrigin' | 'env'> {
+  now: number;
   origin: string;
   channelId: string;
 }
@@ -24,8 +26,12 @@ export async function exportSpace(call: MemberCall, input: V0Input<'exportSpace'
   if (!isInsider) throw notAllowed('Only a member of a Space can export it.');
   refuseIfBlocked(meter.blocking('download_bytes_per_caller'));
 
+  if (holdsCommits(hub, channel.id))
+    await (await import('../repository/folder.ts')).openRepository(hub, channel.id);
   const workerData: ExportJob = {
     home: hub.home,
+    env: { ...hub.env },
+    now: hub.clock(),
     sharedOrigin: hub.sharedOrigin,
     origin,
     channelId: channel.id,

@@ -3,6 +3,7 @@
 import { invalid } from '../../contract/errors.ts';
 import type { Selector } from '../../contract/selectors.ts';
 import type { Archive } from '../../contract/v0/archive.ts';
+import { FILE_PIN } from '../../contract/repository-paths.ts';
 import { channelEventType, type ChannelEventType } from '../../contract/v1/channels.ts';
 import { listedFields } from '../attachments/attachments.ts';
 import { insertFile } from '../attachments/upload.ts';
@@ -14,6 +15,7 @@ import { earlierMessage } from '../messages/post.ts';
 import { packList } from '../messages/rows.ts';
 import { storeMessage } from '../messages/storing.ts';
 import { getThread } from '../messages/threads.ts';
+import { keepCandidate, moveMain } from '../repository/records.ts';
 import { insertResource, storeVersion } from '../resources/resources.ts';
 import { setDependencies } from '../tasks/dependencies.ts';
 import { deadlineOf, noteAwake } from '../tasks/leases.ts';
@@ -108,6 +110,27 @@ export function storeTasks(arrival: Arrival, { tasks }: Archive): void {
   noteAwake(hub);
 }
 
+/** Its objects are in place already. */
+export function storeRepository(
+  { hub, channelId, task: renumber }: Arrival,
+  { repository, tasks }: Archive,
+): void {
+  if (repository) moveMain(hub, channelId, repository.main);
+  for (const { task, attempt, sha, ended_ts } of repository?.candidates ?? []) {
+    hub.store.run(
+      'INSERT INTO candidates VALUES (?, ?, ?, ?, ?)',
+      renumber(task),
+      attempt,
+      channelId,
+      sha,
+      ended_ts,
+    );
+  }
+  for (const { id, kind } of tasks) {
+    if (kind === 'repository_change') keepCandidate(hub, findTaskRow(hub, renumber(id)) as Task);
+  }
+}
+
 export function storeResources({ hub, channelId, member }: Arrival, { resources, space }: Archive): void {
   for (const { id, name, updated_ts, versions } of resources) {
     for (const [index, { content, created_by, created_ts }] of versions.entries()) {
@@ -117,7 +140,9 @@ export function storeResources({ hub, channelId, member }: Arrival, { resources,
     }
     hub.store.run('UPDATE resources SET updated_at = ? WHERE id = ?', updated_ts, id);
   }
-  const stray = space.pinned_resources.find((pin) => !resources.some(({ id }) => id === pin));
+  const stray = space.pinned_resources.find(
+    (pin) => !pin.startsWith(FILE_PIN) && !resources.some(({ id }) => id === pin),
+  );
   if (stray) throw invalid('resources', `has no ${stray}, which is pinned`);
 }
 

@@ -16,9 +16,16 @@ import type { Hub } from '../hub.ts';
 import { isFreeHandle, numbered } from '../members/handles.ts';
 import { findMember, getMember, idOfKey, insertMember, type Member } from '../members/members.ts';
 import { requireHost } from './authority.ts';
-import { storeEvents, storeProposals, storeResources, storeTasks, storeThreads } from './imported-parts.ts';
+import {
+  storeEvents,
+  storeProposals,
+  storeRepository,
+  storeResources,
+  storeTasks,
+  storeThreads,
+} from './imported-parts.ts';
 import { checkNamesAreFree } from './lifecycle.ts';
-import { describeSpace, insertSpace, logInSpace, spaceOf, visibilityOf } from './spaces.ts';
+import { describeSpace, findSpace, insertSpace, logInSpace, spaceOf, visibilityOf } from './spaces.ts';
 
 const TASK_FIELDS = new Set(['task', 'other_task', 'depends_on', 'replacement']);
 const PROPOSAL_FIELDS = new Set(['proposal']);
@@ -49,7 +56,11 @@ export async function importSpace(call: MemberCall, archive: Archive): Promise<S
   const files = archive.events.flatMap(({ message }) => message?.attachments ?? []);
   if (files.some(({ attachment_id }) => findFile(hub, attachment_id))) throw alreadyHere();
 
+  const channelId = newId('ch');
   const received: string[] = [];
+  const dropRepository =
+    archive.repository &&
+    (await (await import('../repository/carrying.ts')).unpackRepository(hub, channelId, archive));
   try {
     for (const { attachment_id: id, content, sha256, size } of files) {
       if (content === null) continue;
@@ -59,11 +70,13 @@ export async function importSpace(call: MemberCall, archive: Archive): Promise<S
       if (stored.sha256 !== sha256 || stored.size !== size)
         throw invalid('attachments', `the content of ${id} does not fit its sha256`);
     }
-    const space = await hub.store.write(() => storeSpace(call, archive));
+    const space = await hub.store.write(() => storeSpace(call, channelId, archive));
     await Promise.all(received.splice(0).map(hub.blobs.keep));
     return space;
   } catch (error) {
     await hub.blobs.abandon(received, error);
+    if (!findSpace(hub, channelId) && (error as ApiError).code !== 'OUTCOME_UNKNOWN')
+      await dropRepository?.();
     throw hasSqliteCode(error, /^SQLITE_CONSTRAINT/) ? alreadyHere() : error;
   }
 }
@@ -74,11 +87,10 @@ function alreadyHere(): ApiError {
   );
 }
 
-function storeSpace(call: MemberCall, archive: Archive): SpaceRecord {
+function storeSpace(call: MemberCall, channelId: string, archive: Archive): SpaceRecord {
   const { hub, member: importer } = call;
   const { space } = archive;
   checkNamesAreFree(hub, space);
-  const channelId = newId('ch');
   const arrival = arrivalOf(hub, channelId, archive);
   const sql = 'INSERT INTO channels (id, name, visibility, created_by, created_at) VALUES (?, ?, ?, ?, ?)';
   hub.store.run(sql, channelId, space.name, visibilityOf(space), importer.id, space.created_ts);
@@ -92,6 +104,7 @@ function storeSpace(call: MemberCall, archive: Archive): SpaceRecord {
 
   storeThreads(arrival, archive);
   storeTasks(arrival, archive);
+  storeRepository(arrival, archive);
   storeResources(arrival, archive);
   storeProposals(arrival, archive);
   storeEvents(arrival, archive);

@@ -137,7 +137,7 @@ export function requestAdmission(call: MemberCall, space: Space, rationale: stri
 }
 
 function settle(
-  call: MemberCall,
+  call: Actor,
   proposal: Proposal,
   status: 'accepted' | 'declined',
   reason: string | null = null,
@@ -157,7 +157,7 @@ function settle(
 }
 
 /** Inside a write: a member who was let in another way waits no longer. */
-export function settleRequestsOf(call: MemberCall, space: Space, memberId: string): void {
+export function settleRequestsOf(call: Actor, space: Space, memberId: string): void {
   for (const request of pendingIn(call.hub, space, 'admission')) {
     if (request.member_id === memberId) settle(call, request, 'accepted');
   }

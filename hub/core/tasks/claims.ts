@@ -141,7 +141,9 @@ export function endAttempts(
     { channelId, memberId },
   );
   for (const task of tasks) {
-    if (task.status !== 'in_review') reopen(hub, task, 'task_released', actorId);
+    // An archived Space ends a repository task's attempt even after its submission.
+    if (task.status !== 'in_review' || (task.kind === 'repository_change' && !memberId))
+      reopen(hub, task, 'task_released', actorId);
     else if (task.reviewer)
       advance(hub, task, { type: 'task_review_requested', actorId, changes: { reviewer: null } });
   }

@@ -1,6 +1,6 @@
 // Making and changing what a task asks for.
 
-import { notAllowed } from '../../contract/errors.ts';
+import { invalid, notAllowed } from '../../contract/errors.ts';
 import type { V0Input } from '../../contract/v0/operations.ts';
 import type { TaskDetail } from '../../contract/v0/tasks.ts';
 import type { Call, MemberCall } from '../call.ts';
@@ -28,6 +28,11 @@ export function createTask(call: Call, input: V0Input<'createTask'>): TaskDetail
   const { hub, member } = call;
   const { title, kind, validation_policy, description = '', assignee } = input;
   const space = member ? enterSpace(call as MemberCall, input.space).space : spaceForSuggestion(call, input);
+  if (kind === 'repository_change' && validation_policy === 'production')
+    throw invalid(
+      'validation_policy',
+      'cannot be production for a repository task: publishing proves no deployment',
+    );
   const status = member ? 'open' : 'proposed';
   const paths = tidyPaths(input.paths ?? []);
   const now = timestamp(hub.clock);

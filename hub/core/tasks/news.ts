@@ -57,10 +57,11 @@ export function newsOf(hub: Hub, eventId: number): Omit<TaskNews, 'new'> | undef
     eventId,
   );
   if (!event) return undefined;
-  const { task: id, other_task = null } = parsePayload(event.payload) as {
-    task: number;
-    other_task?: number;
-  };
+  const {
+    task: id,
+    other_task = null,
+    reason,
+  } = parsePayload(event.payload) as { task: number; other_task?: number; reason?: string };
   const task = describeTask(hub, findTaskRow(hub, id) as Task);
   const notes: Partial<Record<EventType, string | null>> = {
     task_assigned: task.description,
@@ -68,6 +69,7 @@ export function newsOf(hub: Hub, eventId: number): Omit<TaskNews, 'new'> | undef
     task_review_requested: task.result?.summary,
     task_reviewed: task.review?.notes,
     task_closed: task.closure?.reason,
+    task_candidate_behind: reason,
   };
   const note = notes[event.type];
   return {

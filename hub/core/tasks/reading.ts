@@ -9,6 +9,7 @@ import type { Hub } from '../hub.ts';
 import { handleOf } from '../members/members.ts';
 import { opening } from '../messages/markdown.ts';
 import { unpackList } from '../messages/rows.ts';
+import { liveCandidate, refOf } from '../repository/records.ts';
 import { readableSpace } from '../spaces/authority.ts';
 import { spaceOf } from '../spaces/spaces.ts';
 import { dependenciesOf } from './dependencies.ts';
@@ -25,6 +26,7 @@ export function describeTask(
 ): TaskRecord {
   const { id, title, description, kind, status, validation_policy } = task;
   const dependencies = dependenciesOf(hub, id);
+  const candidate = kind === 'repository_change' ? liveCandidate(hub, id) : undefined;
   const due = task.due === null ? null : new Date(task.due).toISOString();
   return {
     id,
@@ -39,6 +41,7 @@ export function describeTask(
     offer_expires_ts: status === 'assigned' ? due : null,
     claimed_by: task.claimed_by && name(task.claimed_by),
     lease_expires_ts: status === 'claimed' ? due : null,
+    candidate_ref: candidate ? refOf(candidate) : null,
     reviewer: task.reviewer && name(task.reviewer),
     result: withMembers(task.result, name),
     review: withMembers(task.review, name),

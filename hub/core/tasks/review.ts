@@ -8,8 +8,9 @@ import type { MemberCall } from '../call.ts';
 import { timestamp } from '../clock.ts';
 import type { Hub } from '../hub.ts';
 import { getMember, handleOf, hostRoleOf, principalOf, type Member } from '../members/members.ts';
-import { hostedSpace, isParticipant, isStewardOrHost } from '../spaces/authority.ts';
+import { hostedSpace, isParticipant, isStewardOrHost, type SpaceAccess } from '../spaces/authority.ts';
 import { spaceOf, type Space } from '../spaces/spaces.ts';
+import { isServerAdmin } from '../team/team.ts';
 import { enterTask, workerNamed } from './claims.ts';
 import { unblock } from './dependencies.ts';
 import { describeInFull, describeTask } from './reading.ts';
@@ -25,9 +26,11 @@ import {
   type Task,
 } from './tasks.ts';
 
+type Result = NonNullable<TaskRecord['result']>;
 type Completion = NonNullable<TaskRecord['completion']>;
 
 export function whyNotReviewer(hub: Hub, space: Space, task: Task, reviewer: Member): string | undefined {
+  if (isServerAdmin(hub, principalOf(reviewer))) return 'a server-admin and their agents judge no work';
   const submitter = getMember(hub.store, task.claimed_by ?? '');
   return objectionTo(space, task, {
     isSubmitter: reviewer.id === submitter.id,
@@ -51,27 +54,39 @@ function usualReviewer(hub: Hub, space: Space, task: Task): string | null {
   return [task.reviewer, task.created_by].find((id) => id && willDo(getMember(hub.store, id))) ?? null;
 }
 
-export function submitResult(call: MemberCall, input: V0Input<'submitResult'>): TaskDetail {
-  const { hub, member } = call;
-  const {
-    access: { space },
-    task,
-  } = enterTask(call, input);
-  requireStatus(hub, task, ['claimed'], 'given a result');
+/** A repository task is done only once its commit is main. */
+function requireResultKind(task: Task): Task {
+  if (task.kind === 'result') return task;
+  throw wrongState(
+    `Task ${task.id} is a repository change. Its holder submits a commit, and its reviewer publishes that or requests changes.`,
+  );
+}
+
+export function requireHolder({ hub, member }: MemberCall, task: Task): void {
   if (task.claimed_by !== member.id)
     throw notAllowed(
-      `@${handleOf(hub, task.claimed_by ?? '')} holds task ${task.id}, and only its holder can submit a result.`,
+      `@${handleOf(hub, task.claimed_by ?? '')} holds task ${task.id}, and only its holder can submit.`,
     );
+}
 
-  const reviewer = input.reviewer
-    ? reviewerNamed(call, space, task, input.reviewer)
-    : usualReviewer(hub, space, task);
-  const result = {
-    summary: input.summary,
-    proofs: input.proofs,
-    submitted_by: member.id,
-    submitted_ts: timestamp(hub.clock),
-  };
+export function submitResult(call: MemberCall, input: V0Input<'submitResult'>): TaskDetail {
+  const { access, task } = enterTask(call, input);
+  requireStatus(call.hub, requireResultKind(task), ['claimed'], 'given a result');
+  requireHolder(call, task);
+  return submit(call, access.space, task, { summary: input.summary, proofs: input.proofs }, input.reviewer);
+}
+
+/** Inside a write. */
+export function submit(
+  call: MemberCall,
+  space: Space,
+  task: Task,
+  work: Pick<Result, 'summary' | 'proofs' | 'sha'>,
+  named: string | undefined,
+): TaskDetail {
+  const { hub, member } = call;
+  const reviewer = named ? reviewerNamed(call, space, task, named) : usualReviewer(hub, space, task);
+  const result = { ...work, submitted_by: member.id, submitted_ts: timestamp(hub.clock) };
   const changes = { status: 'in_review', result, reviewer } as const;
   return describeInFull(
     hub,
@@ -80,8 +95,18 @@ export function submitResult(call: MemberCall, input: V0Input<'submitResult'>): 
 }
 
 export function requestReview(call: MemberCall, input: V0Input<'requestReview'>): TaskDetail {
-  const { hub, member } = call;
   const { access, task } = enterTask(call, input);
+  return askForReview(call, access, requireResultKind(task), input.reviewer);
+}
+
+/** Inside a write. */
+export function askForReview(
+  call: MemberCall,
+  access: SpaceAccess,
+  task: Task,
+  named: string | undefined,
+): TaskDetail {
+  const { hub, member } = call;
   requireStatus(hub, task, ['in_review'], 'sent for review');
   if (
     ![task.claimed_by, task.created_by, task.reviewer].includes(member.id) &&
@@ -91,7 +116,7 @@ export function requestReview(call: MemberCall, input: V0Input<'requestReview'>)
       'Only its submitter, its author, its reviewer or a steward can say who is to review a task.',
     );
   }
-  const reviewer = input.reviewer ? reviewerNamed(call, access.space, task, input.reviewer) : null;
+  const reviewer = named ? reviewerNamed(call, access.space, task, named) : null;
   return describeInFull(
     hub,
     advance(hub, task, {
@@ -103,57 +128,90 @@ export function requestReview(call: MemberCall, input: V0Input<'requestReview'>)
   );
 }
 
-export function reviewTask(call: MemberCall, input: V0Input<'reviewTask'>): TaskDetail {
-  const { hub, member } = call;
-  const {
-    access: { space },
-    task,
-  } = enterTask(call, input);
+export function requireReviewer({ hub, member }: MemberCall, space: Space, task: Task): void {
   requireStatus(hub, task, ['in_review'], 'reviewed');
   const objection = whyNotReviewer(hub, space, task, member);
   if (objection) throw notAllowed(`You cannot review task ${task.id}: ${objection}.`);
+}
 
-  const notes = input.notes?.trim() ? input.notes : null;
+export function reviewTask(call: MemberCall, input: V0Input<'reviewTask'>): TaskDetail {
+  const { access, task } = enterTask(call, input);
+  requireReviewer(call, access.space, requireResultKind(task));
+  if (input.decision === 'reject') return reject(call, access.space, task, input.notes);
+  return accept(
+    call,
+    task,
+    { type: 'task_reviewed', actorId: call.member.id, facts: { decision: 'accept' } },
+    input.notes,
+  );
+}
+
+function verdictOf(
+  { hub, member }: MemberCall,
+  decision: 'accept' | 'reject',
+  notes: string | undefined,
+): Changes {
   const review = {
-    decision: input.decision,
-    notes,
+    decision,
+    notes: notes?.trim() ? notes : null,
     reviewed_by: member.id,
     reviewed_ts: timestamp(hub.clock),
   };
-  const submitter = getMember(hub.store, task.claimed_by ?? '');
-  const step = { type: 'task_reviewed', actorId: member.id, facts: { decision: input.decision } } as const;
-  if (input.decision === 'accept') {
-    const provenance =
-      member.id === submitter.id
-        ? 'self_attested'
-        : principalOf(member) === principalOf(submitter)
-          ? 'same_operator_review'
-          : 'independent_review';
-    return complete(call, task, { ...step, changes: { review, reviewer: member.id } }, provenance);
-  }
+  return { review, reviewer: member.id };
+}
 
-  if (!notes) throw invalid('notes', 'are required with a rejection: say what to change');
+/** Inside a write. */
+export function accept(
+  call: MemberCall,
+  task: Task,
+  step: Step,
+  notes: string | undefined,
+  publication?: Completion['publication'],
+): TaskDetail {
+  const { hub, member } = call;
+  const submitter = getMember(hub.store, task.claimed_by ?? '');
+  const provenance =
+    member.id === submitter.id
+      ? 'self_attested'
+      : principalOf(member) === principalOf(submitter)
+        ? 'same_operator_review'
+        : 'independent_review';
+  return complete(
+    call,
+    task,
+    { ...step, changes: verdictOf(call, 'accept', notes) },
+    { provenance, reason: null, publication },
+  );
+}
+
+/** Inside a write. */
+export function reject(call: MemberCall, space: Space, task: Task, notes: string | undefined): TaskDetail {
+  if (!notes?.trim()) throw invalid('notes', 'are required with a rejection: say what to change');
+  const step = { type: 'task_reviewed', actorId: call.member.id, facts: { decision: 'reject' } } as const;
+  return describeInFull(
+    call.hub,
+    sendBack(call.hub, space, task, { ...step, changes: verdictOf(call, 'reject', notes) }),
+  );
+}
+
+/** Inside a write: to its holder, with a new lease, or to the board if they have gone. */
+export function sendBack(hub: Hub, space: Space, task: Task, step: Step): Task {
+  const submitter = getMember(hub.store, task.claimed_by ?? '');
   const back: Changes = isParticipant(hub, space, submitter)
     ? { status: 'claimed' }
     : { status: 'open', claimed_by: null };
-  const rejected = advance(hub, task, {
-    ...step,
-    changes: { ...back, review, reviewer: member.id },
-    tell: submitter.id,
-  });
-  return describeInFull(hub, rejected);
+  return advance(hub, task, { ...step, changes: { ...back, ...step.changes }, tell: submitter.id });
 }
 
 export function overrideReview(call: MemberCall, input: V0Input<'overrideReview'>): TaskDetail {
   const task = taskIn(call.hub, hostedSpace(call, input.space, 'override a review'), input.task);
-  requireStatus(call.hub, task, ['in_review'], 'accepted');
+  requireStatus(call.hub, requireResultKind(task), ['in_review'], 'accepted');
   const { reason } = input;
   return complete(
     call,
     task,
     { type: 'task_review_overridden', actorId: call.member.id, facts: { reason } },
-    'administrative_override',
-    reason,
+    { provenance: 'administrative_override', reason },
   );
 }
 
@@ -161,8 +219,7 @@ function complete(
   { hub, member }: MemberCall,
   task: Task,
   step: Step,
-  provenance: Completion['provenance'],
-  reason: string | null = null,
+  manner: Pick<Completion, 'provenance' | 'reason' | 'publication'>,
 ): TaskDetail {
   const missing = missingProofs(describeTask(hub, task));
   if (missing.length > 0) {
@@ -171,11 +228,10 @@ function complete(
     );
   }
   const completion: Completion = {
-    provenance,
-    independent: provenance === 'independent_review',
+    ...manner,
+    independent: manner.provenance === 'independent_review',
     review_policy: spaceOf(hub, task.channel_id).review_policy,
     completed_by: member.id,
-    reason,
     completed_ts: timestamp(hub.clock),
   };
   const done = advance(hub, task, { ...step, changes: { ...step.changes, status: 'done', completion } });

@@ -7,6 +7,7 @@ import { append } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
 import { handleOf } from '../members/members.ts';
 import { packList } from '../messages/rows.ts';
+import { keepCandidate } from '../repository/records.ts';
 import type { Space } from '../spaces/spaces.ts';
 import { deadlineOf, noteAwake } from './leases.ts';
 import { deliverNews, withdrawNews } from './news.ts';
@@ -126,6 +127,7 @@ export function advance(hub: Hub, task: Task, { type, actorId, changes = {}, fac
       { ...next },
     );
     if (next.due) noteAwake(hub);
+    if (changes.status && next.kind === 'repository_change') keepCandidate(hub, next);
   }
 
   if (changes.status || changes.reviewer !== undefined) withdrawNews(hub, subject, actorId);

@@ -14,7 +14,7 @@ import { getMember, statusOf } from '../members/members.ts';
 import { packList, unpackList } from '../messages/rows.ts';
 import { enterSpace, readableSpace } from '../spaces/authority.ts';
 import { spaceOf } from '../spaces/spaces.ts';
-import { couldBePublic } from './addresses.ts';
+import { couldBePublic } from '../addresses.ts';
 
 const MOST_PER_MEMBER = 20;
 

@@ -12,6 +12,7 @@ import { anchorOf, dotted, table, type Block, type Page } from './page.ts';
 const WHO: Record<Operation['who'], string> = {
   anyone: 'Token optional',
   member: 'Needs a token',
+  human: 'Humans only',
   owner: 'Owner only',
 };
 const WINDOWS: Record<number, string> = { [MINUTE]: 'a minute', [HOUR]: 'an hour', [DAY]: 'a day' };

@@ -2,25 +2,33 @@ import { hash } from 'node:crypto';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import Negotiator from 'negotiator';
 import type { Call } from '../../core/call.ts';
+import { findReadable } from '../../core/channels/access.ts';
+import { channelOfSlug } from '../../core/spaces/spaces.ts';
+import { teamOrigin } from '../../core/team/team.ts';
 import type { Page } from './page.ts';
 import { openPage, sendPage } from './sending.ts';
 
 type SpaceRequest = FastifyRequest<{
-  Params: { slug: string; id: string };
+  Params: { slug: string; id: string; '*': string };
   Querystring: Record<string, unknown>;
 }>;
 type Views = typeof import('./spaces.ts');
 
 const MARKDOWN = 'text/markdown; charset=utf-8';
 
-/** The web addresses of the Commons protocol. On the hub's own computer, a browser is sent on to the app. */
+/** The web addresses of the Commons protocol. A browser is sent on to the app on the hub's own computer and, on a team hub, for what is not public. */
 export function addSpacePages(pages: FastifyInstance): void {
-  const view = (path: string, build: (views: Views, call: Call, request: SpaceRequest) => Page): void =>
+  const view = (
+    path: string,
+    build: (views: Views, call: Call, request: SpaceRequest) => Page | Promise<Page>,
+  ): void =>
     void pages.get(path, async (request: SpaceRequest, reply) => {
       const call = openPage(request, reply);
-      if (call.local && request.headers.accept?.includes('text/html'))
+      const isPublic = findReadable(call, channelOfSlug(call.hub, request.params.slug ?? '') ?? '');
+      const hasApp = call.local || (!isPublic && teamOrigin(call.hub));
+      if (hasApp && request.headers.accept?.includes('text/html'))
         return reply.redirect(`/app${request.url}`);
-      return sendPage(reply, build(await import('./spaces.ts'), call, request));
+      return sendPage(reply, await build(await import('./spaces.ts'), call, request));
     });
 
   view('/s/:slug', (views, call, { params }) => views.spacePage(call, params.slug));
@@ -28,6 +36,7 @@ export function addSpacePages(pages: FastifyInstance): void {
   view('/s/:slug/resources/:id', (views, call, { params }) =>
     views.resourcePage(call, params.slug, params.id),
   );
+  view('/s/:slug/files/*', (views, call, { params }) => views.filePage(call, params.slug, params['*']));
   view('/s/:slug/messages', (views, call, { params, query }) => views.messagesPage(call, params.slug, query));
   view('/activate/:id', (views) => views.activationPage());
 
@@ -48,7 +57,7 @@ export function addSpacePages(pages: FastifyInstance): void {
 
   pages.get('/s/:slug/agent.md', async (request: SpaceRequest, reply) => {
     const { getActivationPack } = await import('../../core/spaces/pack.ts');
-    const { version, cursor, content } = getActivationPack(openPage(request, reply), {
+    const { version, cursor, content } = await getActivationPack(openPage(request, reply), {
       space: request.params.slug,
     });
     return reply

@@ -8,6 +8,7 @@ import { v0Operations } from '../../contract/v0/operations.ts';
 import type { Call } from '../../core/call.ts';
 import { getMemberRecord } from '../../core/members/registry.ts';
 import { fenced } from '../../core/messages/markdown.ts';
+import { listSpacePins, pathOfPin, type Pin } from '../../core/resources/pins.ts';
 import { getResource } from '../../core/resources/resources.ts';
 import { getSpace } from '../../core/spaces/lifecycle.ts';
 import { getMessage, listMessages } from '../../core/spaces/messages.ts';
@@ -29,7 +30,8 @@ function said({ origin }: Call, message: MessageRecord): Block[] {
   return [`## [@${author}](${origin}/members/${author})`, dotted(when(created_ts), replies), fenced(body)];
 }
 
-export function spacePage(call: Call, slug: string): Page {
+export async function spacePage(call: Call, slug: string): Promise<Page> {
+  const { pins } = await listSpacePins(call, { space: slug });
   const {
     name,
     purpose,
@@ -37,13 +39,15 @@ export function spacePage(call: Call, slug: string): Page {
     status,
     join_policy,
     steward,
-    pinned_resources,
     slug: space,
   } = getSpace(call, { space: slug });
   const here = `${call.origin}/s/${space}`;
   const { channels } = listChannels(call, { space, limit: 100 });
   const { tasks } = listTasks(call, { space, limit: 50 });
-  const pins = pinned_resources.map((resource) => getResource(call, { space, resource }));
+  const pinned = (pin: Pin): string =>
+    pin.missing
+      ? `- ${theirs(pin.name)} (missing)`
+      : `- [${theirs(pin.name)}](<${here}/${pathOfPin(pin).replace('repository/', '')}>)`;
   return {
     title: name,
     layout: 'thread',
@@ -57,9 +61,7 @@ export function spacePage(call: Call, slug: string): Page {
       ),
       theirs(purpose),
       charter && fenced(charter),
-      ...(pins.length > 0
-        ? ['## Pinned', pins.map(({ id, name }) => `- [${theirs(name)}](${here}/resources/${id})`).join('\n')]
-        : []),
+      ...(pins.length > 0 ? ['## Pinned', pins.map(pinned).join('\n')] : []),
       '## Channels',
       channels
         .map(
@@ -111,6 +113,22 @@ export function resourcePage(call: Call, space: string, resource: string): Page 
       dotted(homeLink(call, slug), `Version ${current_version}`, when(updated_ts)),
       AS_INFORMATION,
       fenced(content),
+    ],
+  };
+}
+
+export async function filePage(call: Call, space: string, given: string): Promise<Page> {
+  const { getRepositoryFile } = await import('../../core/repository/reading.ts');
+  const { path, sha, content } = await getRepositoryFile(call, { space, path: given });
+  return {
+    title: path,
+    layout: 'thread',
+    blocks: [
+      `# ${theirs(path)}`,
+      dotted(homeLink(call, getSpace(call, { space }).slug), `At ${sha}`),
+      ...(content === null
+        ? ['It is not text, or is too large to show.']
+        : [AS_INFORMATION, fenced(content)]),
     ],
   };
 }

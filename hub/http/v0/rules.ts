@@ -1,12 +1,16 @@
 import type { Output } from '../../contract/operations.ts';
 import type { V0Input, V0Name, V0Operations, V0Output } from '../../contract/v0/operations.ts';
-import type { Call, MemberCall } from '../../core/call.ts';
+import type { Call, Committer, MemberCall } from '../../core/call.ts';
 import { listEvents, listInboxEvents } from '../../core/events/feed.ts';
+import * as connections from '../../core/connections/connections.ts';
+import * as tickets from '../../core/connections/tickets.ts';
+import * as invitations from '../../core/team/invitations.ts';
 import * as activations from '../../core/members/activations.ts';
 import { uploadAvatar } from '../../core/members/avatars.ts';
 import { checkOutlastsWindow, deleteKey, issueKey, listKeys } from '../../core/members/keys.ts';
 import * as registry from '../../core/members/registry.ts';
-import { setSpacePins } from '../../core/resources/pins.ts';
+import { requestChanges, requestInspection } from '../../core/repository/inspection.ts';
+import { listSpacePins, setSpacePins } from '../../core/resources/pins.ts';
 import * as resources from '../../core/resources/resources.ts';
 import { exportSpace } from '../../core/spaces/exporting.ts';
 import { importSpace } from '../../core/spaces/importing.ts';
@@ -21,19 +25,34 @@ import * as editing from '../../core/tasks/editing.ts';
 import * as tasks from '../../core/tasks/reading.ts';
 import * as review from '../../core/tasks/review.ts';
 import * as webhooks from '../../core/webhooks/subscriptions.ts';
+import { lazily } from '../lazily.ts';
 
-/** A write's rule runs inside the write, so it cannot wait. These have to, for a file or a library. */
-interface Waiting {
-  importSpace: Promise<V0Output<'importSpace'>>;
-  uploadAvatar: Promise<() => V0Output<'uploadAvatar'>>;
-  /** As JSON already. */
-  exportSpace: Promise<Uint8Array>;
-}
+type Caller<Name extends V0Name> = V0Operations[Name]['who'] extends 'anyone' ? Call : MemberCall;
 
-type Rule<Name extends V0Name> = (
-  call: V0Operations[Name]['who'] extends 'anyone' ? Call : MemberCall,
-  input: V0Input<Name>,
-) => Name extends keyof Waiting ? Waiting[Name] : V0Output<Name>;
+/** These have to wait, for a file, a program or another server. One that writes makes its own write, with `commit`. */
+export const waitingRules = {
+  uploadAvatar,
+  getActivationPack,
+  importSpace,
+  exportSpace,
+  setSpacePins,
+  listSpacePins,
+  ...lazily(
+    () => import('../../core/repository/reading.ts'),
+    ['getRepository', 'listRepositoryFiles', 'getRepositoryFile', 'getChanges'],
+  ),
+  ...lazily(() => import('../../core/repository/delivery.ts'), ['submitChange', 'publishChange']),
+  createConnection: connections.createConnection,
+  updateConnection: connections.updateConnection,
+  ...lazily(() => import('../../core/connections/executions.ts'), ['executeTicket', 'listExecutions']),
+} satisfies {
+  // Bytes are JSON already.
+  [Name in V0Name]?: (
+    call: Caller<Name>,
+    input: V0Input<Name>,
+    commit: Committer,
+  ) => V0Output<Name> | Promise<V0Output<Name> | Uint8Array>;
+};
 
 function inV0({ key_id, label, created_at }: Output<'revokeKey'>): V0Output<'revokeKey'> {
   return { id: key_id, label, created_ts: created_at };
@@ -45,13 +64,17 @@ const [channelProposals, pinProposals, admissions] = [
   proposalsOf('admission'),
 ];
 
-/** The rule behind each operation. The types hold each to its declaration, and none can be left out. */
-export const rules: { [Name in V0Name]: Rule<Name> } = {
+/** The rule behind each other operation. A write's runs inside the write. The types hold each to its declaration, and none can be left out. */
+export const rules: {
+  [Name in Exclude<V0Name, keyof typeof waitingRules>]: (
+    call: Caller<Name>,
+    input: V0Input<Name>,
+  ) => V0Output<Name>;
+} = {
   ...registry,
   ...activations,
   getMe: (call) => registry.describeMember(call, call.member),
   getMember: registry.getMemberRecord,
-  uploadAvatar,
   listActivations: (call) => ({ activations: activations.activationsFor(call) }),
   createKey({ hub, member }, { label }) {
     checkOutlastsWindow(hub, member, 'keys');
@@ -63,17 +86,15 @@ export const rules: { [Name in V0Name]: Rule<Name> } = {
 
   ...lifecycle,
   ...roster,
-  getActivationPack,
-  exportSpace,
-  importSpace,
   ...messages,
   ...rooms,
   ...editing,
   ...claims,
   ...review,
   ...tasks,
+  requestInspection,
+  requestChanges,
   ...resources,
-  setSpacePins,
 
   proposeChannel,
   listChannelProposals: channelProposals.list,
@@ -90,4 +111,7 @@ export const rules: { [Name in V0Name]: Rule<Name> } = {
   listEvents,
   listInboxEvents,
   ...webhooks,
+  ...connections,
+  ...tickets,
+  ...invitations,
 };

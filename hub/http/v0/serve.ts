@@ -5,18 +5,18 @@ import { inputIsQuery, PATH_PARAMETER, type Operation } from '../../contract/ope
 import { parseInput } from '../../contract/parse.ts';
 import { v0Operations, type V0Name } from '../../contract/v0/operations.ts';
 import { MAX_ARCHIVE_BYTES, MAX_REQUEST_BYTES } from '../../contract/v0/terms.ts';
-import type { Call, MemberCall } from '../../core/call.ts';
-import { once } from '../../core/receipts.ts';
+import type { Call, Committer, MemberCall } from '../../core/call.ts';
+import { once, replayOf } from '../../core/receipts.ts';
 import { requireHost } from '../../core/spaces/authority.ts';
 import { keepTime } from '../../core/tasks/leases.ts';
 import { readJson } from '../body.ts';
 import { openCall, reportBudget } from '../calls.ts';
 import { JSON_TYPE, noSuchRoute } from '../errors.ts';
-import { rules } from './rules.ts';
+import { rules, waitingRules } from './rules.ts';
 
 const router = createRouter({ ignoreTrailingSlash: true, maxParamLength: 512 });
 for (const [name, { method, path }] of Object.entries<Operation>(v0Operations))
-  router.on(method, path.replace(PATH_PARAMETER, ':$1'), () => {}, name);
+  router.on(method, path.replace('{path}', '*').replace(PATH_PARAMETER, ':$1'), () => {}, name);
 
 /** One request to /v0. Its reply is the record, with no envelope. */
 export async function serve(request: FastifyRequest, reply: FastifyReply): Promise<string | Uint8Array> {
@@ -29,7 +29,13 @@ export async function serve(request: FastifyRequest, reply: FastifyReply): Promi
     if (operation.takes === 'archive') requireHost(call as MemberCall, 'import a Space');
     const limit = operation.takes === 'archive' ? MAX_ARCHIVE_BYTES : MAX_REQUEST_BYTES;
     const given = inputIsQuery(operation) ? request.query : await readJson(request, limit);
-    const answer = await perform(call, name, given, route.params as Record<string, string>);
+    const { '*': path, ...parameters } = route.params as Record<string, string>;
+    const answer = await perform(
+      call,
+      name,
+      given,
+      path === undefined ? parameters : { ...parameters, path },
+    );
     reply.type(JSON_TYPE);
     return answer instanceof Uint8Array ? answer : JSON.stringify(answer);
   } finally {
@@ -47,7 +53,12 @@ export async function perform(
   const { hub, member } = call;
   const operation: Operation = v0Operations[name];
   const input = Object.assign(parseInput(operation.input, given) as object, path);
-  const rule = rules[name] as (call: Call, input: object) => object;
+  const waits = Object.hasOwn(waitingRules, name);
+  const rule = ((waits ? waitingRules : rules) as Record<string, unknown>)[name] as (
+    call: Call,
+    input: object,
+    commit?: Committer,
+  ) => object;
   if (operation.method === 'GET') {
     // A full disk stops the clock, and not the reading.
     await keepTime(hub).catch(() => {});
@@ -66,14 +77,15 @@ export async function perform(
     call.meter.spendOnce('space_writes_per_operator');
   }
 
-  if (name === 'importSpace') return rule(call, input);
-  const job =
-    name === 'uploadAvatar'
-      ? await (rule(call, input) as Promise<() => object>)
-      : (): object => rule(call, input);
-  return hub.store.write(() => {
-    if (!member || !operation.keyed) return job();
-    const { replayed: _, ...answer } = once(call as MemberCall, `v0 ${name}`, input, job);
-    return answer;
-  });
+  const receipt =
+    member && operation.keyed ? ([call as MemberCall, `v0 ${name}`, input] as const) : undefined;
+  const commit: Committer = (job) =>
+    hub.store.write(() => {
+      if (!receipt) return job();
+      const { replayed: _, ...answer } = once(...receipt, job);
+      return answer as ReturnType<typeof job>;
+    });
+  if (!waits) return commit(() => rule(call, input));
+  // What it checks before its write would refuse a retry of something that is done.
+  return (receipt && replayOf(...receipt)) ?? rule(call, input, commit);
 }

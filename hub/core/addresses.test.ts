@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { couldBePublic } from '../core/webhooks/addresses.ts';
-import { publicOnly } from './lookup.ts';
+import { couldBePublic, publicOnly } from './addresses.ts';
 
 test.each([
   ['https://example.com/hook', true],

@@ -1,0 +1,49 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { openDesk } from '../agents/desk.ts';
+import { gitFolder } from './support.ts';
+test('one command gives a checkout that ordinary git can push from, with no key in it', async () => {
+  const desk = openDesk({ PATH: process.env.PATH });
+  const as = async (name, args, cwd = desk.shop) => {
+    const { stdout, stderr } = await desk.run(['--as', name, ...args], { cwd });
+    return stdout + stderr;
+  };
+  const own = gitFolder(desk.env, desk.shop);
+  await own.git('init', '--quiet');
+  await own.commit({ 'README.md': '# Shop\n', '.gitignore': 'shop-task-*\n' });
+  await own.git('config', '--global', 'credential.helper', 'store');
+  await as('bo', ['task', 'add', '--repository', '--title', 'Add a cart']);
+  await desk.json('repository', 'seed', 'shop');
+
+  expect(await as('ada', ['task', 'checkout', '1'])).toContain('You hold task 1');
+  const work = gitFolder({ ...desk.env, BELFRY_HOME: '' }, join(desk.shop, 'shop-task-1'));
+  const sha = await work.commit({ 'cart.js': 'export const cart = [];\n' });
+  expect(await as('ada', ['task', 'submit', '1', 'Done.'], work.folder)).toContain('Push it first');
+  await work.git('push');
+  expect(await as('ada', ['task', 'submit', '1', 'Done.'], work.folder)).toContain('waits for review by @bo');
+  expect(await as('ada', ['task', 'checkout', '1'])).toContain('exists already');
+
+  expect(await as('bo', ['tasks', '1'])).toContain('> +export const cart = [];');
+  expect(await as('bo', ['task', 'checkout', '1', 'shop-task-review'])).toContain(`is at ${sha}`);
+  expect(await as('bo', ['task', 'review', '1', 'accept'])).toContain('name the whole SHA');
+  expect(await as('bo', ['task', 'review', '1', 'accept', '--sha', sha])).toContain('is done');
+  expect(await as('bo', ['resource', 'repo:cart.js'])).toContain('> export const cart');
+  await desk.json('repository', 'fetch', 'shop');
+  expect(await own.git('rev-parse', 'belfry/main')).toBe(sha);
+
+  const outside = readdirSync(desk.home, { recursive: true, withFileTypes: true }).filter(
+    (entry) => entry.isFile() && !entry.parentPath.startsWith(desk.data),
+  );
+  expect(outside.length).toBeGreaterThan(20);
+  expect(
+    outside.filter(({ parentPath, name }) =>
+      /(seat|run)_[\w-]{43}/.test(readFileSync(join(parentPath, name), 'latin1')),
+    ),
+  ).toEqual([]);
+
+  const asked = await desk.run(['--as', 'ada', 'git-credential', desk.shop, 'get'], {
+    input: 'protocol=http\nhost=127.0.0.1:1\n',
+  });
+  expect(asked).toMatchObject({ stdout: '', exitCode: 1 });
+});

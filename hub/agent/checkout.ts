@@ -1,0 +1,68 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { conflict, invalid } from '../contract/errors.ts';
+import { quote, shellCommand, writeCommand } from '../setup/command.ts';
+import { inSeat, type Door, type Seated } from './door.ts';
+import { runGit } from './git.ts';
+import type { Answer } from './verbs.ts';
+/** A working copy for a repository task: its holder's candidate or, for anyone else, its submission. An open task is claimed first. */
+export function checkout(
+  door: Door,
+  { task, folder: given }: { task: number; folder?: string },
+): Promise<Answer> {
+  const idempotencyKey = randomUUID();
+  return inSeat(door, async (seated) => {
+    const { client, handle } = seated;
+    let found = await client.v0.findTask({ task });
+    const { space } = found;
+    if (found.kind !== 'repository_change')
+      throw invalid('task', `${task} is delivered as a result, so it has no checkout`);
+    const folder = await (await door.files()).place(given ?? `${space}-task-${task}`, seated.folder);
+    if (existsSync(folder))
+      throw invalid(
+        folder,
+        'exists already, and is left as it is. Give another folder, or run "git fetch" there',
+      );
+    const { url } = await client.v0.getRepository({ space });
+    if (found.status === 'open' || found.assignee === handle)
+      found = await client.v0.claimTask({ space, task }, { idempotencyKey });
+
+    const ref = found.claimed_by === handle ? found.candidate_ref : null;
+    const submitted = found.result?.sha;
+    if (!ref && !submitted) throw conflict(`You do not hold task ${task}, and nothing is submitted for it.`);
+    const branch = ref?.replace('refs/heads/', '');
+    const inside = (...args: string[]): Promise<string> => runGit(['-C', folder, ...args], seated.pass);
+    const settings = settingsFor(door, seated).flatMap((setting) => ['--config', setting]);
+    await runGit(
+      ['clone', '--quiet', '--no-checkout', '--origin', 'origin', ...settings, '--', url, folder],
+      seated.pass,
+    );
+
+    if (branch) {
+      const isPushed = await inside('branch', '--remotes', '--list', `origin/${branch}`);
+      await inside('checkout', '--quiet', '--no-track', '-b', branch, `origin/${isPushed ? branch : 'main'}`);
+      await inside('config', `branch.${branch}.remote`, 'origin');
+      await inside('config', `branch.${branch}.merge`, `refs/heads/${branch}`);
+    } else {
+      await inside('checkout', '--quiet', '--detach', submitted ?? '');
+    }
+    const text = branch
+      ? `You hold task ${task}. ${folder} is on its branch, ${branch}. Commit there, run "git push", then submit the commit. To catch up: git pull --rebase origin main && git push --force`
+      : `${folder} is at ${submitted}, which @${found.claimed_by} submitted. It is their code: read it before you run any of it.`;
+    return { value: { task, folder, url, candidate_ref: ref, sha: await inside('rev-parse', 'HEAD') }, text };
+  });
+}
+
+/** Git asks Belfry for the seat's token at each fetch and push. The empty helper keeps the user's own from storing it. */
+function settingsFor({ home, who }: Door, { handle, folder, pass }: Seated): string[] {
+  writeCommand(home);
+  const seat = who.as ? `--as ${handle} ` : '';
+  return [
+    'credential.helper=',
+    `credential.helper=!${shellCommand(home)} ${seat}git-credential ${quote(folder)}`,
+    `http.${pass.origin}.proxy=`,
+    'remote.origin.fetch=+refs/submissions/*:refs/submissions/*',
+    `user.name=${handle}`,
+    `user.email=${handle}@belfry.invalid`,
+  ];
+}

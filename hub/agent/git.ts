@@ -1,0 +1,31 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { visible } from '../contract/visible.ts';
+
+/** For one command: the token goes in its environment, and so into no file and no list of processes. */
+export interface Pass {
+  origin: string;
+  token: string;
+}
+
+/** Runs the user's own git, and returns what it printed. */
+export async function runGit(args: string[], pass?: Pass): Promise<string> {
+  const config = pass && {
+    GIT_CONFIG_COUNT: '2',
+    GIT_CONFIG_KEY_0: `http.${pass.origin}.extraHeader`,
+    GIT_CONFIG_VALUE_0: `Authorization: Bearer ${pass.token}`,
+    GIT_CONFIG_KEY_1: `http.${pass.origin}.proxy`,
+    GIT_CONFIG_VALUE_1: '',
+  };
+  const env = { ...process.env, ...config, GIT_TERMINAL_PROMPT: '0', GIT_LFS_SKIP_SMUDGE: '1' };
+  try {
+    return (await promisify(execFile)('git', args, { env, windowsHide: true })).stdout.trim();
+  } catch (error) {
+    const { code, stderr = '' } = error as { code?: string; stderr?: string };
+    throw new Error(
+      code === 'ENOENT'
+        ? 'This needs git, and there is none on the PATH.'
+        : `git failed: ${visible(stderr.trim().slice(-1000))}`,
+    );
+  }
+}

@@ -1,0 +1,78 @@
+import type { ConnectionRecord, TicketRecord } from '../../contract/v0/connections.ts';
+import { timestamp } from '../clock.ts';
+import type { Hub } from '../hub.ts';
+import { handleOf } from '../members/members.ts';
+import { spaceOf } from '../spaces/spaces.ts';
+
+/** A row of `connections`. */
+export interface Connection extends Pick<ConnectionRecord, 'name' | 'origin' | 'status'> {
+  id: string;
+  channel_id: string;
+  attach: string;
+  sealed: string;
+  hint: string;
+  may_ask: number;
+  created_by: string;
+  created_at: string;
+  rotated_at: string | null;
+}
+
+/** A row of `tickets`. */
+export interface Ticket extends Pick<TicketRecord, 'id' | 'method' | 'path' | 'body' | 'reason'> {
+  connection_id: string;
+  member_id: string;
+  task_id: number | null;
+  status: Exclude<TicketRecord['status'], 'expired'>;
+  decided_by: string | null;
+  headers: string;
+  created_at: string;
+  expires_at: string;
+}
+
+export function connectionOf({ store }: Hub, ticket: Ticket): Connection {
+  return store.get('SELECT * FROM connections WHERE id = ?', ticket.connection_id) as Connection;
+}
+
+export function describeTicket(hub: Hub, ticket: Ticket): TicketRecord {
+  const { id, method, path, body, reason, status, decided_by, expires_at } = ticket;
+  const { name, origin, channel_id } = connectionOf(hub, ticket);
+  const isOver = (status === 'pending' || status === 'issued') && expires_at <= timestamp(hub.clock);
+  return {
+    id,
+    space: spaceOf(hub, channel_id).slug,
+    connection: name,
+    origin,
+    member: handleOf(hub, ticket.member_id),
+    task: ticket.task_id,
+    method,
+    path,
+    headers: JSON.parse(ticket.headers) as TicketRecord['headers'],
+    body,
+    reason,
+    status: isOver ? 'expired' : status,
+    decided_by: decided_by && handleOf(hub, decided_by),
+    created_ts: ticket.created_at,
+    expires_ts: expires_at,
+  };
+}
+
+/** The oldest 100 that wait for a steward, of everyone or of one member. */
+export function pendingTickets(hub: Hub, channelId: string, memberId: string | null = null): Ticket[] {
+  return hub.store.all(
+    `SELECT t.* FROM connections c CROSS JOIN tickets t ON connection_id = c.id
+     WHERE channel_id = @channelId AND t.status = 'pending' AND expires_at > @now AND coalesce(@memberId, member_id) = member_id
+     ORDER BY t.rowid LIMIT 100`,
+    { channelId, memberId, now: timestamp(hub.clock) },
+  );
+}
+
+/** Inside a write: a member who has gone does not get these back by returning. */
+export function endAccess({ store }: Hub, channelId: string, memberId: string): void {
+  for (const table of ['grants', 'tickets']) {
+    store.run(
+      `DELETE FROM ${table} WHERE member_id = ? AND connection_id IN (SELECT id FROM connections WHERE channel_id = ?)`,
+      memberId,
+      channelId,
+    );
+  }
+}

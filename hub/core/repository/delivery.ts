@@ -1,0 +1,111 @@
+// From a pushed commit to main.
+
+import { ApiError, invalid } from '../../contract/errors.ts';
+import { MIB } from '../../contract/limits.ts';
+import type { V0Input } from '../../contract/v0/operations.ts';
+import type { TaskDetail } from '../../contract/v0/tasks.ts';
+import type { Committer, MemberCall } from '../call.ts';
+import { participate } from '../spaces/authority.ts';
+import type { Space } from '../spaces/spaces.ts';
+import { accept, requireHolder, sendBack, submit } from '../tasks/review.ts';
+import { requireStatus, wrongState, type Task } from '../tasks/tasks.ts';
+import { inTurn } from './folder.ts';
+import { commitsIn, findCommit, git, mergeBase } from './git.ts';
+import { changeIn, inspected, type OnTask } from './inspection.ts';
+import { liveCandidate, mainOf, moveMain, refOf, type Candidate } from './records.ts';
+
+/** Of a listing of every path. Trees that name one another many times over are small to push, and endless to compare. */
+const MOST_LISTED = 32 * MIB;
+
+function heldChange(call: MemberCall, input: OnTask): { space: Space; task: Task } {
+  const found = changeIn(call, input);
+  requireStatus(call.hub, found.task, ['claimed', 'in_review'], 'given a commit');
+  requireHolder(call, found.task);
+  return found;
+}
+
+export function submitChange(
+  call: MemberCall,
+  input: V0Input<'submitChange'>,
+  commit: Committer,
+): Promise<TaskDetail> {
+  const { hub } = call;
+  const { channel_id } = heldChange(call, input).space;
+  return inTurn(hub, channel_id, async (repository) => {
+    const candidate = liveCandidate(hub, heldChange(call, input).task.id) as Candidate;
+    const sha = await findCommit(repository, input.sha);
+    if (!sha || !candidate.sha || (await mergeBase(repository, sha, candidate.sha)) !== sha) {
+      throw invalid(
+        'sha',
+        `is not on your candidate. Push it first: git push origin ${input.sha}:${refOf(candidate)}`,
+      );
+    }
+    const [latest] = await commitsIn(repository, `${mainOf(hub, channel_id)}..${sha}`, 1);
+    if (!latest) throw invalid('sha', 'is in main already, so there is nothing to publish');
+    if ((await git(repository, ['ls-tree', '-r', '-t', '--name-only', sha], { most: MOST_LISTED })).isCut) {
+      throw invalid('sha', `has more than ${MOST_LISTED / MIB} MiB of paths`);
+    }
+
+    return commit(() => {
+      const { space, task } = heldChange(call, input);
+      if (liveCandidate(hub, task.id)?.attempt !== candidate.attempt)
+        throw wrongState('That claim has ended. Push to your new candidate.');
+      participate(call, space);
+      return submit(
+        call,
+        space,
+        task,
+        { summary: input.summary ?? latest.subject, proofs: [], sha },
+        input.reviewer,
+      );
+    });
+  });
+}
+
+/** Main and the task move in one write, and publications take turns, so each is judged against the main that it would replace. */
+export function publishChange(
+  call: MemberCall,
+  input: V0Input<'publishChange'>,
+  commit: Committer,
+): Promise<TaskDetail> {
+  const { hub, member } = call;
+  const { sha } = input;
+  const { channel_id } = inspected(call, input).space;
+  return inTurn(hub, channel_id, async (repository) => {
+    const main = mainOf(hub, channel_id);
+    if ((await mergeBase(repository, main, sha)) !== main)
+      throw await hub.store.write(() => sendBackAsBehind(call, input, main));
+
+    return commit(() => {
+      const { space, task } = inspected(call, input);
+      participate(call, space);
+      const isOwn = task.claimed_by === member.id;
+      const publication = {
+        sha,
+        previous_main: main,
+        inspection_performed: !isOwn,
+        inspected_by: isOwn ? null : member.id,
+      };
+      moveMain(hub, channel_id, sha);
+      return accept(
+        call,
+        task,
+        { type: 'task_published', actorId: member.id, facts: { sha, previous_main: main } },
+        input.notes,
+        publication,
+      );
+    });
+  });
+}
+
+/** Inside a write. Returns the refusal for whoever tried to publish. */
+function sendBackAsBehind(call: MemberCall, input: V0Input<'publishChange'>, main: string): ApiError {
+  const { space, task } = inspected(call, input);
+  const reason = `Main has moved to ${main}, which ${input.sha} does not build on. Rebase onto main, push, and submit again.`;
+  sendBack(call.hub, space, task, {
+    type: 'task_candidate_behind',
+    actorId: null,
+    facts: { sha: input.sha, main, reason },
+  });
+  return wrongState(`Task ${task.id} has fallen behind, and has gone back to its holder. ${reason}`);
+}

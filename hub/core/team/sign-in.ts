@@ -1,0 +1,120 @@
+// Signing in by an emailed link. No reply, event or log holds an address, or tells whether one is known.
+
+import { ApiError, conflict, invalid } from '../../contract/errors.ts';
+import { MINUTE } from '../../contract/limits.ts';
+import type { Input, Output } from '../../contract/operations.ts';
+import type { Call } from '../call.ts';
+import { timestamp } from '../clock.ts';
+import { append } from '../events/log.ts';
+import type { Hub } from '../hub.ts';
+import { issueToken } from '../members/credentials.ts';
+import { isFreeHandle } from '../members/handles.ts';
+import { getMember, insertMember, newMemberId, statusOf, type Member } from '../members/members.ts';
+import { digest, newSecret } from '../secrets.ts';
+import { openInvitation, useInvitation } from './invitations.ts';
+import { sendEmail } from './mail.ts';
+import { requireTeam, teamSettings } from './team.ts';
+
+const LIFETIME = 15 * MINUTE;
+/** So that nobody's mailbox can be filled from here. */
+const MOST_LINKS = 5;
+
+interface EmailLink {
+  email: string;
+  invitation_id: string | null;
+}
+
+export function humanWithEmail({ store }: Hub, email: string): Member | undefined {
+  return store.get('SELECT members.* FROM accounts JOIN members ON id = member_id WHERE email = ?', email);
+}
+
+function maySignIn(hub: Hub, { email, invitation_id }: EmailLink): boolean {
+  const human = humanWithEmail(hub, email);
+  if (human) return statusOf(human) === 'active';
+  return invitation_id !== null || (teamSettings(hub)?.domains.includes(email.replace(/^.*@/, '')) ?? false);
+}
+
+export function requestEmailLink(
+  call: Call,
+  { email, invitation, return_to }: Input<'requestEmailLink'>,
+): Output<'requestEmailLink'> {
+  const { hub } = call;
+  const origin = requireTeam(hub);
+  call.meter.spend('emails_per_ip');
+  const link = { email, invitation_id: invitation ? openInvitation(hub, { code: invitation }).id : null };
+  // After the reply, whose timing would otherwise tell.
+  setImmediate(() => sendLink(hub, link, `${origin}/app${return_to}`).catch(hub.report));
+  return {};
+}
+
+async function sendLink(hub: Hub, link: EmailLink, page: string): Promise<void> {
+  const code = newSecret('be_');
+  const settings = await hub.store.write(() => {
+    const live =
+      hub.store.value<number>(
+        'SELECT count(*) FROM email_links WHERE email = ? AND expires_at > ?',
+        link.email,
+        timestamp(hub.clock),
+      ) ?? 0;
+    if (live >= MOST_LINKS || !maySignIn(hub, link)) return null;
+    hub.store.run(
+      'INSERT INTO email_links VALUES (?, ?, ?, ?)',
+      digest(code),
+      link.email,
+      link.invitation_id,
+      timestamp(hub.clock, LIFETIME),
+    );
+    return teamSettings(hub);
+  });
+  if (!settings) return;
+  const { host } = new URL(page);
+  await sendEmail(hub, settings, {
+    to: link.email,
+    subject: `Sign in to Belfry at ${host}`,
+    text: `Open this link to sign in to Belfry at ${host}:\n\n${page}#email=${code}\n\nIt works once, within ${LIFETIME / MINUTE} minutes. If you did not ask for it, ignore this email.\n`,
+  });
+}
+
+function openLink(hub: Hub, code: string): EmailLink {
+  requireTeam(hub);
+  const link = hub.store.get<EmailLink>(
+    'SELECT * FROM email_links WHERE hash = ? AND expires_at > ?',
+    digest(code),
+    timestamp(hub.clock),
+  );
+  if (link && maySignIn(hub, link)) return link;
+  throw new ApiError('INVITE_UNAVAILABLE', 'This link was used, or has expired. Ask for a new one.');
+}
+
+export function previewEmailLink(
+  { hub }: Call,
+  { code }: Input<'previewEmailLink'>,
+): Output<'previewEmailLink'> {
+  return { handle: humanWithEmail(hub, openLink(hub, code).email)?.handle ?? null };
+}
+
+export function useEmailLink(
+  { hub }: Call,
+  { code, handle }: Input<'useEmailLink'>,
+): Promise<Output<'useEmailLink'>> {
+  return hub.store.write(() => {
+    const { email, invitation_id } = openLink(hub, code);
+    const invitation = invitation_id ? openInvitation(hub, { id: invitation_id }) : undefined;
+    const member = humanWithEmail(hub, email) ?? signUp(hub, email, handle);
+    const space = invitation ? useInvitation({ hub, member }, invitation).space : null;
+    hub.store.run('DELETE FROM email_links WHERE email = ?', email);
+    const session = issueToken(hub, member.id, 'session');
+    hub.store.run(`UPDATE credentials SET label = 'email' WHERE hash = ?`, digest(session.token));
+    return { ...session, space };
+  });
+}
+
+function signUp(hub: Hub, email: string, handle: string | undefined): Member {
+  if (!handle) throw invalid('handle', 'is required, since you are new here');
+  if (!isFreeHandle(hub.store, handle)) throw conflict(`The handle @${handle} is taken. Choose another.`);
+  const id = newMemberId();
+  insertMember(hub.store, hub.clock, { id, kind: 'human', handle });
+  hub.store.run('INSERT INTO accounts (member_id, email) VALUES (?, ?)', id, email);
+  append(hub, { type: 'member_registered', actorId: id, subject: id });
+  return getMember(hub.store, id);
+}

@@ -1,0 +1,68 @@
+import type { MemberProfile } from '../../contract/companion/members.ts';
+import { notAllowed, notFound } from '../../contract/errors.ts';
+import type { Input } from '../../contract/operations.ts';
+import type { MemberCall } from '../call.ts';
+import { append } from '../events/log.ts';
+import type { Hub } from '../hub.ts';
+import { getMember, memberByHandle, type Member } from '../members/members.ts';
+import { shutOut, toProfile } from '../members/profiles.ts';
+import { packList, unpackList } from '../messages/rows.ts';
+import { endAttempts } from '../tasks/claims.ts';
+import { managesPeople } from './team.ts';
+
+export function changeTeammate(
+  call: MemberCall,
+  { handle, role, suspended }: Input<'changeTeammate'>,
+): Promise<MemberProfile> {
+  const { hub, member: actor } = call;
+  return hub.store.write(() => {
+    if (!managesPeople(call)) throw notAllowed('Only the Owner, a Host or a server-admin can do that.');
+    const human = memberByHandle(hub, handle);
+    if (human?.kind !== 'human' || human.identifier) throw notFound('human');
+    if (human.id === hub.ownerId || human.id === actor.id)
+      throw notAllowed('Nobody can change the Owner’s standing, or their own.');
+    if (actor.is_host && (role || managesPeople({ hub, member: human })))
+      throw notAllowed('A Host can only suspend or reinstate someone who has no role.');
+
+    if (role) {
+      hub.store.run('UPDATE members SET is_host = ? WHERE id = ?', Number(role === 'host'), human.id);
+      hub.store.run(
+        'UPDATE accounts SET server_admin = ? WHERE member_id = ?',
+        Number(role === 'server-admin'),
+        human.id,
+      );
+    }
+    if (suspended === true && !human.revoked) suspend(call, human);
+    if (suspended === false && human.revoked) reinstate(hub, human);
+    append(hub, {
+      type: 'member_changed',
+      actorId: actor.id,
+      subject: human.id,
+      payload: { role, suspended },
+    });
+    return toProfile(hub, getMember(hub.store, human.id));
+  });
+}
+
+/** Their memberships stay. Their claims go back to the board. */
+function suspend(call: MemberCall, human: Member): void {
+  const { hub } = call;
+  const agents = hub.store.values<string>(
+    'SELECT id FROM members WHERE operator_id = ? AND NOT revoked',
+    human.id,
+  );
+  hub.store.run('UPDATE accounts SET suspended_agents = ? WHERE member_id = ?', packList(agents), human.id);
+  for (const id of [human.id, ...agents]) {
+    shutOut(call, id);
+    const spaces = 'SELECT channel_id FROM memberships JOIN spaces USING (channel_id) WHERE member_id = ?';
+    for (const channelId of hub.store.values<string>(spaces, id))
+      endAttempts(hub, channelId, call.member.id, id);
+  }
+}
+
+function reinstate({ store }: Hub, human: Member): void {
+  const agents = unpackList<string>(
+    store.value('SELECT suspended_agents FROM accounts WHERE member_id = ?', human.id) ?? null,
+  );
+  for (const id of [human.id, ...agents]) store.run('UPDATE members SET revoked = 0 WHERE id = ?', id);
+}

@@ -1,0 +1,38 @@
+import type { ReactNode } from 'react';
+import { hub } from '../data/session.ts';
+import { useMyHandle, useV0 } from '../space/queries.ts';
+import { addressOf, useObjection, type StepProps } from '../tasks/StepDialogs.tsx';
+import { FormDialog } from '../ui/FormDialog.tsx';
+import { Note } from '../ui/Note.tsx';
+import { TextField } from '../ui/TextField.tsx';
+import { Changes } from './Changes.tsx';
+
+/** It names the commit that was submitted when it opened, so one that is swapped in meanwhile is refused. */
+export function PublishChangeDialog({ space, task, onClose }: StepProps): ReactNode {
+  const objection = useObjection(space, task);
+  const changes = useV0('getChanges', addressOf(task)).data;
+  const sha = task.result?.sha ?? '';
+  const isOwn = task.claimed_by === useMyHandle();
+  return (
+    <FormDialog
+      wide
+      title={`Publish ${sha.slice(0, 7)} to main`}
+      description={`#${task.id} ${task.title}. ${isOwn ? 'It is recorded as inspected by nobody else.' : 'It is recorded that you inspected this commit.'}`}
+      action={changes?.behind ? 'Return it to be rebased' : 'Publish'}
+      complete={changes !== undefined && !objection}
+      run={({ notes }) => hub().v0.publishChange({ ...addressOf(task), sha, notes })}
+      onClose={onClose}
+    >
+      {objection && <Note caution>You cannot publish it: {objection}.</Note>}
+      <div
+        role="region"
+        aria-label="What would change"
+        tabIndex={0}
+        className="relative max-h-[46vh] overflow-y-auto"
+      >
+        <Changes task={task} />
+      </div>
+      <TextField name="notes" label="Notes, if any" />
+    </FormDialog>
+  );
+}
