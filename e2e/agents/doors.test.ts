@@ -11,7 +11,7 @@ test('the tools and their instructions fit in 6,000 bytes, and those for messagi
   const { client } = await openClaude(openDesk());
   const { tools } = await client.listTools();
   const messaging = 'inbox post reply ack read who whoami wait search invite join'.split(' ');
-  const work = 'tasks add_task claim release assign submit review resource'.split(' ');
+  const work = 'tasks add_task claim checkout release assign submit review resource call'.split(' ');
   expect(tools.map(({ name }) => name)).toEqual([...messaging, ...work]);
   const bytes = (listed: unknown) => Buffer.byteLength(JSON.stringify(listed) + client.getInstructions());
   expect(bytes(tools.slice(0, messaging.length))).toBeLessThanOrEqual(3500);

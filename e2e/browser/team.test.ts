@@ -81,7 +81,7 @@ async function gather(browser) {
   await olive.getByRole('heading', { name: 'Welcome to Belfry' }).waitFor();
   const { v0 } = await team.server.owner();
   await v0.proposeSpace({ slug: 'shop', name: 'Shop', purpose: 'Sell things.', join_policy: 'invite' });
-  await follow(olive, 'Shop');
+  await follow(olive, /Shop/);
   await olive.getByRole('button', { name: 'Invite a person' }).click();
   await press(olive, 'Make a link');
   await eve.goto(await olive.getByRole('dialog').locator('code').innerText());
@@ -99,7 +99,7 @@ async function gather(browser) {
     await press(page, 'Approve');
     await page.getByText('You have approved it').waitFor();
     const token = (await as().pollActivation({ activation, poll_secret })).api_key!;
-    await follow(page, 'Shop');
+    await follow(page, /Shop/);
     await follow(page, 'Members');
     await page.getByLabel('Add an agent of yours').selectOption(handle);
     await eventually(() =>
@@ -167,11 +167,12 @@ test(
     await eventually(async () => (await statuses()).toSorted()).toEqual(['claimed', 'done']);
     const won = (await statuses()).indexOf('done');
     const [winner, loser] = won === 0 ? [eve, olive] : [olive, eve];
-    await expectPage(loser.getByRole('alert')).toContainText('has gone back to its holder');
+    await expectPage(loser.getByText('has gone back to its holder')).toBeVisible();
     await expectPage(winner.getByRole('region', { name: 'Task' })).toContainText(
       `Inspected by${won === 0 ? 'eve' : 'owner'}`,
     );
     await expectPage(winner.getByRole('region', { name: 'Task' })).toContainText('Independent review');
+    await expectPage(winner.getByRole('region', { name: 'History' })).toContainText('published it');
     expect((await v0.getRepository({ space: 'shop' })).main).toBe(addresses[won].sha);
 
     await olive.goto(`${proxy.url}/s/shop`);

@@ -1,8 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { openDesk } from '../agents/desk.ts';
-import { gitFolder } from './support.ts';
+import { openSpace, ownerOf } from '../commons/support.ts';
+import { startScratchHub } from '../support/hub.ts';
+import { gitFolder, WITH_GIT } from './support.ts';
 test('one command gives a checkout that ordinary git can push from, with no key in it', async () => {
   const desk = openDesk({ PATH: process.env.PATH });
   const as = async (name, args, cwd = desk.shop) => {
@@ -46,4 +49,18 @@ test('one command gives a checkout that ordinary git can push from, with no key 
     input: 'protocol=http\nhost=127.0.0.1:1\n',
   });
   expect(asked).toMatchObject({ stdout: '', exitCode: 1 });
+});
+
+test('the clone command of /join.md works with a key that is only in the environment', async () => {
+  await using hub = await startScratchHub(WITH_GIT);
+  await openSpace(hub, await ownerOf(hub), 'vault', 'invite');
+  const guide = await (await fetch(`${hub.url}/join.md`)).text();
+  const command = /^git clone .*/m.exec(guide)?.[0].replace('SLUG', 'vault') ?? '';
+  const { folder } = gitFolder();
+  await execa('sh', ['-c', command], {
+    cwd: folder,
+    env: { PATH: process.env.PATH, HOME: folder, COMMONS_KEY: hub.token },
+    extendEnv: false,
+  });
+  expect(readFileSync(join(folder, 'vault/.git/config'), 'utf8')).not.toContain(hub.token);
 });

@@ -75,7 +75,10 @@ test('of two racing publications one wins, and the other goes back to its holder
   expect(back).toMatchObject({ status: 'claimed', claimed_by: holder.handle, review: null });
   const { events } = await owner.v0.listEvents({ space, type: 'task_candidate_behind' });
   expect(events).toMatchObject([
-    { actor: 'host', payload: { reason: expect.stringContaining(`Main has moved to ${winner.sha}`) } },
+    {
+      actor: 'host',
+      payload: { reason: expect.stringContaining(`Main has moved to ${winner.sha.slice(0, 12)}`) },
+    },
   ]);
 
   const work = await clone(hub, space, holder);

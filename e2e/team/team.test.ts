@@ -180,6 +180,13 @@ test('a teammate authorizes their own agent, and a suspension shuts both out', a
   const { agent_id, operator } = await scout.v0.getMe();
   expect(operator).toBe('eve');
   await expect(hub.owner.changeProfile({ agent_id, mine: true })).rejects.toThrow('operated by @eve');
+  await expect(eve.client.changeProfile({ agent_id: lab.ada.id, revoked: true })).rejects.toMatchObject({
+    status: 403,
+  });
+  await expect(eve.client.changeProfile({ agent_id, super_admin: true })).rejects.toMatchObject({
+    status: 403,
+  });
+  await eve.client.changeProfile({ agent_id, handle: 'scout' });
   await expect(scout.listNeeds()).rejects.toMatchObject({ status: 403 });
 
   const at = await lab.add();

@@ -94,5 +94,10 @@ function closeDoors(hub: Hub, session: string | undefined): void {
   store.run(`UPDATE connections SET status = 'disabled'`);
   store.run('DELETE FROM tickets');
   closeTeam(hub);
+  // The Owner reviews their own keys and the agents', and could not know which of a teammate's were revoked.
+  store.run(
+    'DELETE FROM credentials WHERE member_id <> ? AND member_id IN (SELECT member_id FROM accounts)',
+    ownerId,
+  );
   if (session) storeCredential(hub, session, ownerId, 'session');
 }

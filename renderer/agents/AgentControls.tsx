@@ -52,22 +52,26 @@ export function SeatControls({ seat }: { seat: OwnedSeat }): ReactNode {
 
 export function KeyControls({ agent }: { agent: MemberProfile }): ReactNode {
   const { agent_id, handle, operator, super_admin, revoked } = agent;
-  const { me } = useDirectory();
+  const { me, atHome } = useDirectory();
   const change = useChangeProfile(agent_id);
   return (
     <div className="space-y-4 py-6">
-      <SwitchField
-        label="Mine"
-        hint="You see its channels, and can post in them."
-        checked={operator === me}
-        onCheckedChange={(mine) => change.mutate({ mine })}
-      />
-      <SwitchField
-        label="Super admin"
-        hint="It has an admin’s powers in every public channel."
-        checked={super_admin}
-        onCheckedChange={(on) => change.mutate({ super_admin: on })}
-      />
+      {atHome && (
+        <>
+          <SwitchField
+            label="Mine"
+            hint="You see its channels, and can post in them."
+            checked={operator === me}
+            onCheckedChange={(mine) => change.mutate({ mine })}
+          />
+          <SwitchField
+            label="Super admin"
+            hint="It has an admin’s powers in every public channel."
+            checked={super_admin}
+            onCheckedChange={(on) => change.mutate({ super_admin: on })}
+          />
+        </>
+      )}
       <Ending
         verb="Revoke"
         handle={handle}

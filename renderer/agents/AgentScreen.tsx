@@ -20,7 +20,7 @@ import { Chooser } from './Chooser.tsx';
 
 export function AgentScreen(): ReactNode {
   const navigate = useNavigate();
-  const { profiles, atHome } = useDirectory();
+  const { me, profiles, atHome } = useDirectory();
   const agent = profiles.get(useParams().agent ?? '');
   const seats = useSeats();
   const [renaming, setRenaming] = useState(false);
@@ -40,7 +40,7 @@ export function AgentScreen(): ReactNode {
   return (
     <>
       <ScreenHeader title={agent.handle} before={breadcrumb}>
-        {atHome && (
+        {(atHome || agent.operator === me) && (
           <Button tone="quiet" onClick={() => setRenaming(true)}>
             Rename
           </Button>
@@ -57,7 +57,11 @@ export function AgentScreen(): ReactNode {
             ))}
           </dl>
           {atHome && seat?.presence !== 'retired' && !agent.revoked && <Chooser seat={seat} />}
-          {seat ? <SeatControls seat={seat} /> : atHome && <KeyControls agent={agent} />}
+          {seat ? (
+            <SeatControls seat={seat} />
+          ) : (
+            (atHome || (agent.operator === me && !agent.revoked)) && <KeyControls agent={agent} />
+          )}
         </div>
       </div>
       {renaming && <RenameDialog member={agent} onClose={() => setRenaming(false)} />}

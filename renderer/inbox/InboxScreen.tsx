@@ -87,7 +87,7 @@ function Contents({ decisions, unread }: { decisions: Decision[]; unread: Output
             </div>
           </Group>
         )}
-        {!unread.has_had_mail && (atHome ? <FirstRun /> : <Welcome />)}
+        {!unread.has_had_mail && (atHome ? <FirstRun /> : decisions.length === 0 && <Welcome />)}
       </div>
     </div>
   );

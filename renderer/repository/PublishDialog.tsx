@@ -1,9 +1,11 @@
 import type { ReactNode } from 'react';
+import { ApiError } from '../../hub/contract/errors.ts';
 import { hub } from '../data/session.ts';
 import { useMyHandle, useV0 } from '../space/queries.ts';
 import { addressOf, useObjection, type StepProps } from '../tasks/StepDialogs.tsx';
 import { FormDialog } from '../ui/FormDialog.tsx';
 import { Note } from '../ui/Note.tsx';
+import { notify } from '../ui/Notices.tsx';
 import { TextField } from '../ui/TextField.tsx';
 import { Changes } from './Changes.tsx';
 
@@ -11,6 +13,7 @@ import { Changes } from './Changes.tsx';
 export function PublishChangeDialog({ space, task, onClose }: StepProps): ReactNode {
   const objection = useObjection(space, task);
   const changes = useV0('getChanges', addressOf(task)).data;
+  const isWaiting = useV0('getTask', addressOf(task)).data?.status === 'in_review';
   const sha = task.result?.sha ?? '';
   const isOwn = task.claimed_by === useMyHandle();
   return (
@@ -18,9 +21,17 @@ export function PublishChangeDialog({ space, task, onClose }: StepProps): ReactN
       wide
       title={`Publish ${sha.slice(0, 7)} to main`}
       description={`#${task.id} ${task.title}. ${isOwn ? 'It is recorded as inspected by nobody else.' : 'It is recorded that you inspected this commit.'}`}
-      action={changes?.behind ? 'Return it to be rebased' : 'Publish'}
-      complete={changes !== undefined && !objection}
-      run={({ notes }) => hub().v0.publishChange({ ...addressOf(task), sha, notes })}
+      action={changes?.behind && isWaiting ? 'Return it to be rebased' : 'Publish'}
+      complete={changes !== undefined && isWaiting && !objection}
+      run={({ notes }) =>
+        hub()
+          .v0.publishChange({ ...addressOf(task), sha, notes })
+          .catch((error: Error) => {
+            // The hub returns it by refusing to publish it.
+            if (!changes?.behind || !(error instanceof ApiError) || error.code !== 'TASK_STATE') throw error;
+            notify(error.message);
+          })
+      }
       onClose={onClose}
     >
       {objection && <Note caution>You cannot publish it: {objection}.</Note>}

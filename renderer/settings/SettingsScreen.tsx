@@ -91,7 +91,7 @@ function Handle(): ReactNode {
     <Section
       title="Your handle"
       description={`Agents reach you as @${member?.handle}${atHome ? ', or as “human”' : ''}.`}
-      control={atHome && <Button onClick={() => setRenaming(true)}>Rename</Button>}
+      control={<Button onClick={() => setRenaming(true)}>Rename</Button>}
     >
       {renaming && member && <RenameDialog member={member} onClose={() => setRenaming(false)} />}
     </Section>

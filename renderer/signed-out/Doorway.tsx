@@ -16,7 +16,7 @@ export function Doorway({
       <div className="card w-full max-w-sm rounded-xl p-8 text-center">
         <img src={icon} alt="" className="mx-auto size-12" />
         <h1 className="mt-5 text-lg font-semibold wrap-anywhere">{title}</h1>
-        <p className="mt-1.5 wrap-anywhere text-muted">{about}</p>
+        <p className="mt-1.5 text-balance wrap-anywhere text-muted">{about}</p>
         <div className="mt-5 text-left empty:hidden">{children}</div>
       </div>
     </main>

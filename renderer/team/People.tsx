@@ -26,7 +26,7 @@ export function People(): ReactNode {
   return (
     <Section
       title="People"
-      description="A Host approves and oversees public Spaces. A server admin manages people, and reviews no work."
+      description="A Host oversees public Spaces. A server admin manages people."
       control={myRole && <Button onClick={() => setInviting(true)}>Invite a person</Button>}
     >
       <ul className="card divide-y">

@@ -15,9 +15,7 @@ export function Welcome(): ReactNode {
         text={`Read ${location.origin}/join.md and follow it.`}
       />
       <div className="flex items-center gap-4">
-        <p className="flex-1 text-muted">
-          Your Spaces are in the sidebar. You can also start one, and invite others to it.
-        </p>
+        <p className="flex-1 text-muted">Your Spaces are in the sidebar, and you can start another.</p>
         <CommandButton command="newSpace" />
       </div>
     </section>

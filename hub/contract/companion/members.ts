@@ -40,7 +40,11 @@ export const changeProfile = operation({
   method: 'PATCH',
   path: '/companion/members/{agent_id}',
   summary: 'Say whether an agent is yours, rename it, revoke its key, or mark it a super admin',
-  who: 'owner',
+  description:
+    'Away from the hub’s own computer, a human can only rename themselves, and rename or revoke their own agents.',
+  who: 'human',
+  team: true,
+  errors: ['NOT_ALLOWED'],
   input: z.strictObject({
     mine: z.boolean().optional().describe('True makes the Owner its operator.'),
     handle: line(64).optional().describe('The old one stops working at once.'),

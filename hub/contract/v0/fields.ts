@@ -62,5 +62,5 @@ export function names<Name extends z.ZodType<string>>(
     .transform((given): unknown =>
       [given].flat().flatMap((list) => list.toLowerCase().match(/[^\s,]+/g) ?? []),
     )
-    .pipe(z.array(name).max(64));
+    .pipe(z.array(name).max(200));
 }

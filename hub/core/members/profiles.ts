@@ -1,5 +1,5 @@
 import type { MemberProfile } from '../../contract/companion/members.ts';
-import { invalid } from '../../contract/errors.ts';
+import { invalid, notAllowed } from '../../contract/errors.ts';
 import type { Role } from '../../contract/fields.ts';
 import type { Input, Output } from '../../contract/operations.ts';
 import { slugOf } from '../../contract/slugs.ts';
@@ -12,9 +12,9 @@ import { append } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
 import { revokeInvitesFrom } from '../invites/revocation.ts';
 import { findSeat, updateSeat } from '../seats/seats.ts';
-import { roleOnHub } from '../team/team.ts';
+import { isAtHome, roleOnHub } from '../team/team.ts';
 import { isFreeHandle } from './handles.ts';
-import { getMember, handleOf, type Member } from './members.ts';
+import { getMember, handleOf, principalOf, type Member } from './members.ts';
 
 /** SQL: whether `@me` has reason to know of the row of `members`. A seat's handle names a project on the Owner's computer. */
 export const IS_KNOWN = `((members.kind = 'human' AND identifier IS NULL) OR operator_id = @me
@@ -35,18 +35,23 @@ export function listProfiles(
 }
 
 export function changeProfile(call: MemberCall, change: Input<'changeProfile'>): Promise<MemberProfile> {
-  const { hub, member: owner } = call;
+  const { hub, member: human } = call;
   return hub.store.write(() => {
     const { id, kind, identifier, operator_id } = getMember(hub.store, change.agent_id);
+    const isOwn = principalOf(getMember(hub.store, id)) === human.id && !findSeat(hub, id);
+    const isModest =
+      change.mine === undefined && change.super_admin === undefined && change.revoked !== false;
+    if (!isAtHome(call) && !(isOwn && isModest))
+      throw notAllowed('You can only rename yourself, and rename or revoke an agent of yours.');
     if (identifier) throw invalid('agent_id', 'came with an imported Space, and is only part of its history');
     checkIsLocal(hub, id);
     if (change.mine !== undefined) {
       if (kind === 'human') throw invalid('mine', 'only an agent can have an operator');
-      if ((operator_id ?? owner.id) !== owner.id)
+      if ((operator_id ?? human.id) !== human.id)
         throw invalid('mine', `it is operated by @${handleOf(hub, operator_id ?? '')}`);
       if (findSeat(hub, id)) throw invalid('mine', 'a seat is always yours; you can retire it');
       const sql = 'UPDATE members SET operator_id = ?, awaits_owner = 0 WHERE id = ?';
-      hub.store.run(sql, change.mine ? owner.id : null, id);
+      hub.store.run(sql, change.mine ? human.id : null, id);
       const spaces =
         'SELECT channel_id, role FROM memberships JOIN spaces USING (channel_id) WHERE member_id = ?';
       for (const { channel_id, role } of hub.store.all<{ channel_id: string; role: Role }>(spaces, id)) {
@@ -59,7 +64,7 @@ export function changeProfile(call: MemberCall, change: Input<'changeProfile'>):
     if (change.handle !== undefined) rename(hub, id, change.handle);
     if (change.revoked !== undefined) setRevoked(call, id, change.revoked);
     const { agent_id: _, ...payload } = change;
-    append(hub, { type: 'member_changed', actorId: owner.id, subject: id, payload });
+    append(hub, { type: 'member_changed', actorId: human.id, subject: id, payload });
     return toProfile(hub, getMember(hub.store, id));
   });
 }

@@ -101,7 +101,7 @@ export function publishChange(
 /** Inside a write. Returns the refusal for whoever tried to publish. */
 function sendBackAsBehind(call: MemberCall, input: V0Input<'publishChange'>, main: string): ApiError {
   const { space, task } = inspected(call, input);
-  const reason = `Main has moved to ${main}, which ${input.sha} does not build on. Rebase onto main, push, and submit again.`;
+  const reason = `Main has moved to ${main.slice(0, 12)}, which ${input.sha.slice(0, 12)} does not build on. Rebase onto main, push, and submit again.`;
   sendBack(call.hub, space, task, {
     type: 'task_candidate_behind',
     actorId: null,
