@@ -11,6 +11,8 @@ export async function installPackages(): Promise<void> {
 
   // No package needs its script: better-sqlite3's would only look for Python, and it ships prebuilt.
   const args = ['install', '--no-save', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'];
+  // Inside "npm install --global GIT_URL", or "npm pack --dry-run", npm would pass that option on.
+  args.push('--global=false', '--location=project', '--dry-run=false', `--prefix=${ROOT}`);
   await (process.env.npm_execpath ? node(process.env.npm_execpath, ...args) : run('npm', ...args));
   writeFileSync(stamp, wanted);
 }

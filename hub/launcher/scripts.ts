@@ -17,6 +17,12 @@ async function build(): Promise<void> {
   writeFileSync(join(ROOT, 'dist/revision'), git.status === 0 ? git.stdout.trim() : 'unknown');
 }
 
+/** No file of an earlier build goes into a package. */
+async function buildAfresh(): Promise<void> {
+  rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
+  await build();
+}
+
 async function lint(): Promise<void> {
   await tool('oxfmt', '--check');
   await tool('oxlint', '--type-aware', '--deny-warnings');
@@ -25,6 +31,7 @@ async function lint(): Promise<void> {
 
 const scripts: Record<string, (args: string[]) => Promise<void>> = {
   build,
+  prepare: buildAfresh,
   lint,
   format: () => tool('oxfmt'),
   async start(args) {
@@ -45,10 +52,9 @@ const scripts: Record<string, (args: string[]) => Promise<void>> = {
     await build();
     await tool('vitest', 'run', '--config', 'e2e/harness/vitest.config.ts', ...args);
   },
+  'test:install': () => tool('vitest', 'run', '--config', 'e2e/install/vitest.config.ts'),
   async dist(args) {
-    // No file of an earlier build goes into the package.
-    rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
-    await build();
+    await buildAfresh();
     await tool('electron-builder', '--config', 'electron/builder.config.ts', ...args);
   },
   async bench(args) {
