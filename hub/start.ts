@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scheduleSnapshots } from './backup/schedule.ts';
 import type { SharingSettings } from './contract/companion/computer.ts';
@@ -14,7 +14,7 @@ import { resumeLinks } from './federation/lazy.ts';
 import { listenLocally } from './http/server.ts';
 import { sharingOf } from './http/sharing.ts';
 import { createLog } from './log.ts';
-import { revision } from './paths.ts';
+import { paths, revision } from './paths.ts';
 import { refreshCommand } from './setup/command.ts';
 import { connectedHarnesses } from './setup/record.ts';
 import { lockFolder } from './store/lock.ts';
@@ -25,12 +25,16 @@ import { resumeWebhooks } from './webhooks/lazy.ts';
 /** If another program holds the usual port, the hub moves, and its clients follow by `hub.json`. */
 const USUAL_PORTS = [7411, 7412, 7413, 0];
 
+const PROGRAM = { path: paths.cli, changed: statSync(paths.cli).ctimeMs };
+
 export interface StartOptions {
   home: string;
   port?: number;
   profile?: Profile;
   /** Opens the shared listener for this run. */
   shared?: SharingSettings;
+  /** Whether a command started it, so that a command may replace it after an upgrade. */
+  background?: boolean;
   demo?: boolean;
   secretKey?: string;
   env?: NodeJS.ProcessEnv;
@@ -110,7 +114,12 @@ async function serve(options: StartOptions, lasting: Lasting): Promise<RunningHu
     await sharing.resume(options.shared);
     stops.push(resumeLinks(hub, options.patience));
 
-    const whereabouts: HubFile = { url: local.url, pid: process.pid, token: hub.runToken };
+    const whereabouts: HubFile = {
+      url: local.url,
+      pid: process.pid,
+      token: hub.runToken,
+      program: options.background ? PROGRAM : undefined,
+    };
     stops.push(publish(join(home, HUB_FILE), whereabouts));
     return { ...whereabouts, sharedUrl: hub.sharedOrigin, close };
   } catch (error) {

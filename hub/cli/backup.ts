@@ -1,5 +1,3 @@
-import { dataFolder } from '../paths.ts';
-import { isRunning } from '../processes.ts';
 import { once } from 'node:events';
 import { createWriteStream, existsSync } from 'node:fs';
 import { open, rename, rm } from 'node:fs/promises';
@@ -10,11 +8,13 @@ import { pipeline } from 'node:stream/promises';
 import { setTimeout as pause } from 'node:timers/promises';
 import { refuse } from '../agent/files.ts';
 import { count, lines } from '../agent/text.ts';
+import { stopHub } from '../client/launch.ts';
 import { findHub } from '../client/local.ts';
 import type { Progress } from '../contract/companion/backups.ts';
 import { invalid } from '../contract/errors.ts';
 import { EXIT } from '../contract/exit-codes.ts';
-import { MIB, SECOND } from '../contract/limits.ts';
+import { MIB } from '../contract/limits.ts';
+import { dataFolder } from '../paths.ts';
 import { confirm } from './confirm.ts';
 import { Failure, print, type Format } from './output.ts';
 import { asOwner, refuseAgents } from './owner.ts';
@@ -117,9 +117,7 @@ export async function stop(format: Format): Promise<void> {
   refuseAgents('stop');
   const home = dataFolder();
   const hub = await findHub(home);
-  if (hub) process.kill(hub.pid);
-  // The hub takes its file away first, and lets go of the folder last.
-  for (let waited = 0; hub && isRunning(hub.pid) && waited < 5 * SECOND; waited += 20) await pause(20);
+  if (hub) await stopHub(hub);
   print(
     format,
     { stopped: hub !== undefined },

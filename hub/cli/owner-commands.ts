@@ -52,6 +52,7 @@ export function addOwnerCommands(program: Command): void {
     .option('--port <n>', 'the port, 7411 by default; 0 picks a free one', wholeNumber(0, 65_535))
     .addOption(new Option('--limits <profile>', 'the set of budgets').choices(profiles).default('local'))
     .option('--open', 'also open the app, or only that if a hub is running')
+    .addOption(new Option('--background').hideHelp())
     .optionsGroup('To let other computers reach the APIs and the pages:')
     .option('--public-url <url>', 'the address that they use, such as your proxy’s')
     .option('--public-port <n>', 'the port to listen on for them, 7421 by default', wholeNumber(0, 65_535))

@@ -18,6 +18,7 @@ interface ServeOptions extends Format {
   port?: number;
   limits: Profile;
   open?: boolean;
+  background?: boolean;
   publicUrl?: string;
   publicPort?: number;
   publicAddress?: string;
@@ -31,7 +32,7 @@ export async function serve(options: ServeOptions): Promise<void> {
   const shared = sharingIn(options);
   const running = open && !shared ? await findHub(home) : undefined;
   const hub: HubFile & Partial<RunningHub> =
-    running ?? (await startInForeground({ home, port, profile, shared }));
+    running ?? (await startInForeground({ home, port, profile, shared, background: options.background }));
   const link = open && !agentShellMark() ? await signInLink(hub) : undefined;
 
   const lines = [`Belfry is ${running ? 'already running' : 'listening'} at ${hub.url}`];

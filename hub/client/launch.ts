@@ -5,6 +5,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { EXIT } from '../contract/exit-codes.ts';
 import type { HubFile } from '../contract/hub-file.ts';
 import { SECOND } from '../contract/limits.ts';
+import { isRunning } from '../processes.ts';
 import { thisRuntime } from '../runtime.ts';
 import { withoutWindow } from './agent-shell.ts';
 import { NoHub } from './local.ts';
@@ -44,7 +45,7 @@ function spawnHub(home: string, log: string): ChildProcess {
     );
   }
   const { program, args, electron } = thisRuntime();
-  const child = spawn(program, [...args, 'serve'], {
+  const child = spawn(program, [...args, 'serve', '--background'], {
     cwd: home,
     env: { ...withoutWindow(), BELFRY_HOME: home, ELECTRON_RUN_AS_NODE: electron ? '1' : undefined },
     stdio: ['ignore', 'ignore', output],
@@ -54,4 +55,10 @@ function spawnHub(home: string, log: string): ChildProcess {
   closeSync(output);
   child.unref();
   return child;
+}
+
+export async function stopHub({ pid }: HubFile): Promise<void> {
+  if (isRunning(pid)) process.kill(pid);
+  // The hub takes its file away first, and lets go of the folder last.
+  for (let waited = 0; isRunning(pid) && waited < 5 * SECOND; waited += 20) await pause(20);
 }

@@ -1,5 +1,5 @@
 import { createHmac, randomUUID } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { HUB_FILE, type HubFile } from '../contract/hub-file.ts';
 import { createClient, type Client } from './client.ts';
@@ -33,9 +33,20 @@ export async function findHub(home: string): Promise<HubFile | undefined> {
   }
 }
 
-/** Finds the hub of a data folder, and starts it if none runs. */
+/** A hub loads parts of itself as it goes, so it cannot outlive the files that it started from. */
+function isOutdated({ program }: HubFile): boolean {
+  return (
+    program !== undefined && statSync(program.path, { throwIfNoEntry: false })?.ctimeMs !== program.changed
+  );
+}
+
+/** Finds the hub of a data folder, and starts it if none runs, or if Belfry has been upgraded under it. */
 export async function reachHub(home: string): Promise<HubFile> {
-  return (await findHub(home)) ?? (await import('./launch.ts')).launchHub(home, () => findHub(home));
+  const found = await findHub(home);
+  if (found && !isOutdated(found)) return found;
+  const { launchHub, stopHub } = await import('./launch.ts');
+  if (found) await stopHub(found);
+  return launchHub(home, () => findHub(home));
 }
 
 export function ownerClient({ url, token }: Pick<HubFile, 'url' | 'token'>): Client {

@@ -6,4 +6,6 @@ export interface HubFile {
   pid: number;
   /** Acts as the Owner until this hub stops. */
   token: string;
+  /** Of a hub that a command started: the file that it runs, and when that was last changed. */
+  program?: { path: string; changed: number };
 }

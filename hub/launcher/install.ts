@@ -1,7 +1,8 @@
+import { spawnSync } from 'node:child_process';
 import { hash } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { node, ROOT, run, tool } from './run.ts';
+import { ROOT, run, tool } from './run.ts';
 
 /** Installs the packages of the lock file, unless those are the ones installed. */
 export async function installPackages(): Promise<void> {
@@ -11,9 +12,17 @@ export async function installPackages(): Promise<void> {
 
   // No package needs its script: better-sqlite3's would only look for Python, and it ships prebuilt.
   const args = ['install', '--no-save', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'];
-  // Inside "npm install --global GIT_URL", or "npm pack --dry-run", npm would pass that option on.
-  args.push('--global=false', '--location=project', '--dry-run=false', `--prefix=${ROOT}`);
-  await (process.env.npm_execpath ? node(process.env.npm_execpath, ...args) : run('npm', ...args));
+  // npm passes its own options on to a script, and those of "npm install --global" or "npm pack" are not for this.
+  const options = Object.keys(process.env).filter((name) =>
+    /^npm_config_(global|prefix|location|dry_run|json)$/i.test(name),
+  );
+  const env = { ...process.env, ...Object.fromEntries(options.map((name) => [name, undefined])) };
+  const [program = 'npm', ...first] = process.env.npm_execpath
+    ? [process.execPath, process.env.npm_execpath]
+    : [];
+  // Standard output is left for what the script itself has to say.
+  const { status } = spawnSync(program, [...first, ...args], { cwd: ROOT, env, stdio: ['ignore', 2, 2] });
+  if (status !== 0) process.exit(status ?? 1);
   writeFileSync(stamp, wanted);
 }
 
@@ -27,4 +36,15 @@ export async function installChromium(): Promise<void> {
   } else {
     await tool('playwright', 'install', '--no-shell', 'chromium');
   }
+}
+
+/** Here npm links the command to its temporary clone, deletes that, and reports success. */
+export function refuseBrokenInstall(
+  { _PACOTE_NO_PREPARE_, npm_config_global, npm_config_install_links } = process.env,
+): void {
+  if (!_PACOTE_NO_PREPARE_ || npm_config_global !== 'true' || npm_config_install_links === 'true') return;
+  console.error(
+    'belfry: To install globally from git, npm needs one more option: npm install --global --install-links URL',
+  );
+  process.exit(1);
 }

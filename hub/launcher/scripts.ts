@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runDesktop } from './desktop.ts';
-import { installChromium, installPackages } from './install.ts';
+import { installChromium, installPackages, refuseBrokenInstall } from './install.ts';
 import { node, ROOT, tool } from './run.ts';
 
 async function build(): Promise<void> {
@@ -67,5 +67,6 @@ const scripts: Record<string, (args: string[]) => Promise<void>> = {
 const [name = '', ...args] = process.argv.slice(2);
 const script = scripts[name];
 if (!script) throw new Error(`There is no script named "${name}".`);
+refuseBrokenInstall();
 await installPackages();
 await script(args);

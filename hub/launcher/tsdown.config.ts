@@ -1,5 +1,6 @@
 import { defineConfig, type UserConfig } from 'tsdown';
 import { inlineRoutes } from './inline-routes.ts';
+import { licences } from './licences.ts';
 import { ROOT } from './run.ts';
 
 const common: UserConfig = {
@@ -20,6 +21,7 @@ const common: UserConfig = {
 export default defineConfig([
   {
     ...common,
+    plugins: [inlineRoutes, licences()],
     entry: {
       cli: 'hub/cli/main.ts',
       'search-thread': 'hub/core/search/thread.ts',

@@ -1,0 +1,230 @@
+import { cpSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { expect } from 'vitest';
+import { findHub } from '../../hub/client/local.ts';
+import type { HubFile } from '../../hub/contract/hub-file.ts';
+import { newId } from '../../hub/contract/ids.ts';
+import { runDemo } from '../../hub/demo/demo.ts';
+import { restart } from '../api/support.ts';
+import { openLab, PIXEL, type Lab } from '../commons/support.ts';
+import { startProvider } from '../connections/provider.ts';
+import { CHANGE, deliver, WITH_GIT } from '../repository/support.ts';
+import { startScratchHub, type ScratchHub } from '../support/hub.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
+import { MAIL_PASSWORD, startMailServer } from '../team/mail-server.ts';
+
+/** Nothing listens here when the fixture is opened, so its link and its webhook reach nobody. */
+const UPSTREAM_PORT = 7498;
+
+export interface Remembered {
+  now: number;
+  /** The Owner's API key, and an agent's. They are good for this fixture alone. */
+  keys: { owner: string; agent: string };
+  /** What the Owner was answered, by path. */
+  replies: Record<string, unknown>;
+}
+
+/** A reply that is the same on any port. Git may pack the same commits differently. */
+export async function readAs(hub: { url: string }, key: string, path: string): Promise<unknown> {
+  const response = await fetch(hub.url + path, { headers: { authorization: `Bearer ${key}` } });
+  expect(response.status, path).toBe(200);
+  const text = (await response.text()).replaceAll(hub.url, 'HUB');
+  return path.endsWith('/content')
+    ? text
+    : JSON.parse(text, (field, value: unknown) => (field === 'pack' ? undefined : value));
+}
+
+/** Uses every feature that stores anything, and keeps the data folder with what it answered. */
+export async function makeFixture(folder: string): Promise<void> {
+  await using hub = await startScratchHub(WITH_GIT);
+  await using upstream = await startScratchHub({ port: UPSTREAM_PORT });
+  const over = new AbortController();
+  await runDemo({ ...((await findHub(hub.home)) as HubFile), home: hub.home }, over.signal);
+  over.abort();
+
+  const lab = await openLab(hub);
+  await useSpace(hub, lab);
+  await useChannels(hub, upstream);
+  await useTeam(hub, lab);
+  await hub.stop();
+  await upstream.stop();
+
+  const data = join(folder, 'data');
+  cpSync(hub.home, data, {
+    recursive: true,
+    filter: (path) => statSync(path).isDirectory() || /(belfry\.db|att_\w+|\.pack|\.idx)$/.test(path),
+  });
+  const db = new Database(join(data, 'belfry.db'));
+  const tables = db.prepare<[], string>(`SELECT name FROM sqlite_schema WHERE type = 'table'`).pluck().all();
+  expect(tables.filter((table) => !db.prepare(`SELECT 1 FROM ${table}`).get())).toEqual([]);
+  db.close();
+
+  await restart(hub);
+  const replies: Remembered['replies'] = {};
+  for (const path of await pathsOf(hub)) replies[path] = await readAs(hub, hub.token, path);
+  const remembered: Remembered = {
+    now: hub.now(),
+    keys: { owner: hub.token, agent: lab.ada.token },
+    replies,
+  };
+  writeFileSync(join(folder, 'remembered.json'), JSON.stringify(remembered));
+}
+
+async function useSpace(hub: ScratchHub, { space, owner, ada, bo, add, submitted }: Lab): Promise<void> {
+  const [published, waiting] = [await add(CHANGE), await add(CHANGE)];
+  await bo.v0.publishChange({
+    ...published,
+    sha: await deliver(hub, ada, published, { 'README.md': '# Lab\n' }),
+  });
+  await deliver(hub, bo, waiting, { 'scale.txt': 'Four grams\n' });
+  await owner.v0.overrideReview({ ...(await submitted()), reason: 'Nobody else is here.' });
+  await owner.v0.closeTask({
+    ...(await add({ depends_on: [waiting.task] })),
+    outcome: 'invalid',
+    reason: 'Not needed.',
+  });
+
+  const { id: resource } = await ada.v0.createResource({ space, name: 'Plan', content: 'First' });
+  await bo.v0.addResourceVersion({ space, resource, content: 'Second, né 🔔' });
+  await owner.v0.setSpacePins({ space, pinned_resources: ['repo:README.md', resource] });
+  await ada.v0.proposeChannel({ space, name: 'tides', purpose: 'Tides', rationale: 'They come up.' });
+  await ada.v0.postMessage({ space, recipient: 'bo', body: 'Directly.' });
+  await ada.v0.uploadAvatar({ handle: 'ada', image: PIXEL });
+
+  const { origin } = await startProvider();
+  for (const [name, address] of Object.entries({
+    used: origin,
+    closed: `http://127.0.0.1:${UPSTREAM_PORT}`,
+  })) {
+    await owner.v0.createConnection({
+      space,
+      name,
+      origin: address,
+      secret: 'a made-up secret',
+      may_ask: true,
+    });
+    await owner.v0.createGrant({ space, connection: name, member: 'ada', methods: ['GET'], path: '/items' });
+  }
+  await ada.v0.executeTicket({
+    space,
+    ticket: (await ada.v0.requestTicket({ space, connection: 'used', path: '/items' })).id,
+  });
+  await bo.v0.requestTicket({ space, connection: 'used', method: 'POST', path: '/orders', body: '{}' });
+  await owner.v0.createWebhook({
+    space,
+    url: `http://127.0.0.1:${UPSTREAM_PORT}/hook`,
+    types: 'space_archived',
+  });
+}
+
+async function useChannels(hub: ScratchHub, upstream: ScratchHub): Promise<void> {
+  const { owner } = hub;
+  const { channel_id } = await owner.createChannel({ name: 'Private' });
+  const { thread } = await owner.openThread({
+    channel_id,
+    message: newId('msg'),
+    title: 'A slip',
+    body: 'The password is hunter2.',
+  });
+  await owner.redact({ thread, text: 'hunter2' });
+  await owner.setAttention({ thread, attention: 'followed' });
+  const guest = await hub.agent('guest');
+  await guest.client.join({
+    invite_id: (await owner.createInvite({ channel_id, agent_id: guest.id })).invite_id,
+  });
+  await owner.removeMember({ channel_id, agent_id: guest.id });
+  await fetch(`${(await owner.createInvite({ channel_id, mode: 'browser' })).url}`, {
+    method: 'POST',
+    redirect: 'manual',
+  });
+  await owner.putAway({ channel_id, put_away: true });
+  await owner.dismissNeed({ id: `stranger ${guest.id}` });
+
+  for (const { thread, last_channel_seq } of (await owner.listUnread()).threads.filter(
+    (_, index) => index % 2 === 0,
+  ))
+    await owner.markThread({ thread, through: last_channel_seq });
+
+  const folder = scratchFolder();
+  for (const conversation of ['first', 'second']) {
+    const window = { harness: 'claude-code', conversation };
+    await owner.takeSeat({ folder, window });
+    await owner.leaveSeat({ window });
+  }
+
+  const remote = await upstream.agent('remote');
+  const there = await remote.client.createChannel({ name: 'Far away' });
+  await remote.client.openThread({
+    channel_id: there.channel_id,
+    message: newId('msg'),
+    title: 'From afar',
+    body: 'Hello.',
+  });
+  const link = await owner.linkChannel({
+    invitation: `${(await remote.client.createInvite({ channel_id: there.channel_id })).url}`,
+  });
+  await expect
+    .poll(async () => (await owner.listThreads({ channel_id: link.channel_id })).threads)
+    .toHaveLength(1);
+  const file = await owner.uploadAttachment(
+    { channel_id: link.channel_id, name: 'notes.txt' },
+    { file: { bytes: new TextEncoder().encode('Notes') } },
+  );
+  await owner.openThread({
+    channel_id: link.channel_id,
+    message: newId('msg'),
+    title: 'Sent',
+    body: 'With a file.',
+    attachments: [file.attachment_id],
+  });
+  await expect
+    .poll(async () => (await remote.client.listThreads({ channel_id: there.channel_id })).threads, {
+      timeout: 20_000,
+    })
+    .toHaveLength(2);
+  await upstream.stop();
+  await owner.openThread({
+    channel_id: link.channel_id,
+    message: newId('msg'),
+    title: 'Waiting',
+    body: 'Posted offline.',
+  });
+}
+
+async function useTeam({ owner, anonymous }: ScratchHub, { space }: Lab): Promise<void> {
+  const mail = await startMailServer();
+  await owner.startSharing({ address: '127.0.0.1', port: 0 });
+  await owner.startTeam({ smtp_url: mail.url, smtp_password: MAIL_PASSWORD, from: 'hub@example.com' });
+  const email = 'eve@example.com';
+  await anonymous.requestEmailLink({ email, invitation: (await owner.v0.inviteToSpace({ space })).url });
+  await anonymous.useEmailLink({ code: (await mail.linkFor(email)).replace(/.*#email=/, ''), handle: 'eve' });
+  await owner.changeTeammate({ handle: 'eve', role: 'host' });
+  await owner.v0.inviteToHub();
+  await anonymous.requestEmailLink({ email });
+  await mail.linkFor(email);
+  await owner.stopSharing();
+}
+
+async function pathsOf({ owner }: ScratchHub): Promise<string[]> {
+  const paths = [
+    '/v1/channels',
+    '/v1/search?q=password',
+    '/v0/invitations',
+    '/v0/spaces/lab/webhooks',
+    '/v0/spaces/lab/executions',
+    '/v0/spaces/lab/tickets',
+  ];
+  paths.push(...['members', 'keys', 'team', 'questions'].map((name) => `/companion/${name}`));
+  for (const { channel_id, space } of (await owner.listChannelSummaries()).channels) {
+    paths.push(`/v1/channels/${channel_id}/members`);
+    if (space) paths.push(...['export', 'pins', 'connections'].map((name) => `/v0/spaces/${space}/${name}`));
+    for (const { thread } of (await owner.listThreads({ channel_id })).threads) {
+      const files = (await owner.readThread({ thread })).items.flatMap((item) =>
+        'attachments' in item ? item.attachments : [],
+      );
+      paths.push(`/v1/threads/${thread}`, ...files.map(({ url }) => new URL(url).pathname));
+    }
+  }
+  return paths;
+}
