@@ -29,7 +29,7 @@ export interface Remembered {
 export async function readAs(hub: { url: string }, key: string, path: string): Promise<unknown> {
   const response = await fetch(hub.url + path, { headers: { authorization: `Bearer ${key}` } });
   expect(response.status, path).toBe(200);
-  const text = (await response.text()).replaceAll(hub.url, 'HUB');
+  const text = (await response.text()).replace(/http:\/\/127\.0\.0\.1:\d+/g, 'LOOPBACK');
   return path.endsWith('/content')
     ? text
     : JSON.parse(text, (field, value: unknown) => (field === 'pack' ? undefined : value));
