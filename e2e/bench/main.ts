@@ -4,6 +4,7 @@ import type { Measurement, Section } from './measure.ts';
 import { figuresTable, verdictsOf, verdictsTable } from './report.ts';
 import { agents } from './sections/agents.ts';
 import { app } from './sections/app.ts';
+import { calls, delivery } from './sections/delivery.ts';
 import { idle, links } from './sections/links.ts';
 import { posts } from './sections/posts.ts';
 import { reads } from './sections/reads.ts';
@@ -14,7 +15,21 @@ import { tasks } from './sections/tasks.ts';
 import { watched } from './sections/watched.ts';
 
 const sections = new Map<string, Section>(
-  Object.entries({ posts, watched, reads, start, agents, app, tasks, scale, links, idle, soak }),
+  Object.entries({
+    posts,
+    watched,
+    reads,
+    start,
+    agents,
+    app,
+    tasks,
+    delivery,
+    calls,
+    scale,
+    links,
+    idle,
+    soak,
+  }),
 );
 
 const asked = process.argv.slice(2).map((name) => name.toLowerCase());

@@ -40,3 +40,9 @@ export async function interleave<Side extends { name: string }>(
 export async function p50(timing: Promise<{ latencies: number[] }>): Promise<number> {
   return median((await timing).latencies);
 }
+
+export async function timed(work: () => Promise<unknown>): Promise<number> {
+  const started = performance.now();
+  await work();
+  return performance.now() - started;
+}

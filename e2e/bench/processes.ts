@@ -34,6 +34,7 @@ export function sealedIn(home: string): NodeJS.ProcessEnv {
     HOME: home,
     USERPROFILE: home,
     BELFRY_HOME: join(home, 'data'),
+    BELFRY_SECRET_KEY: 'a key that only the benchmark ever uses',
   };
 }
 

@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { openDesk } from '../agents/desk.ts';
+import { eventually, openDesk } from '../agents/desk.ts';
+import { openClaude } from '../agents/windows.ts';
 import { openSpace, ownerOf } from '../commons/support.ts';
 import { startScratchHub } from '../support/hub.ts';
 import { gitFolder, WITH_GIT } from './support.ts';
@@ -45,7 +46,7 @@ test('one command gives a checkout that ordinary git can push from, with no key 
     ),
   ).toEqual([]);
 
-  const asked = await desk.run(['--as', 'ada', 'git-credential', desk.shop, 'get'], {
+  const asked = await desk.run(['--as', 'ada', 'git-credential', desk.shop], {
     input: 'protocol=http\nhost=127.0.0.1:1\n',
   });
   expect(asked).toMatchObject({ stdout: '', exitCode: 1 });
@@ -63,4 +64,31 @@ test('the clone command of /join.md works with a key that is only in the environ
     extendEnv: false,
   });
   expect(readFileSync(join(folder, 'vault/.git/config'), 'utf8')).not.toContain(hub.token);
+});
+
+test('windows deliver and publish through their tools, and one whose commit falls behind is woken', async () => {
+  const desk = openDesk({ PATH: process.env.PATH });
+  const [one, other] = [await openClaude(desk), await openClaude(desk)];
+  const shas = [];
+  for (const [task, window] of [
+    [1, one],
+    [2, other],
+  ] as const) {
+    await window.use('add_task', { title: `Part ${task}`, kind: 'repository_change' });
+    expect(await window.refused('checkout', { task, folder: '../outside' })).toContain(
+      'outside this project',
+    );
+    await window.use('checkout', { task });
+    const work = gitFolder({ ...desk.env, ...window.env }, join(desk.shop, `shop-task-${task}`));
+    shas.push(await work.commit({ [`part${task}`]: 'x' }));
+    await work.git('push');
+    await window.use('submit', { task, summary: 'Done.', sha: shas.at(-1) });
+  }
+  expect(await other.use('review', { task: 1, decision: 'accept', sha: shas[0] })).toContain('is done');
+  expect(await one.use('tasks', { task: 2 })).toContain('It is behind main');
+  expect(await one.refused('review', { task: 2, decision: 'accept', sha: shas[1] })).toContain(
+    'has gone back',
+  );
+  await eventually(other.notices).toHaveLength(1);
+  expect(await other.use('inbox')).toContain('Rebase onto main');
 });

@@ -59,7 +59,7 @@ function settingsFor({ home, who }: Door, { handle, folder, pass }: Seated): str
   const seat = who.as ? `--as ${handle} ` : '';
   return [
     'credential.helper=',
-    `credential.helper=!${shellCommand(home)} ${seat}git-credential ${quote(folder)}`,
+    `credential.helper=!f() { test "$1" != get || ${shellCommand(home)} ${seat}git-credential ${quote(folder)}; }; f`,
     `http.${pass.origin}.proxy=`,
     'remote.origin.fetch=+refs/submissions/*:refs/submissions/*',
     `user.name=${handle}`,

@@ -32,8 +32,7 @@ export async function fetch(space: string, format: Format): Promise<void> {
 }
 
 /** Git's credential helper in a checkout. It answers only for the hub that has just proved itself. */
-export async function credential(folder: string, action: string, options: Common): Promise<void> {
-  if (action !== 'get') return;
+export async function credential(folder: string, options: Common): Promise<void> {
   const asked = new Map(
     (await text(process.stdin))
       .split('\n')

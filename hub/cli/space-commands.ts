@@ -33,7 +33,7 @@ export function addSpaceCommands(program: Command): void {
     .command('fetch <space>')
     .description('fetch its main into the repository here, as belfry/main')
     .action(repositories('fetch'));
-  program.command('git-credential <folder> <action>', { hidden: true }).action(repositories('credential'));
+  program.command('git-credential <folder>', { hidden: true }).action(repositories('credential'));
 
   addConnectionCommands(
     program.command('connection').description('give agents an outside API, without its secret'),

@@ -1,9 +1,5 @@
-import { execFile } from 'node:child_process';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
-import { Client as McpClient } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import type { Browser } from 'playwright';
+import type { Client as McpClient } from '@modelcontextprotocol/client';
 import { median, quantile } from 'simple-statistics';
 import { sit } from '../../../hub/agent/door.ts';
 import { createClient, type Client } from '../../../hub/client/client.ts';
@@ -13,11 +9,12 @@ import { pages } from '../../../hub/client/pages.ts';
 import { newId } from '../../../hub/contract/ids.ts';
 import { launchChromium } from '../../browser/chromium.ts';
 import { bodyOf, WORDS } from '../bodies.ts';
+import { connectMcp, paint, runCommand, useTool } from '../doors.ts';
 import { RARE_WORD, writeHistory, type Past } from '../history.ts';
-import { interleave, type Measurement } from '../measure.ts';
+import { interleave, timed, type Measurement } from '../measure.ts';
 import { CORE, OTHERS, SEARCHES, VERBS, type Scene, type Timed } from '../operations.ts';
-import { launch, scratchFolder, sealedIn } from '../processes.ts';
-import { belfry, CLI, type Hub } from '../servers/belfry.ts';
+import { launch, scratchFolder } from '../processes.ts';
+import { belfry, type Hub } from '../servers/belfry.ts';
 import type { Running } from '../servers/server.ts';
 
 const SIZES = [10_000, 1_000_000];
@@ -59,12 +56,6 @@ async function connect(
   return { owner: ownerClient(file), agent, homebody: clientOf(agents[5]?.key), seats, heads };
 }
 
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const started = performance.now();
-  await work();
-  return performance.now() - started;
-}
-
 async function latencies(count: number, work: () => Promise<unknown>): Promise<number[]> {
   const times: number[] = [];
   while (times.length < count) times.push(await timed(work));
@@ -100,9 +91,11 @@ export async function scale(): Promise<Measurement[]> {
     await measure(what, 15, each(30, operation));
 
   for (const [verb, given] of Object.entries(VERBS))
-    await measure(`CLI ${verb}`, 5, (side) => timed(() => runCommand(side, verb, given(side)[0])));
+    await measure(`CLI ${verb}`, 5, (side) =>
+      timed(() => runCommand(side.home, 'behind', [verb, ...given(side)[0]])),
+    );
   const servers = new Map(
-    await Promise.all(sides.map(async (side) => [side, await connectMcp(side)] as const)),
+    await Promise.all(sides.map(async (side) => [side, await connectMcp(side.home, 'behind')] as const)),
   );
   for (const [name, given] of Object.entries(VERBS)) {
     await measure(`MCP ${name}`, 7, (side) =>
@@ -113,39 +106,13 @@ export async function scale(): Promise<Measurement[]> {
 
   await using browser = await launchChromium();
   for (const [what, view] of Object.entries(VIEWS))
-    await measure(`App, first paint of ${what}`, 5, (side) => paint(browser, side, ...view(side)));
+    await measure(`App, first paint of ${what}`, 5, (side) => paint(browser, side.owner, ...view(side)));
 
   await measure('Start-up to a first read', 5, restart);
   const crowded = await postsBeside(Object.assign(large, await connect(large.server, large)));
   await Promise.all(sides.map(({ running }) => running.stop()));
   const cost = ({ samples }: Measurement): number => median(samples[large.name] ?? [0]);
   return [...measurements.toSorted((one, other) => cost(other) - cost(one)), ...crowded];
-}
-
-function runCommand({ home }: Side, verb: string, args: string[]): Promise<unknown> {
-  return promisify(execFile)(process.execPath, [CLI, '--as', 'behind', verb, ...args], {
-    cwd: join(home, 'shop'),
-    env: sealedIn(home),
-  });
-}
-
-async function connectMcp({ home }: Side): Promise<McpClient> {
-  const client = new McpClient({ name: 'bench', version: '1' });
-  const env = sealedIn(home) as Record<string, string>;
-  await client.connect(
-    new StdioClientTransport({
-      command: process.execPath,
-      args: [CLI, '--as', 'behind', 'mcp'],
-      cwd: join(home, 'shop'),
-      env,
-    }),
-  );
-  return client;
-}
-
-async function useTool(client: McpClient, name: string, input: Record<string, unknown>): Promise<void> {
-  const { isError, content } = await client.callTool({ name, arguments: input });
-  if (isError) throw new Error(JSON.stringify(content));
 }
 
 /** A view's address, and what shows that its data is on screen. */
@@ -156,19 +123,6 @@ const VIEWS: Record<string, (side: Side) => [path: string, selector: string]> = 
   'a search': () => [`/search?q=${RARE_WORD}`, 'main [data-row]'],
   'the agents': () => ['/agents', 'main [data-row]'],
 };
-
-async function paint(browser: Browser, { owner }: Side, path: string, selector: string): Promise<number> {
-  const { origin, hash } = new URL((await owner.createSignInLink()).url);
-  const page = await browser.newPage();
-  await page.goto(`${origin}/app${path}${hash}`, { waitUntil: 'commit' });
-  const painted = await page.waitForFunction(
-    (wanted) => document.querySelector(wanted) && performance.now(),
-    selector,
-  );
-  const time = await painted.jsonValue();
-  await page.close();
-  return time as number;
-}
 
 async function restart(side: Side): Promise<number> {
   await side.running.stop();

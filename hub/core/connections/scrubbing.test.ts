@@ -37,3 +37,11 @@ test('an answer with no secret, or only its masked ends, is left as it is', () =
   const text = '{"error":"The key sk-test/Zq***hJ6 is 100% wrong\\n"}';
   expect(scrub(text, SECRET)).toEqual({ text, redactions: 0 });
 });
+
+test('24 of its letters in a row are found wherever they stand, and 23 are not', () => {
+  const letters = SECRET.replace(/\W|_/g, '');
+  for (let before = 0; before < 30; before++) {
+    const echo = (length) => scrub(`${'o'.repeat(before)}${letters.slice(3, 3 + length)}`, SECRET).text;
+    expect([echo(24), echo(23)]).toEqual([null, expect.any(String)]);
+  }
+});

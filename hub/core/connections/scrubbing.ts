@@ -32,30 +32,38 @@ function spellingsOf(secret: string): string[] {
 const ESCAPE =
   /%([0-9a-f]{2})|\\u00([0-9a-f]{2})|\\x([0-9a-f]{2})|&#x0*([0-9a-f]{2});|&#0*(\d{2,3});|&(?:amp|lt|gt|quot|apos);|\\[nrt]/gi;
 
-/** Its letters and digits alone, with escapes undone, so that no quoting, wrapping or change of case hides a match. */
-function essenceOf(text: string): string {
-  const unescape = (_: string, ...groups: (string | undefined)[]): string => {
+function unescaped(text: string): string {
+  return text.replace(ESCAPE, (_, ...groups: (string | undefined)[]) => {
     const hex = groups.slice(0, 4).find(Boolean);
     return String.fromCharCode(hex ? parseInt(hex, 16) : Number(groups[4] ?? 32));
-  };
-  return lettersOf(text.replace(ESCAPE, unescape).replace(ESCAPE, unescape));
+  });
 }
 
+/** With nothing but these left, no quoting, wrapping or change of case hides a match. */
 function lettersOf(text: string): string {
-  return text.replace(/[^a-z0-9]/gi, '').toLowerCase();
+  return text.replace(/[^a-zA-Z0-9]+/g, '').toLowerCase();
+}
+
+function runsOf(texts: string[], length: number): string[] {
+  return texts.flatMap((text) =>
+    Array.from({ length: text.length - length + 1 }, (_, at) => text.slice(at, at + length)),
+  );
 }
 
 function holdsTrace(text: string, spellings: string[]): boolean {
   const marks = spellings.map(lettersOf).filter(({ length }) => length >= 6);
-  const runs = new Set(
-    marks.flatMap((mark) =>
-      Array.from({ length: Math.max(0, mark.length - TELLING + 1) }, (_, at) => mark.slice(at, at + TELLING)),
-    ),
-  );
-  return [...new Set([lettersOf(text), essenceOf(text)])].some((letters) => {
+  const step = TELLING / 2;
+  const [halves, wholes] = [new Set(runsOf(marks, step)), new Set(runsOf(marks, TELLING))];
+  return [...new Set([text, unescaped(unescaped(text))])].map(lettersOf).some((letters) => {
     if (marks.some((mark) => mark.length < TELLING && letters.includes(mark))) return true;
-    for (let at = 0; runs.size > 0 && at + TELLING <= letters.length; at++)
-      if (runs.has(letters.slice(at, at + TELLING))) return true;
+    // Any telling run covers one of these stretches whole.
+    for (let at = 0; at < letters.length; at += step) {
+      if (!halves.has(letters.slice(at, at + step))) continue;
+      if (
+        runsOf([letters.slice(Math.max(0, at - step), at + TELLING)], TELLING).some((run) => wholes.has(run))
+      )
+        return true;
+    }
     return false;
   });
 }
