@@ -3,6 +3,7 @@ import { Agent, fetch } from 'undici';
 import { expect, onTestFinished } from 'vitest';
 import { createClient } from '../../hub/client/client.ts';
 import { findHub } from '../../hub/client/local.ts';
+import { newId } from '../../hub/contract/ids.ts';
 import { eventually, openDesk } from '../agents/desk.ts';
 import { SECRET, startProvider } from '../connections/provider.ts';
 import { CHANGE, deliver } from '../repository/support.ts';
@@ -260,6 +261,16 @@ test(
     await eventually(async () => (await laptop.run(['--as', 'helper', 'inbox'])).stdout).toContain(
       'Hello back.',
     );
+
+    expect((await laptop.run(['--as', 'helper', 'who'])).stdout).toContain('@eve.remote');
+    const family = (await owner.listMembers({ channel_id })).members.at(-1)?.agent_id;
+    await owner.openThread({
+      channel_id,
+      message: newId('msg'),
+      title: 'New',
+      body: `For @[family=${family}, job=helper] alone.`,
+    });
+    await eventually(async () => (await laptop.run(['--as', 'helper', 'inbox'])).stdout).toContain('alone.');
 
     for (const page of [olive, eve]) {
       await follow(page, 'Agents');

@@ -26,7 +26,9 @@ test('a steward sets a connection up, and an agent calls it and is woken by an a
   expect(
     await desk.run(['connection', 'approve', 'shop', ticket], { env: { CLAUDECODE: '1' } }),
   ).toMatchObject({ exitCode: 1 });
+  expect((await desk.run(['--as', 'ada', ...order])).exitCode).toBe(6);
   await desk.json('connection', 'approve', 'shop', ticket);
+  expect(await ada('call')).toContain(`${ticket}, approved`);
   await eventually(() => readFileSync(join(desk.home, 'woken'), 'utf8')).toBe('key: .\n');
   expect(await ada('inbox')).toContain('Approved: your POST request');
   expect(await ada(...order)).toContain('The provider answered 200');

@@ -118,6 +118,7 @@ test('a grant limits the member, the method, the path and the task, and is check
   await lab.bo.v0.removeMember({ space, handle: 'bo' });
   expect((await v0.listGrants({ space, connection })).grants).toEqual([]);
   await expect(lab.bo.v0.listConnections({ space })).rejects.toMatchObject({ status: 403 });
+  expect(JSON.stringify(await lab.bo.v0.listEvents({ space }))).not.toContain('connection');
 });
 
 test('a request outside every grant waits for a steward, who allows exactly that one', async ({

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
@@ -15,24 +15,31 @@ test('one command gives a checkout that ordinary git can push from, with no key 
   };
   const own = gitFolder(desk.env, desk.shop);
   await own.git('init', '--quiet');
-  await own.commit({ 'README.md': '# Shop\n', '.gitignore': 'shop-task-*\n' });
+  await own.commit({ 'README.md': '# Shop\n' });
   await own.git('config', '--global', 'credential.helper', 'store');
+  await desk.json('repository', 'seed');
   await as('bo', ['task', 'add', '--repository', '--title', 'Add a cart']);
-  await desk.json('repository', 'seed', 'shop');
 
   expect(await as('ada', ['task', 'checkout', '1'])).toContain('You hold task 1');
-  const work = gitFolder({ ...desk.env, BELFRY_HOME: '' }, join(desk.shop, 'shop-task-1'));
+  const work = gitFolder({ ...desk.env, BELFRY_HOME: '' }, join(desk.shop, 'belfry-checkouts/1-ada'));
+  mkdirSync(join(work.folder, 'hooks'));
+  writeFileSync(join(work.folder, 'hooks/post-checkout'), '#!/bin/sh\ntouch "$HOME/ran"\n', { mode: 0o755 });
+  expect(await as('ada', ['task', 'submit', '1', 'Done.'], work.folder)).toContain('not committed');
   const sha = await work.commit({ 'cart.js': 'export const cart = [];\n' });
+  expect(await as('ada', ['task', 'submit', '1', 'Done.'])).toContain('not a checkout of your candidate');
   expect(await as('ada', ['task', 'submit', '1', 'Done.'], work.folder)).toContain('Push it first');
   await work.git('push');
   expect(await as('ada', ['task', 'submit', '1', 'Done.'], work.folder)).toContain('waits for review by @bo');
   expect(await as('ada', ['task', 'checkout', '1'])).toContain('exists already');
 
   expect(await as('bo', ['tasks', '1'])).toContain('> +export const cart = [];');
-  expect(await as('bo', ['task', 'checkout', '1', 'shop-task-review'])).toContain(`is at ${sha}`);
+  await own.git('config', '--global', 'core.hooksPath', 'hooks');
+  expect(await as('bo', ['task', 'checkout', '1'])).toContain(`is at ${sha}`);
+  expect([existsSync(join(desk.home, 'ran')), await own.git('status', '--porcelain')]).toEqual([false, '']);
   expect(await as('bo', ['task', 'review', '1', 'accept'])).toContain('name the whole SHA');
   expect(await as('bo', ['task', 'review', '1', 'accept', '--sha', sha])).toContain('is done');
   expect(await as('bo', ['resource', 'repo:cart.js'])).toContain('> export const cart');
+  expect(await as('bo', ['resource', 'repo:'])).toContain('> hooks/');
   await desk.json('repository', 'fetch', 'shop');
   expect(await own.git('rev-parse', 'belfry/main')).toBe(sha);
 
@@ -79,7 +86,10 @@ test('windows deliver and publish through their tools, and one whose commit fall
       'outside this project',
     );
     await window.use('checkout', { task });
-    const work = gitFolder({ ...desk.env, ...window.env }, join(desk.shop, `shop-task-${task}`));
+    const work = gitFolder(
+      { ...desk.env, ...window.env },
+      join(desk.shop, 'belfry-checkouts', `${task}-shop-claude${task === 1 ? '' : '-2'}`),
+    );
     shas.push(await work.commit({ [`part${task}`]: 'x' }));
     await work.git('push');
     await window.use('submit', { task, summary: 'Done.', sha: shas.at(-1) });

@@ -8,7 +8,7 @@ import { openDesk } from '../agents/desk.ts';
 import { restart } from '../api/support.ts';
 import { startScratchHub } from '../support/hub.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
-import { CHANGE, clone, deliver, refsOf, test, WITH_GIT } from './support.ts';
+import { CHANGE, clone, deliver, refsOf, remoteOf, test, WITH_GIT } from './support.ts';
 /** One task published, and one waiting for review. */
 async function work(hub, lab) {
   const [done, waiting] = [await lab.add(CHANGE), await lab.add(CHANGE)];
@@ -107,4 +107,27 @@ test('killed at any moment of a publication, main has moved exactly if the task 
     expect(isDone || !wasAcknowledged).toBe(true);
     if (!isDone) await v0.publishChange({ ...at, sha });
   }
+});
+
+test('a submission that was sent back, replaced and dropped does not haunt the next attempt', async ({
+  hub,
+  lab,
+}) => {
+  const at = await lab.add(CHANGE);
+  await deliver(hub, lab.ada, at, { a: '1' });
+  const { candidate_ref } = await lab.bo.v0.requestChanges({ ...at, notes: 'No.' });
+  const again = await clone(hub, 'lab', lab.ada);
+  await again.commit({ a: '2' });
+  await again.git('push', '--force', 'origin', `HEAD:${candidate_ref}`);
+  await lab.ada.v0.releaseTask(at);
+
+  await using other = await startScratchHub(WITH_GIT);
+  await other.owner.v0.importSpace(await lab.ada.v0.exportSpace({ space: 'lab' }));
+  const { candidate_ref: next } = await other.owner.v0.claimTask(at);
+  for (const a of ['3', '4']) {
+    const sha = await again.commit({ a });
+    await again.git('push', remoteOf(other, 'lab', other.token), `HEAD:${next}`);
+    expect(await refsOf(other, 'lab')).toMatchObject({ [`${next}`]: sha });
+  }
+  expect((await other.owner.v0.exportSpace({ space: 'lab' })).repository?.candidates).toHaveLength(2);
 });

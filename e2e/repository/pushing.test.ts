@@ -135,6 +135,12 @@ test('a tree that could overwrite .git is refused, and one of endless paths cann
   const sha = await work.git('commit-tree', '-p', 'HEAD', '-m', 'x', tree);
   await work.git('push', 'origin', `${sha}:${ref}`);
   await expect(lab.ada.v0.submitChange({ ...at, sha })).rejects.toThrow('32 MiB of paths');
+
+  await work.git('push', remoteOf(hub, 'lab', hub.token), `${sha}:refs/heads/seed`);
+  const small = await work.git('commit-tree', '-p', sha, '-m', 'x', 'HEAD^{tree}');
+  await work.git('push', 'origin', `${small}:${ref}`);
+  await lab.ada.v0.submitChange({ ...at, sha: small });
+  await expect(lab.bo.v0.getChanges(at)).rejects.toThrow('cannot be compared');
 });
 
 test('a steward seeds an empty repository once, from a folder or by a push', async ({ hub, lab }) => {
@@ -148,6 +154,7 @@ test('a steward seeds an empty repository once, from a folder or by a push', asy
     hub.owner.seedRepository({ space: 'lab', folder: source.folder, branch: 'absent' }),
   ).rejects.toThrow('absent');
   expect(await hub.owner.seedRepository({ space: 'lab', folder: join(source.folder, 'src') })).toEqual({
+    space: 'lab',
     main: sha,
   });
   await expect(hub.owner.seedRepository({ space: 'lab', folder: source.folder })).rejects.toThrow(

@@ -86,9 +86,15 @@ test('an invitation and an emailed link each work once, and the address stays pr
   expect(JSON.stringify(shown)).not.toMatch(/eve\.private|w0rd/);
   expect(readFileSync(join(hub.home, 'belfry.db-wal'), 'latin1')).not.toContain(MAIL_PASSWORD);
 
-  const late = await codeFor('eve.private@example.com');
-  expect(await as().previewEmailLink({ code: late })).toEqual({ handle: 'eve' });
+  expect(await as().previewEmailLink({ code: await codeFor('eve.private@example.com') })).toEqual({
+    handle: 'eve',
+  });
   const { url: old } = await as(token).v0.inviteToSpace({ space: 'vault' });
+  const spoiled = await as(token).v0.inviteToSpace({ space: 'vault' });
+  const withInvitation = await codeFor('eve.private@example.com', spoiled.url);
+  await as(token).v0.revokeHumanInvitation({ invitation: spoiled.id });
+  expect(await as().useEmailLink({ code: withInvitation })).toMatchObject({ space: null });
+  const late = await codeFor('eve.private@example.com');
   hub.advance(16 * MINUTE);
   await expect(as().useEmailLink({ code: late })).rejects.toThrow('expired');
   await as().previewHumanInvitation({ code: old });
@@ -106,7 +112,7 @@ test('a listed domain needs no invitation, a mailbox cannot be flooded, and a fa
   await as().requestEmailLink({ email: 'c@refused.example' });
   await expect
     .poll(async () => (await hub.owner.getTeam()).problem, { timeout: 20_000 })
-    .toBe('A sign-in email was not sent: EENVELOPE 550');
+    .toBe('The last sign-in email was not sent: the mail server refused it with 550');
   expect(mail.received.map(({ to }) => to)).toEqual(Array(5).fill('a@example.com'));
 });
 
@@ -193,6 +199,9 @@ test('a teammate authorizes their own agent, and a suspension shuts both out', a
   await scout.v0.claimTask(at);
   const { url: invitation } = await scout.v0.inviteToSpace({ space: 'lab' });
   const code = await codeFor('eve.private@example.com');
+  const { channel_id } = await openSpace(hub, eve, 'own', 'invite');
+  const laptop = await hub.agent('laptop');
+  await laptop.client.join({ code: (await eve.client.createInvite({ channel_id })).url });
   await hub.owner.changeTeammate({ handle: 'eve', suspended: true });
   for (const { v0 } of [eve, scout]) await expect(v0.getMe()).rejects.toMatchObject({ status: 401 });
   await expect(as().useEmailLink({ code })).rejects.toThrow('was used');
@@ -200,6 +209,7 @@ test('a teammate authorizes their own agent, and a suspension shuts both out', a
     'not an active agent',
   );
   expect((await lab.owner.v0.getTask(at)).status).toBe('open');
+  await expect(laptop.client.listThreads({ channel_id })).rejects.toMatchObject({ status: 404 });
   await as().requestEmailLink({
     email: 'eve.private@example.com',
     invitation: (await hub.owner.v0.inviteToHub()).url,

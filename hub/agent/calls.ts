@@ -1,6 +1,6 @@
 // An agent's verb for outside APIs.
 
-import type { ConnectionRecord } from '../contract/v0/connections.ts';
+import type { ConnectionRecord, TicketRecord } from '../contract/v0/connections.ts';
 import type { V0Output, V0Request } from '../contract/v0/operations.ts';
 import { inSeat, type Door } from './door.ts';
 import { inline, lines, quoted } from './text.ts';
@@ -14,11 +14,15 @@ export type CallRequest = Partial<Omit<V0Request<'requestTicket'>, 'space'>> & {
 export async function call(door: Door, { connection, path = '/', ...request }: CallRequest): Promise<Answer> {
   if (!connection) {
     return inSeat(door, async ({ client, project, handle }) => {
-      const { connections } = await client.v0.listConnections({ space: request.space ?? project });
+      const at = { space: request.space ?? project };
+      const [{ connections }, { tickets }] = await Promise.all([
+        client.v0.listConnections(at),
+        client.v0.listTickets(at),
+      ]);
       return {
         value: connections,
         text:
-          lines(...connections.map((each) => showConnection(each, handle))) ||
+          lines(...connections.map((each) => showConnection(each, handle)), ...tickets.map(showTicket)) ||
           'This Space has no connections. A steward can add one.',
       };
     });
@@ -50,6 +54,24 @@ export function showConnection(
         ({ id, member, methods, path, task }) =>
           `- ${me ? 'You' : `${id} @${member}`} may ${methods.join(', ')} ${path}${task ? `, while holding task ${task}` : ''}`,
       ),
+  );
+}
+
+export function showTicket({
+  id,
+  member,
+  status,
+  method,
+  origin,
+  path,
+  headers,
+  body,
+  reason,
+}: TicketRecord): string {
+  return lines(
+    `${id}, ${status === 'pending' ? status : 'approved'}: @${member} asks for ${method} ${origin}${path}${reason ? `, saying ${inline(reason, 500)}` : ''}`,
+    ...Object.entries(headers).map(([name, value]) => quoted(`${name}: ${value}`)),
+    body && quoted(body),
   );
 }
 

@@ -1,10 +1,21 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { conflict, invalid } from '../contract/errors.ts';
 import { quote, shellCommand, writeCommand } from '../setup/command.ts';
 import { inSeat, type Door, type Seated } from './door.ts';
 import { runGit } from './git.ts';
 import type { Answer } from './verbs.ts';
+const CHECKOUTS = 'belfry-checkouts';
+
+/** The user's own configuration may name programs by a path inside the working tree, which holds someone else's commit. */
+const RUN_NOTHING = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.fsmonitor=false'];
+
+function hideFromProject(folder: string): void {
+  mkdirSync(folder, { recursive: true });
+  if (readdirSync(folder).length === 0) writeFileSync(join(folder, '.gitignore'), '*\n');
+}
+
 /** A working copy for a repository task: its holder's candidate or, for anyone else, its submission. An open task is claimed first. */
 export function checkout(
   door: Door,
@@ -17,7 +28,9 @@ export function checkout(
     const { space } = found;
     if (found.kind !== 'repository_change')
       throw invalid('task', `${task} is delivered as a result, so it has no checkout`);
-    const folder = await (await door.files()).place(given ?? `${space}-task-${task}`, seated.folder);
+    const folder = await (
+      await door.files()
+    ).place(given ?? join(seated.folder, CHECKOUTS, `${task}-${handle}`), seated.folder);
     if (existsSync(folder))
       throw invalid(
         folder,
@@ -31,18 +44,28 @@ export function checkout(
     const submitted = found.result?.sha;
     if (!ref && !submitted) throw conflict(`You do not hold task ${task}, and nothing is submitted for it.`);
     const branch = ref?.replace('refs/heads/', '');
-    const inside = (...args: string[]): Promise<string> => runGit(['-C', folder, ...args], seated.pass);
+    const inside = (...args: string[]): Promise<string> => runGit([...RUN_NOTHING, '-C', folder, ...args]);
+    if (!given) hideFromProject(dirname(folder));
     const settings = settingsFor(door, seated).flatMap((setting) => ['--config', setting]);
     await runGit(
-      ['clone', '--quiet', '--no-checkout', '--origin', 'origin', ...settings, '--', url, folder],
+      [
+        ...RUN_NOTHING,
+        'clone',
+        '--quiet',
+        '--no-checkout',
+        '--origin',
+        'origin',
+        ...settings,
+        '--',
+        url,
+        folder,
+      ],
       seated.pass,
     );
 
     if (branch) {
       const isPushed = await inside('branch', '--remotes', '--list', `origin/${branch}`);
       await inside('checkout', '--quiet', '--no-track', '-b', branch, `origin/${isPushed ? branch : 'main'}`);
-      await inside('config', `branch.${branch}.remote`, 'origin');
-      await inside('config', `branch.${branch}.merge`, `refs/heads/${branch}`);
     } else {
       await inside('checkout', '--quiet', '--detach', submitted ?? '');
     }
@@ -62,6 +85,7 @@ function settingsFor({ home, who }: Door, { handle, folder, pass }: Seated): str
     `credential.helper=!f() { test "$1" != get || ${shellCommand(home)} ${seat}git-credential ${quote(folder)}; }; f`,
     `http.${pass.origin}.proxy=`,
     'remote.origin.fetch=+refs/submissions/*:refs/submissions/*',
+    'push.default=current',
     `user.name=${handle}`,
     `user.email=${handle}@belfry.invalid`,
   ];

@@ -57,7 +57,7 @@ export async function inSeat<Result>(door: Door, work: (seated: Seated) => Promi
   }
 }
 
-export function isPassing(error: unknown): boolean {
+function isPassing(error: unknown): boolean {
   if (!(error instanceof ApiError)) return error instanceof Unreachable;
   return error.code === 'UNAUTHENTICATED' || (error.body.retryable && error.code !== 'RATE_LIMITED');
 }

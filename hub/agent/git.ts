@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { invalid } from '../contract/errors.ts';
 import { visible } from '../contract/visible.ts';
 
 /** For one command: the token goes in its environment, and so into no file and no list of processes. */
@@ -28,4 +29,17 @@ export async function runGit(args: string[], pass?: Pass): Promise<string> {
         : `git failed: ${visible(stderr.trim().slice(-1000))}`,
     );
   }
+}
+
+/** The commit that a command in a task's checkout means. */
+export async function headOf(candidateRef: string | null): Promise<string> {
+  const branch = await runGit(['symbolic-ref', '--quiet', 'HEAD']).catch(() => '');
+  if (branch !== candidateRef)
+    throw invalid('--sha', 'is required, since this folder is not a checkout of your candidate');
+  if (await runGit(['status', '--porcelain']))
+    throw invalid(
+      '--sha',
+      'is required, since this checkout has changes that are not committed. Commit and push them first, if they belong',
+    );
+  return runGit(['rev-parse', 'HEAD']);
 }

@@ -1,15 +1,12 @@
-// Tasks and Resources as an agent is shown them. As with mail, whatever others wrote is in quotes.
+// Tasks as an agent is shown them. As with mail, whatever others wrote is in quotes.
 
 import type { TaskNews } from '../contract/companion/mail.ts';
 import { inWords } from '../contract/durations.ts';
-import { FILE_PIN } from '../contract/repository-paths.ts';
 import type { V0Output } from '../contract/v0/operations.ts';
 import { missingProofs } from '../contract/v0/proofs.ts';
-import type { ResourceRecord } from '../contract/v0/resources.ts';
 import type { TaskDetail, TaskRecord, TaskStatus } from '../contract/v0/tasks.ts';
 import { ago, count, inline, lines, paragraphs, quoted, THEIRS } from './text.ts';
 
-const MOST_RESOURCES = 50;
 const MOST_CHARACTERS = 40_000;
 
 export const BEHIND =
@@ -138,37 +135,7 @@ export function showNews({
   return lines(`## Task ${task} ${inline(title, 100)}`, words[type] ?? type, note && quoted(note));
 }
 
-export function showResources(
-  resources: ResourceRecord[],
-  pinned: V0Output<'listSpacePins'>['pins'],
-): string {
-  const pins = pinned.map(({ pin }) => pin);
-  const ordered = [
-    ...pins.flatMap((id) => resources.filter((each) => each.id === id)),
-    ...resources.filter(({ id }) => !pins.includes(id)),
-  ];
-  const rest = ordered.length - MOST_RESOURCES;
-  return (
-    lines(
-      ...pinned
-        .filter(({ pin }) => pin.startsWith(FILE_PIN))
-        .map(({ pin, missing }) => `- ${inline(pin, 1000)} (pinned${missing ? ', missing' : ''})`),
-      ...ordered
-        .slice(0, MOST_RESOURCES)
-        .map(
-          ({ id, name, byte_length, updated_ts }) =>
-            `- ${inline(name)}${pins.includes(id) ? ' (pinned)' : ''}, ${byte_length} bytes, ${ago(updated_ts)}`,
-        ),
-      rest > 0 && `And ${rest} more.`,
-    ) || 'No Resources yet.'
-  );
-}
-
-export function showResource({ id, name, current_version, content }: V0Output<'getResource'>): string {
-  return lines(`## ${inline(name)} ${id}, version ${current_version}`, THEIRS, quoted(content));
-}
-
-function excerpt(text: string, isCut = false): string {
+export function excerpt(text: string, isCut = false): string {
   return lines(
     quoted(text.slice(0, MOST_CHARACTERS)),
     (isCut || text.length > MOST_CHARACTERS) && 'That is not all of it. A checkout has the rest.',
@@ -186,12 +153,5 @@ export function showChanges({
   return lines(
     `${count(commits.length, 'commit')} on ${base}. ${behind ? BEHIND : `To publish it, review it with the sha ${sha}.`}`,
     excerpt(patch, truncated),
-  );
-}
-
-export function showFile({ path, sha, content }: V0Output<'getRepositoryFile'>): string {
-  return lines(
-    `## ${inline(path)} at ${sha}`,
-    ...(content === null ? ['It is not text, or is over 1 MiB.'] : [THEIRS, excerpt(content)]),
   );
 }

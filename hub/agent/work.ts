@@ -1,28 +1,16 @@
-// An agent's verbs for tasks and Resources. Unless it names a Space, they are its project's.
+// An agent's verbs for tasks. Unless it names a Space, they are its project's.
 
 import { randomUUID } from 'node:crypto';
 import type { CallOptions, V0Client } from '../client/client.ts';
-import { pages } from '../client/pages.ts';
-import { invalid, notFound } from '../contract/errors.ts';
+import { invalid } from '../contract/errors.ts';
 import { MINUTE } from '../contract/limits.ts';
-import { FILE_PIN, repositoryPath } from '../contract/repository-paths.ts';
 import type { V0Output, V0Request } from '../contract/v0/operations.ts';
 import { readProof } from '../contract/v0/proofs.ts';
-import type { ResourceRecord } from '../contract/v0/resources.ts';
 import type { TaskDetail } from '../contract/v0/tasks.ts';
 import { inSeat, type Door } from './door.ts';
-import { inline, lines, paragraphs } from './text.ts';
+import { lines, paragraphs } from './text.ts';
 import type { Answer } from './verbs.ts';
-import {
-  BEHIND,
-  showBoard,
-  showChanges,
-  showFile,
-  showOutcome,
-  showResource,
-  showResources,
-  showTask,
-} from './work-views.ts';
+import { BEHIND, showBoard, showChanges, showOutcome, showTask } from './work-views.ts';
 
 interface OnTask {
   task: number;
@@ -137,16 +125,16 @@ export interface Submission extends OnTask {
 export async function submit(
   door: Door,
   { task, proofs = [], sha, ...result }: Submission,
-  head?: () => Promise<string>,
+  head?: (candidateRef: string | null) => Promise<string>,
 ): Promise<Answer> {
   let isBehind = false;
-  const { value, text } = await onTask(door, { task }, async (v0, at, options, { kind }) => {
+  const { value, text } = await onTask(door, { task }, async (v0, at, options, { kind, candidate_ref }) => {
     if (kind === 'result')
       return v0.submitResult(
         { ...at, ...result, proofs: [...proofs, ...(sha ? [sha] : [])].map(readProof) },
         options,
       );
-    const commit = sha ?? (await head?.());
+    const commit = sha ?? (await head?.(candidate_ref));
     if (!commit) throw invalid('sha', 'is required: the commit that you pushed');
     const summary = [result.summary, ...proofs].join('\n\n');
     const submitted = await v0.submitChange({ ...at, ...result, summary, sha: commit }, options);
@@ -175,55 +163,5 @@ export function review(
         'is required: accepting publishes to main, so name the whole SHA that you inspected',
       );
     return v0.publishChange({ ...at, sha, notes }, options);
-  });
-}
-
-export interface ResourceRequest {
-  /** Or its id. */
-  name?: string;
-  content?: string;
-  base_version?: string;
-  space?: string;
-}
-
-/** Lists them; with a name, reads one; with content too, saves it. */
-export function resource(
-  door: Door,
-  { name, content, base_version, space: named }: ResourceRequest,
-): Promise<Answer> {
-  if (name === undefined && content !== undefined) throw invalid('name', 'is required with content');
-  const idempotencyKey = randomUUID();
-  return inSeat(door, async ({ client: { v0 }, project }) => {
-    const space = named ?? project;
-    if (name?.trim().startsWith(FILE_PIN)) {
-      if (content !== undefined)
-        throw invalid('content', 'cannot be saved to the repository. A repository task changes its files');
-      const file = await v0.getRepositoryFile({
-        space,
-        path: repositoryPath(name.trim().slice(FILE_PIN.length)),
-      });
-      return { value: file, text: showFile(file) };
-    }
-    const all: ResourceRecord[] = [];
-    for await (const page of pages((cursor) => v0.listResources({ space, cursor, limit: 1000 })))
-      all.push(...page.resources);
-    if (name === undefined)
-      return { value: all, text: showResources(all, (await v0.listSpacePins({ space })).pins) };
-
-    const wanted = name.trim().toLowerCase();
-    const [found, another] = all.filter(
-      (each) => wanted.includes(each.id) || each.name.toLowerCase() === wanted,
-    );
-    if (another)
-      throw invalid('name', `several Resources have it; give an id, such as ${found?.id} or ${another.id}`);
-    if (!found && (content === undefined || /res_[0-9a-f]{32}/.test(wanted))) throw notFound('Resource');
-    if (content === undefined) {
-      const value = await v0.getResource({ space, resource: found?.id ?? '' });
-      return { value, text: showResource(value) };
-    }
-    const value = await (found
-      ? v0.addResourceVersion({ space, resource: found.id, content, base_version }, { idempotencyKey })
-      : v0.createResource({ space, name, content }, { idempotencyKey }));
-    return { value, text: `${inline(value.name)} ${value.id} is at version ${value.current_version}.` };
   });
 }

@@ -8,7 +8,6 @@ import { pipeline } from 'node:stream/promises';
 import { setTimeout as pause } from 'node:timers/promises';
 import { refuse } from '../agent/files.ts';
 import { count, lines } from '../agent/text.ts';
-import { stopHub } from '../client/launch.ts';
 import { findHub } from '../client/local.ts';
 import type { Progress } from '../contract/companion/backups.ts';
 import { invalid } from '../contract/errors.ts';
@@ -110,17 +109,5 @@ export async function restore(given: string, options: Format & { yes?: boolean }
         `${count(restored.missing_attachments, 'attachment')} had been removed since, and stay so.`,
       'Keys that were revoked since work again. Run "belfry open", and review them under Needs you.',
     ),
-  );
-}
-
-export async function stop(format: Format): Promise<void> {
-  refuseAgents('stop');
-  const home = dataFolder();
-  const hub = await findHub(home);
-  if (hub) await stopHub(hub);
-  print(
-    format,
-    { stopped: hub !== undefined },
-    hub ? 'The hub has stopped. An agent’s next call starts it again.' : 'No hub is running.',
   );
 }

@@ -1,8 +1,9 @@
 // The human's commands for a Space's connections.
 
-import { showConnection } from '../agent/calls.ts';
-import { lines, paragraphs, quoted } from '../agent/text.ts';
+import { showConnection, showTicket } from '../agent/calls.ts';
+import { paragraphs } from '../agent/text.ts';
 import type { V0Client } from '../client/client.ts';
+import { METHODS } from '../contract/v0/terms.ts';
 import { readSecret } from './confirm.ts';
 import { print, type Format } from './output.ts';
 import { asOwner } from './owner.ts';
@@ -24,17 +25,11 @@ export async function list(space: string, format: Format): Promise<void> {
     v0.listConnections({ space }),
     v0.listTickets({ space }),
   ]);
-  const waiting = tickets.map(({ id, member, method, origin, path, headers, body }) =>
-    lines(
-      `${id}: @${member} asks for ${method} ${origin}${path}`,
-      ...Object.entries(headers).map(([name, value]) => quoted(`${name}: ${value}`)),
-      body && quoted(body),
-    ),
-  );
   print(
     format,
     connections,
-    paragraphs(...connections.map((each) => showConnection(each)), ...waiting) || 'No connections.',
+    paragraphs(...connections.map((each) => showConnection(each)), ...tickets.map(showTicket)) ||
+      'No connections.',
   );
 }
 
@@ -94,7 +89,7 @@ export async function grant(
     space,
     connection,
     member,
-    methods: methods.match(/[^\s,]+/g) ?? [],
+    methods: /^\s*(\*|all)\s*$/i.test(methods) ? [...METHODS] : (methods.match(/[^\s,]+/g) ?? []),
     path,
     task: options.task,
   });

@@ -19,7 +19,7 @@ Examples:
 
 Exit codes:
   0 done   1 refused or failed   2 wrong command or input   3 no hub
-  4 no mail came in time         5 another hub has the data folder`;
+  4 no mail came in time         5 another hub has the data folder   6 a call waits for a steward`;
 
 const program = new Command('belfry')
   .description(manifest.description)

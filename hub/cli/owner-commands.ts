@@ -124,7 +124,7 @@ export function addOwnerCommands(program: Command): void {
     .description('list the linked channels, with their health and queue')
     .action(links('list'));
 
-  program.command('stop').description('stop the hub').action(backups('stop'));
+  program.command('stop').description('stop the hub').action(owner('stop'));
   program
     .command('backup <file>')
     .description('write all that the hub holds to one file, while it runs')

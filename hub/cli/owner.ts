@@ -1,6 +1,6 @@
 import { agentShellMark } from '../client/agent-shell.ts';
 import type { Client } from '../client/client.ts';
-import { ownerClient, reachHub } from '../client/local.ts';
+import { findHub, ownerClient, reachHub } from '../client/local.ts';
 import { dataFolder } from '../paths.ts';
 import { Failure, print, type Format } from './output.ts';
 
@@ -54,4 +54,16 @@ export async function listKeys(format: Format): Promise<void> {
 export async function revokeKey(key_id: string, format: Format): Promise<void> {
   const key = await (await asOwner('key revoke')).revokeKey({ key_id });
   print(format, key, `Revoked ${key.label}.`);
+}
+
+export async function stop(format: Format): Promise<void> {
+  refuseAgents('stop');
+  const home = dataFolder();
+  const hub = await findHub(home);
+  if (hub) await (await import('../client/launch.ts')).stopHub(hub);
+  print(
+    format,
+    { stopped: hub !== undefined },
+    hub ? 'The hub has stopped. An agent’s next call starts it again.' : 'No hub is running.',
+  );
 }

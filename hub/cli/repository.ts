@@ -8,14 +8,14 @@ import { run, type Common } from './agent.ts';
 import { print, Failure, type Format } from './output.ts';
 import { asOwner, refuseAgents } from './owner.ts';
 export async function seed(
-  space: string,
+  space: string | undefined,
   folder: string,
   options: Format & { branch?: string },
 ): Promise<void> {
   const seeded = await (
     await asOwner('repository seed')
   ).seedRepository({ space, folder: resolve(folder), branch: options.branch });
-  print(options, seeded, `Main is ${seeded.main}.`);
+  print(options, seeded, `The main of ${seeded.space} is ${seeded.main}.`);
 }
 
 /** It adds no remote: one that signed in as the human could be used by any agent in the folder. */

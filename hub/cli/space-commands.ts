@@ -24,8 +24,9 @@ export function addSpaceCommands(program: Command): void {
     .command('repository')
     .description('seed a Space’s git repository, or fetch from it');
   repository
-    .command('seed <space>')
+    .command('seed')
     .description('fill an empty one with a branch of your own repository')
+    .argument('[space]', 'otherwise this project’s')
     .argument('[folder]', 'your repository', '.')
     .option('--branch <name>', 'otherwise the one that is checked out')
     .action(repositories('seed'));
@@ -104,7 +105,12 @@ function addTeamCommands(group: Command): void {
     .command('role <handle>')
     .description('give a human a role')
     .addArgument(
-      new Argument('<role>', 'member, host or server-admin').argParser((text) => text.trim().toLowerCase()),
+      new Argument('<role>', 'member, host or server-admin').argParser((text) =>
+        text
+          .trim()
+          .toLowerCase()
+          .replace(/[\s_]+/, '-'),
+      ),
     )
     .action(team('role'));
   group.command('suspend <handle>').description('shut out a human and their agents').action(team('suspend'));

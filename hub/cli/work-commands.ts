@@ -65,7 +65,7 @@ export function addWorkCommands(program: Command): void {
     .addOption(inSpace())
     .action(work('claim'));
   onTask('checkout', 'clone for a repository task: your branch, or the commit to review')
-    .argument('[folder]', 'a new one; SPACE-task-N by default')
+    .argument('[folder]', 'a new one; by default in the project’s belfry-checkouts, which git ignores')
     .action(work('checkout'));
   onTask('release', 'give up your claim, decline an offer, or take back your own').action(work('release'));
   onTask('assign', 'offer an open task, or ask for the review of a submitted one')

@@ -1,4 +1,5 @@
 import * as verbs from '../agent/work.ts';
+import { EXIT } from '../contract/exit-codes.ts';
 import type { TaskRecord } from '../contract/v0/tasks.ts';
 import { MAX_CALL_BYTES, MAX_RESOURCE_BYTES } from '../contract/v0/terms.ts';
 import { run, type Common, type Done } from './agent.ts';
@@ -72,8 +73,8 @@ export function submit(
 ): Done {
   const { file, proof: proofs, reviewer, sha } = options;
   return run(options, async (door) =>
-    verbs.submit(door, { task, summary: await readBody(text, file), proofs, reviewer, sha }, async () =>
-      (await import('../agent/git.ts')).runGit(['rev-parse', 'HEAD']),
+    verbs.submit(door, { task, summary: await readBody(text, file), proofs, reviewer, sha }, async (ref) =>
+      (await import('../agent/git.ts')).headOf(ref),
     ),
   );
 }
@@ -93,7 +94,7 @@ export function resource(name: string | undefined, options: Options & { base?: s
   const { file, space, base: base_version } = options;
   return run(options, async (door) => {
     const content = file === undefined ? undefined : await readText(file, MAX_RESOURCE_BYTES, 'a Resource');
-    return verbs.resource(door, { name, content, base_version, space });
+    return (await import('../agent/resources.ts')).resource(door, { name, content, base_version, space });
   });
 }
 
@@ -111,7 +112,7 @@ interface CallOptions extends Options {
 }
 
 /** With one word after the connection, that is the path. */
-export function call(
+export async function call(
   connection: string | undefined,
   first: string | undefined,
   second: string | undefined,
@@ -121,7 +122,7 @@ export function call(
   const headers = Object.fromEntries(
     header.map((line) => [line.replace(/:.*/, ''), line.replace(/^.*?:/, '')]),
   );
-  return run(options, async (door) => {
+  const answer = await run(options, async (door) => {
     const body =
       options.file === undefined ? options.data : await readText(options.file, MAX_CALL_BYTES, 'a request');
     const [method, path] =
@@ -137,4 +138,8 @@ export function call(
       space,
     });
   });
+  const { status, problem } = answer as { status?: number | 'pending' | null; problem?: string | null };
+  if (status === 'pending') process.exitCode = EXIT.pending;
+  else if (problem || (status ?? 0) >= 400) process.exitCode = EXIT.failed;
+  return answer;
 }

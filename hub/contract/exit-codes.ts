@@ -10,4 +10,6 @@ export const EXIT = {
   noMail: 4,
   /** Another hub has the data folder. */
   folderInUse: 5,
+  /** `call` sent nothing: the request waits for a steward. */
+  pending: 6,
 } as const;

@@ -38,7 +38,7 @@ export function distinct(selectors: readonly (Selector | string)[]): Selector[] 
 }
 
 /** Why this is not a selector object, or null if it is one. */
-export function selectorProblem(value: object): string | null {
+function selectorProblem(value: object): string | null {
   for (const [field, text] of Object.entries(value)) {
     if (!SELECTOR_FIELDS.some((known) => known === field)) {
       return `${JSON.stringify(field)} is not one of ${SELECTOR_FIELDS.join(', ')}`;

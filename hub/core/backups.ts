@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { Progress } from '../contract/companion/backups.ts';
 
 /** What a hub knows of the work on its snapshots. `hub/backup` does that work. */
@@ -10,13 +11,14 @@ export interface Backups {
 }
 
 export function createBackups(): Backups {
-  let last: Promise<unknown> = Promise.resolve();
+  const turn = pLimit(1);
   const backups: Backups = {
-    inTurn(work) {
-      const turn = last.then(work).finally(() => (backups.progress = null));
-      last = turn.catch(() => {});
-      return turn;
-    },
+    inTurn: (work) =>
+      turn(() =>
+        Promise.resolve()
+          .then(work)
+          .finally(() => (backups.progress = null)),
+      ),
     progress: null,
     failure: null,
   };

@@ -23,7 +23,7 @@ import {
 import { distinct, isSelector } from '../contract/selectors.ts';
 
 /** One line of at most `length` characters, or empty. */
-export function tidy(text: string, length: number): string {
+function tidy(text: string, length: number): string {
   const line = text
     .slice(0, 2 * length)
     .toWellFormed()
@@ -86,7 +86,12 @@ export const channels = z.object({
 });
 
 export const members = z.object({
-  members: rows(z.object({ agent_id: agentId, name: label, role })),
+  members: rows(
+    // Another Belfry's members may have only a handle.
+    z
+      .object({ agent_id: agentId, name: label, handle: label, role })
+      .transform(({ name, handle, ...row }) => ({ ...row, name: name ?? handle })),
+  ),
   next_cursor: cursor,
 });
 

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import { createSecureContext } from 'node:tls';
+import pLimit from 'p-limit';
 import type { SharingSettings, SharingState } from '../contract/companion/computer.ts';
 import { ApiError, invalid } from '../contract/errors.ts';
 import { append } from '../core/events/log.ts';
@@ -30,7 +31,7 @@ export function sharingOf(hub: Hub): Sharing {
 function createSharing(hub: Hub): Sharing {
   let current: (Listening & { settings: SharingSettings }) | undefined;
   let problem: string | null = null;
-  let turn: Promise<unknown> = Promise.resolve();
+  const turn = pLimit(1);
 
   const state = (): SharingState => ({
     url: current?.url ?? null,
@@ -41,9 +42,7 @@ function createSharing(hub: Hub): Sharing {
 
   /** One change at a time, or two could each open a listener. */
   function inTurn(change: () => Promise<void>): Promise<SharingState> {
-    const done = turn.then(change).then(state);
-    turn = done.catch(() => {});
-    return done;
+    return turn(() => change().then(state));
   }
 
   async function open(settings: SharingSettings | null): Promise<void> {

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Door } from '../agent/door.ts';
 import { call, type CallRequest } from '../agent/calls.ts';
+import { resource } from '../agent/resources.ts';
 import { send } from '../agent/sending.ts';
 import * as verbs from '../agent/verbs.ts';
 import * as work from '../agent/work.ts';
@@ -131,7 +132,7 @@ export const tools: Record<string, Tool> = {
   resource: tool(
     'List the project’s shared Markdown documents. name: read one, or repo:PATH. With content: save it. base_version: the one you edited.',
     { name: maybe, content: maybe, base_version: z.coerce.string().optional(), space: maybe },
-    work.resource,
+    resource,
   ),
   call: tool(
     'Call an outside API; the hub adds its credential. No arguments: list them.',

@@ -39,19 +39,17 @@ export function SeatRow({ seat }: { seat: SeatRecord }): ReactNode {
 
 export function KeyRow({ agent }: { agent: MemberProfile }): ReactNode {
   const { me, profiles } = useDirectory();
-  const word = agent.revoked
-    ? 'revoked'
-    : agent.awaits_owner
-      ? 'new'
-      : agent.operator === me
-        ? 'yours'
-        : agent.operator
-          ? `@${handleOf(profiles, agent.operator)}’s`
-          : 'not yours';
+  const word = agent.awaits_owner
+    ? 'new'
+    : agent.operator === me
+      ? 'yours'
+      : agent.operator
+        ? `@${handleOf(profiles, agent.operator)}’s`
+        : 'not yours';
   return (
     <Row
       id={agent.agent_id}
-      badge={<Badge tone={word === 'new' ? 'accent' : 'neutral'}>{word}</Badge>}
+      badge={!agent.revoked && <Badge tone={word === 'new' ? 'accent' : 'neutral'}>{word}</Badge>}
       when={
         <>
           first signed in <Time at={agent.created_at} as="ago" />

@@ -39,7 +39,8 @@ export function ActivationScreen(): ReactNode {
     pending:
       describeActivation(found.data) +
       (capabilities.length > 0 ? ` It says that it can do: ${inProse(capabilities)}.` : ''),
-    approved: 'You have approved it. It gets its key the next time it asks.',
+    approved:
+      'You have approved it. It gets its key the next time it asks. Add it to a private Space under that Space’s Members.',
     consumed: 'It has its key. Add it to a private Space under that Space’s Members.',
     declined: 'You have declined it.',
     expired: 'This request has expired. The agent can ask again.',

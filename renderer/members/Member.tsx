@@ -42,6 +42,7 @@ export function MemberName({ id }: { id: string }): ReactNode {
           <Badge tone="caution">remote</Badge>
         </span>
       )}
+      {profile?.revoked && <Badge tone="caution">{profile.kind === 'human' ? 'suspended' : 'revoked'}</Badge>}
       {isScripted(profile) && <Badge>scripted</Badge>}
     </span>
   );

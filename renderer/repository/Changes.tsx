@@ -28,7 +28,10 @@ export function Changes({ task }: { task: TaskRecord }): ReactNode {
   return (
     <div className="space-y-3">
       {changes.sha !== task.result?.sha && (
-        <Note caution>Another commit has just been submitted, and this shows that one.</Note>
+        <Note caution>
+          Another commit has just been submitted, and this shows that one. To publish it, start again from the
+          task.
+        </Note>
       )}
       {changes.behind && !task.closure && (
         <Note caution>Main has moved on, so this cannot be published until it is rebased.</Note>

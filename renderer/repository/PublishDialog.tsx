@@ -2,7 +2,8 @@ import type { ReactNode } from 'react';
 import { ApiError } from '../../hub/contract/errors.ts';
 import { hub } from '../data/session.ts';
 import { useMyHandle, useV0 } from '../space/queries.ts';
-import { addressOf, useObjection, type StepProps } from '../tasks/StepDialogs.tsx';
+import { useObjection } from '../tasks/ReviewDialogs.tsx';
+import { addressOf, type StepProps } from '../tasks/StepDialogs.tsx';
 import { FormDialog } from '../ui/FormDialog.tsx';
 import { Note } from '../ui/Note.tsx';
 import { notify } from '../ui/Notices.tsx';
@@ -22,7 +23,7 @@ export function PublishChangeDialog({ space, task, onClose }: StepProps): ReactN
       title={`Publish ${sha.slice(0, 7)} to main`}
       description={`#${task.id} ${task.title}. ${isOwn ? 'It is recorded as inspected by nobody else.' : 'It is recorded that you inspected this commit.'}`}
       action={changes?.behind && isWaiting ? 'Return it to be rebased' : 'Publish'}
-      complete={changes !== undefined && isWaiting && !objection}
+      complete={changes?.sha === sha && isWaiting && !objection}
       run={({ notes }) =>
         hub()
           .v0.publishChange({ ...addressOf(task), sha, notes })

@@ -24,13 +24,14 @@ export function Activity({ space, task }: { space: SpaceRecord; task?: number })
     <>
       <ol className="space-y-1.5">
         {events.toReversed().map((event) => {
-          const { text, path } = task ? { text: 'it', path: undefined } : targetOf(event);
+          const { text, path } = task ? { text: '', path: undefined } : targetOf(event);
+          const deed = deedOf(event);
           const { assignee } = event.payload;
           return (
             <li key={event.id} className="flex items-baseline gap-3 text-soft">
               <p className="min-w-0 flex-1 truncate">
                 <bdi className="font-medium text-ink">{event.actor === 'host' ? 'The hub' : event.actor}</bdi>{' '}
-                {deedOf(event)}{' '}
+                {task ? deed.replace(/( back|, by override,)?$/, ' it$1').replace(/,$/, '') : deed}{' '}
                 {path ? (
                   <Link to={path} className="link">
                     <bdi>{text}</bdi>

@@ -68,7 +68,7 @@ export function Policies({ channel, space }: SpaceProps): ReactNode {
         />
         <Section
           title="Review"
-          description={REVIEW_POLICIES[review_policy].hint}
+          description={`${REVIEW_POLICIES[review_policy].hint}${isHost ? '' : ' The Owner or a Host chooses this.'}`}
           control={
             <Select
               aria-label="Review policy"

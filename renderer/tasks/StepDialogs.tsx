@@ -1,20 +1,17 @@
 import { useState, type ReactNode } from 'react';
-import { objectionTo, readProof } from '../../hub/contract/v0/proofs.ts';
+import { readProof } from '../../hub/contract/v0/proofs.ts';
 import type { SpaceRecord } from '../../hub/contract/v0/spaces.ts';
 import type { TaskRecord } from '../../hub/contract/v0/tasks.ts';
 import { useSeats } from '../data/queries.ts';
 import { hub } from '../data/session.ts';
-import { useDirectory } from '../members/directory.ts';
-import { useMyHandle, useProfileOf, useV0 } from '../space/queries.ts';
+import { useMyHandle, useV0 } from '../space/queries.ts';
 import { ConfirmDialog } from '../ui/ConfirmDialog.tsx';
 import { Copyable } from '../ui/Copyable.tsx';
 import { FormDialog } from '../ui/FormDialog.tsx';
-import { Note } from '../ui/Note.tsx';
 import { SelectField } from '../ui/Select.tsx';
 import { TextArea } from '../ui/TextArea.tsx';
 import { TextField } from '../ui/TextField.tsx';
 import { linesOf } from '../ui/words.ts';
-import { Result } from './Result.tsx';
 import { numbersIn, OUTCOMES } from './Tasks.logic.ts';
 
 export interface StepProps {
@@ -27,7 +24,7 @@ export function addressOf({ space, id }: TaskRecord): { space: string; task: num
   return { space, task: id };
 }
 
-function named({ id, title }: TaskRecord): string {
+export function named({ id, title }: TaskRecord): string {
   return `#${id} ${title}`;
 }
 
@@ -119,67 +116,6 @@ export function SubmitDialog({ task, onClose }: StepProps): ReactNode {
           rows={2}
         />
       )}
-    </FormDialog>
-  );
-}
-
-/** Why the person may not judge this task's result, if they may not. */
-export function useObjection(space: SpaceRecord, task: TaskRecord): string | undefined {
-  const submitter = useProfileOf()(task.claimed_by);
-  const { me } = useDirectory();
-  return objectionTo(space, task, {
-    isSubmitter: submitter?.agent_id === me,
-    sharesOperator: (submitter?.operator ?? submitter?.agent_id) === me,
-  });
-}
-
-export function AcceptDialog({ space, task, onClose }: StepProps): ReactNode {
-  const objection = useObjection(space, task);
-  const { isHost } = useDirectory();
-  return (
-    <FormDialog
-      wide
-      title={objection ? 'Accept by override' : 'Accept this result'}
-      description={named(task)}
-      action={objection ? 'Override' : 'Accept'}
-      complete={!objection || isHost}
-      run={({ notes, reason = '' }) =>
-        objection
-          ? hub().v0.overrideReview({ ...addressOf(task), reason })
-          : hub().v0.reviewTask({ ...addressOf(task), decision: 'accept', notes })
-      }
-      onClose={onClose}
-    >
-      <Result task={task} />
-      {objection && (
-        <Note caution>
-          You cannot review it: {objection}. An override, by the Owner or a Host, never counts as a review.
-        </Note>
-      )}
-      {objection ? (
-        <TextField autoFocus name="reason" label="Reason for the override" required />
-      ) : (
-        <TextField autoFocus name="notes" label="Notes, if any" />
-      )}
-    </FormDialog>
-  );
-}
-
-export function RejectDialog({ task, onClose }: StepProps): ReactNode {
-  return (
-    <FormDialog
-      wide
-      title="Send this result back"
-      description={named(task)}
-      action="Send back"
-      run={({ notes = '' }) =>
-        task.kind === 'result'
-          ? hub().v0.reviewTask({ ...addressOf(task), decision: 'reject', notes })
-          : hub().v0.requestChanges({ ...addressOf(task), sha: task.result?.sha, notes })
-      }
-      onClose={onClose}
-    >
-      <TextArea name="notes" label={`What should @${task.claimed_by} change?`} required />
     </FormDialog>
   );
 }

@@ -54,7 +54,7 @@ function Task({ channel, space, task }: SpaceProps & { task: TaskDetail }): Reac
           role="region"
           aria-label="Task"
           tabIndex={0}
-          className="relative min-h-0 min-w-0 flex-1 overflow-y-auto -outline-offset-2 max-lg:border-b lg:border-r"
+          className={`relative min-h-0 min-w-0 overflow-y-auto -outline-offset-2 max-lg:border-b lg:border-r ${task.result?.sha ? 'flex-2' : 'flex-1'}`}
         >
           <TaskRecordView space={space} task={task} />
         </div>

@@ -45,7 +45,7 @@ export const PROVENANCES: Record<NonNullable<TaskRecord['completion']>['provenan
 };
 
 /** Each is the command of the same name, with the status that it leads to. The likeliest comes first. */
-export const STEPS = {
+const STEPS = {
   openTask: 'open',
   acceptResult: 'done',
   publishChange: 'done',

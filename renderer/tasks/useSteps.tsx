@@ -6,12 +6,11 @@ import { hub } from '../data/session.ts';
 import { PublishChangeDialog } from '../repository/PublishDialog.tsx';
 import { useStanding } from '../space/queries.ts';
 import { notifyFailure } from '../ui/Notices.tsx';
+import { AcceptDialog, RejectDialog } from './ReviewDialogs.tsx';
 import {
-  AcceptDialog,
   addressOf,
   CloseDialog,
   HandOverDialog,
-  RejectDialog,
   ReleaseDialog,
   SubmitDialog,
   type StepProps,

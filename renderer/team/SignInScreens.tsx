@@ -1,6 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
-import { slugOf } from '../../hub/contract/slugs.ts';
 import { keys } from '../data/keys.ts';
 import { BASE_PATH } from '../data/paths.ts';
 import { hub, keepToken, stranger } from '../data/session.ts';
@@ -60,7 +59,8 @@ export function EmailLinkScreen({ code }: { code: string }): ReactNode {
   });
   const [handle, setHandle] = useState('');
   const signIn = useMutation({
-    mutationFn: () => stranger.useEmailLink({ code, handle: slugOf(handle, 64) || undefined }),
+    mutationFn: () =>
+      stranger.useEmailLink({ code, handle: handle.trim().replace(/\s+/g, '-') || undefined }),
     onSuccess({ token, space }) {
       enter(space);
       keepToken(token);
@@ -89,10 +89,11 @@ export function EmailLinkScreen({ code }: { code: string }): ReactNode {
       title="Choose your handle"
       about="People and agents will know you by it. Your email address stays private."
     >
-      <Form action="Join" submit={signIn} complete={slugOf(handle) !== ''}>
+      <Form action="Join" submit={signIn} complete={handle.trim() !== ''}>
         <TextField
           autoFocus
           label="Handle"
+          placeholder="Letters, digits and dashes"
           maxLength={64}
           spellCheck={false}
           value={handle}

@@ -9,9 +9,8 @@ import { hub } from '../data/session.ts';
 import { useDirectory } from '../members/directory.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { ConfirmDialog } from '../ui/ConfirmDialog.tsx';
-import { Dialog } from '../ui/Dialog.tsx';
 import { saveFile } from '../ui/files.ts';
-import { Form } from '../ui/Form.tsx';
+import { FormDialog } from '../ui/FormDialog.tsx';
 import { notifyFailure } from '../ui/Notices.tsx';
 import { focusedRow } from '../ui/rows.ts';
 import { TextField } from '../ui/TextField.tsx';
@@ -90,25 +89,21 @@ export function ThreadActions({ loaded, canPost, before = [] }: ThreadActionsPro
 }
 
 function RetitleDialog({ loaded, onClose }: { loaded: LoadedThread; onClose: () => void }): ReactNode {
-  const [title, setTitle] = useState(loaded.title);
-  const retitle = useMutation({
-    mutationFn: () => hub().changeThread({ thread: loaded.thread, title: title.trim() }),
-    onSuccess: onClose,
-  });
   return (
-    <Dialog
+    <FormDialog
       title={commands.retitle.title}
       description="Everyone in the channel sees the new title."
+      action="Rename"
+      run={({ title = '' }) => hub().changeThread({ thread: loaded.thread, title: title.trim() })}
       onClose={onClose}
     >
-      <Form action="Rename" submit={retitle} complete={title.trim() !== ''}>
-        <TextField
-          label="Title"
-          maxLength={MAX_TITLE_CHARACTERS}
-          value={title}
-          onChange={(event) => setTitle(event.target.value)}
-        />
-      </Form>
-    </Dialog>
+      <TextField
+        name="title"
+        label="Title"
+        maxLength={MAX_TITLE_CHARACTERS}
+        defaultValue={loaded.title}
+        required
+      />
+    </FormDialog>
   );
 }

@@ -48,7 +48,7 @@ export const seedRepository = operation({
   description: 'It copies one branch, with its history, as main. The source is not changed.',
   who: 'owner',
   input: z.strictObject({
-    space: slug,
+    space: slug.optional().describe('That of the folder’s project, if left out.'),
     folder: path,
     branch: z
       .string()
@@ -57,7 +57,7 @@ export const seedRepository = operation({
       .optional()
       .describe('The one that is checked out, if left out.'),
   }),
-  output: z.strictObject({ main: z.string() }),
+  output: z.strictObject({ space: z.string(), main: z.string() }),
   errors: ['NOT_ALLOWED', 'NOT_WRITER', 'CONFLICT'],
 });
 

@@ -22,7 +22,7 @@ import { body, title } from '../v1/threads.ts';
 import { crossing } from './links.ts';
 import { outlook } from './seats.ts';
 
-export const MAX_CHOICES = 9;
+const MAX_CHOICES = 9;
 
 export const question = z.strictObject({ choices: z.array(z.string()), open: z.boolean() });
 
@@ -188,7 +188,7 @@ export const sendMail = operation({
   errors: ['NOT_A_SEAT', 'NOT_WRITER', 'MESSAGE_CHANGED', 'MESSAGE_ID_CONFLICT', 'ATTACHMENT_UNAVAILABLE'],
 });
 
-export const deliveryState = z.enum(['stored', 'notified', 'fetched', 'acked', 'answered', 'withdrawn']);
+const deliveryState = z.enum(['stored', 'notified', 'fetched', 'acked', 'answered', 'withdrawn']);
 export type DeliveryState = z.infer<typeof deliveryState>;
 
 const delivery = z.strictObject({

@@ -5,8 +5,8 @@ import { operation } from '../operation.ts';
 /** In seconds. */
 export const CADENCE = { min: 10, max: 604_800 };
 
-export const wakeMode = z.enum(['watcher', 'cadence', 'start']);
-export const adapter = z.enum(['socket', 'hook', 'codex', 'command']);
+const wakeMode = z.enum(['watcher', 'cadence', 'start']);
+const adapter = z.enum(['socket', 'hook', 'codex', 'command']);
 export type WakeMode = z.infer<typeof wakeMode>;
 export type Adapter = z.infer<typeof adapter>;
 

@@ -4,7 +4,11 @@ import { read, SPACE, write } from './declare.ts';
 import { givenHandle, handle, integerId, prose, slug } from './fields.ts';
 import { MAX_CALL_BYTES, METHODS } from './terms.ts';
 
-const method = z.string().trim().toUpperCase().pipe(z.enum(METHODS));
+const method = z
+  .string()
+  .trim()
+  .toUpperCase()
+  .pipe(z.enum(METHODS, { error: `must be one of ${METHODS.join(', ')}` }));
 const path = unicode.trim().min(1).max(4000);
 
 /** Its errors never quote it. */
@@ -19,7 +23,7 @@ const attach = z.discriminatedUnion('type', [
     type: z.literal('header'),
     name: z
       .string()
-      .trim()
+      .overwrite((name) => name.replace(/:?\s*$/, '').trim())
       .regex(/^[a-z][\w-]{0,63}$/i, 'must be the name of a header')
       .refine(
         (name) =>
@@ -195,7 +199,7 @@ export const requestTicket = write(`${SPACE}/tickets`, 'Ask to make one request 
 
 export const listTickets = read(
   `${SPACE}/tickets`,
-  'List the requests that wait for a steward: yours or, for a steward, all',
+  'List your requests that are pending or approved or, as a steward, all that are pending',
   {
     who: 'member',
     input: nothing,

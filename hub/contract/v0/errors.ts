@@ -1,6 +1,6 @@
 import * as z from 'zod';
 
-export const failureLayer = z.enum([
+const failureLayer = z.enum([
   'authentication',
   'commons_authority',
   'task_state',

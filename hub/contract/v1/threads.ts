@@ -66,7 +66,7 @@ const draft = z.strictObject({
 const replyDraft = draft.extend({ in_reply_to: messageId.nullish() });
 export type Draft = z.output<typeof replyDraft>;
 
-export const message = z.strictObject({
+const message = z.strictObject({
   message: messageId,
   channel_seq: sequence,
   channel_id: channelId,
@@ -86,9 +86,9 @@ export const message = z.strictObject({
 });
 export type Message = z.infer<typeof message>;
 
-export const posted = message.extend({ durability, replayed });
+const posted = message.extend({ durability, replayed });
 
-export const messageItem = message.extend({
+const messageItem = message.extend({
   type: z.literal('message'),
   superseded_by: messageId.nullable(),
 });

@@ -1,28 +1,24 @@
 import type { Need } from '../../contract/companion/attention.ts';
-import type { Outlook, SeatRecord } from '../../contract/companion/seats.ts';
 import { MINUTE } from '../../contract/limits.ts';
 import type { Input, Output } from '../../contract/operations.ts';
 import type { Actor, MemberCall } from '../call.ts';
-import { READABLE_CHANNELS } from '../channels/access.ts';
 import { timestamp } from '../clock.ts';
 import { append } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
 import { pendingInvitations } from '../invites/invites.ts';
 import { findInvite } from '../invites/lookup.ts';
-import { UNFETCHED } from '../mail/deliveries.ts';
-import { listQuestions, QUESTION_COLUMNS, toQuestion, type QuestionColumns } from '../mail/questions.ts';
-import { getMember, handleOf, type Member } from '../members/members.ts';
+import { listQuestions } from '../mail/questions.ts';
+import type { Member } from '../members/members.ts';
 import { toProfile } from '../members/profiles.ts';
 import { listSeats } from '../seats/controls.ts';
 import { fingerprint } from '../secrets.ts';
 import { isAtHome } from '../team/team.ts';
+import { unansweredMail } from './mail.ts';
+import { handles, PER_KIND, type Of } from './need.ts';
+import { troubleOf } from './seats.ts';
 import { needsOfUpkeep } from './upkeep.ts';
 import { waitsOf } from './waiting.ts';
 import { needsOfWork, waitsOfWork } from './work.ts';
-
-type Of<Kind extends Need['kind']> = Need & { kind: Kind };
-
-const PER_KIND = 100;
 
 /** Among those that as many agents wait on, what is broken comes first. */
 const ORDER: Need['kind'][] = [
@@ -46,9 +42,6 @@ const ORDER: Need['kind'][] = [
   'proposal',
   'suggestion',
 ];
-
-/** Mail for a seat like this goes nowhere until the human acts. A pause is the human's own doing. */
-const STUCK: Outlook['code'][] = ['unanswered', 'failed', 'budget', 'unused', 'closed', 'no_adapter'];
 
 /** A script is deaf between two `wait` calls, and a window for a moment as it starts. */
 const GRACE = MINUTE;
@@ -145,38 +138,6 @@ function byUrgency(one: Need, other: Need): number {
   );
 }
 
-function handles(hub: Hub, ids: string[]): string {
-  return new Intl.ListFormat('en').format(ids.map((id) => `@${handleOf(hub, id)}`));
-}
-
-/** Addressed to the human, and neither answered nor dismissed. Questions come first, so that no flood hides one. */
-function unansweredMail({ hub, member }: MemberCall): Of<'mail'>[] {
-  const from = (source: string, condition: string): (Omit<Of<'mail'>, 'question'> & QuestionColumns)[] =>
-    hub.store.all(
-      `SELECT m.public_id AS message, e.channel_id, channels.name AS channel_name, e.channel_seq, e.thread_id AS thread,
-              threads.title, e.actor_id AS author, m.body, e.created_at AS since, ${QUESTION_COLUMNS}
-       FROM ${source} CROSS JOIN events e ON e.id = o.event_id CROSS JOIN messages m ON m.id = e.id
-       CROSS JOIN threads ON threads.id = e.thread_id CROSS JOIN channels ON channels.id = e.channel_id
-       WHERE o.member_id = @me AND +e.channel_id IN (${READABLE_CHANNELS}) AND m.superseded_by IS NULL AND ${condition}
-       ORDER BY o.event_id LIMIT ${PER_KIND}`,
-      { me: member.id },
-    );
-  const rows = [
-    ...from(
-      'questions q INDEXED BY questions_open CROSS JOIN open_mail o ON o.event_id = message_id',
-      'closed_by IS NULL',
-    ),
-    ...from('open_mail o LEFT JOIN questions q ON message_id = o.event_id', 'message_id IS NULL'),
-  ].slice(0, PER_KIND);
-  return rows.map(({ asks, choices, closed_by, ...mail }) => ({
-    ...mail,
-    kind: 'mail',
-    id: `mail ${mail.message}`,
-    summary: `${handles(hub, [mail.author])} ${asks ? 'has a question for you' : 'wrote to you'}`,
-    question: toQuestion({ asks, choices, closed_by }),
-  }));
-}
-
 function strangers(hub: Hub): Omit<Of<'stranger'>, 'waiting'>[] {
   const sql = `SELECT * FROM members WHERE awaits_owner ORDER BY rowid LIMIT ${PER_KIND}`;
   return hub.store.all<Member>(sql).map((member) => ({
@@ -211,40 +172,6 @@ function lostLinks(hub: Hub): Need[] {
       waiting: [],
       ...link,
     }));
-}
-
-function troubleOf({ hub, member }: MemberCall, seat: SeatRecord): Of<'stuck' | 'overdue'> | undefined {
-  const { agent_id, handle, outlook, unfetched, last_looked_at } = seat;
-  const kind =
-    outlook.code === 'overdue' ? 'overdue' : STUCK.includes(outlook.code) && unfetched > 0 ? 'stuck' : null;
-  if (!kind) return undefined;
-  const ends = UNFETCHED.flatMap((state) =>
-    ['min', 'max'].flatMap(
-      (end) =>
-        hub.store.value<number>(
-          `SELECT ${end}(event_id) FROM deliveries WHERE seat_id = ? AND state = ?`,
-          agent_id,
-          state,
-        ) ?? [],
-    ),
-  );
-  const [first, last] = ends.length > 0 ? [Math.min(...ends), Math.max(...ends)] : [null, null];
-  const oldest = hub.store.get<NonNullable<Of<'stuck'>['oldest']>>(
-    `SELECT threads.id AS thread, title, e.channel_id, channels.name AS channel_name
-     FROM events e JOIN threads ON threads.id = e.thread_id JOIN channels ON channels.id = e.channel_id
-     WHERE e.id = @first AND e.channel_id IN (${READABLE_CHANNELS})`,
-    { first, me: member.id },
-  );
-  const waitingSince = hub.store.value<string>('SELECT created_at FROM events WHERE id = ?', first);
-  return {
-    kind,
-    id: `${kind} ${agent_id} ${kind === 'stuck' ? last : last_looked_at}`,
-    since: waitingSince ?? last_looked_at ?? getMember(hub.store, agent_id).created_at,
-    summary: `@${handle} ${outlook.text}`,
-    waiting: [],
-    seat,
-    oldest: oldest ?? null,
-  };
 }
 
 export function dismissNeed(

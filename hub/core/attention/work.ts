@@ -20,8 +20,7 @@ import { activeSpaces, describeTask } from '../tasks/reading.ts';
 import { whyNotReviewer } from '../tasks/review.ts';
 import type { Task } from '../tasks/tasks.ts';
 import { isAtHome } from '../team/team.ts';
-
-const PER_KIND = 100;
+import { PER_KIND } from './need.ts';
 
 type TaskNeed = Extract<Need, { task: unknown }>;
 

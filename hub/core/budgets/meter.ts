@@ -97,7 +97,7 @@ export class Meter {
 }
 
 /** Names the network of an address, given the prefix length for each IP version. */
-export function subnet(address: string, v4Bits: 24 | 32, v6Bits: 48 | 64): string {
+function subnet(address: string, v4Bits: 24 | 32, v6Bits: 48 | 64): string {
   if (v4Bits === 32 && !address.includes(':')) return address;
   const bytes = ipaddr.process(address).toByteArray();
   return bytes.slice(0, (bytes.length === 4 ? v4Bits : v6Bits) / 8).join('.');

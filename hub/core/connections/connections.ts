@@ -1,93 +1,23 @@
-// A steward's part: connections and their grants.
-
-import { conflict, notAllowed, notFound } from '../../contract/errors.ts';
+import { conflict } from '../../contract/errors.ts';
 import { newId } from '../../contract/ids.ts';
-import type { Attach, ConnectionRecord, GrantRecord } from '../../contract/v0/connections.ts';
-import type { EventType } from '../../contract/v0/events.ts';
+import type { Attach, ConnectionRecord } from '../../contract/v0/connections.ts';
 import type { V0Input, V0Output } from '../../contract/v0/operations.ts';
 import type { Committer, MemberCall } from '../call.ts';
 import { timestamp } from '../clock.ts';
 import type { Hub } from '../hub.ts';
 import { handleOf } from '../members/members.ts';
-import { unpackList } from '../messages/rows.ts';
-import { readableSpace, requireActive, requireSteward, type SpaceAccess } from '../spaces/authority.ts';
-import { logInSpace, spaceOf, type Space } from '../spaces/spaces.ts';
-import { workerNamed } from '../tasks/claims.ts';
-import { findTaskRow, taskIn } from '../tasks/tasks.ts';
-import type { Connection, Ticket } from './records.ts';
-import { isWithin, limitOfPath, originOf } from './requests.ts';
+import { requireActive } from '../spaces/authority.ts';
+import { spaceOf, type Space } from '../spaces/spaces.ts';
+import { memberSpace, stewardedSpace } from './authority.ts';
+import { grantsOf } from './grants.ts';
+import { connectionIn, logUse, purposeOf, type Connection } from './records.ts';
+import { originOf } from './requests.ts';
 
 const MOST_CONNECTIONS = 50;
-const MOST_GRANTS = 200;
-
-/** A row of `grants`. */
-interface Grant {
-  id: string;
-  member_id: string;
-  task_id: number | null;
-  methods: string;
-  path: string;
-  created_by: string;
-  created_at: string;
-}
-
-/** What a Space's visitors can read does not include its connections. */
-export function memberSpace(call: MemberCall, slug: string): SpaceAccess {
-  const access = readableSpace(call, slug);
-  if (!access.right || access.right.role === 'guest')
-    throw notAllowed('Only the members of a Space can see or use its connections.');
-  return access;
-}
-
-/** A steward can still shut a connection in an archived Space. */
-export function stewardedSpace(call: MemberCall, slug: string): Space {
-  const access = readableSpace(call, slug);
-  requireSteward(access, 'manage its connections');
-  return access.space;
-}
-
-export function connectionIn({ store }: Hub, { channel_id }: Space, name: string): Connection {
-  const found = store.get<Connection>(
-    'SELECT * FROM connections WHERE channel_id = ? AND name = ?',
-    channel_id,
-    name.trim().toLowerCase(),
-  );
-  if (!found) throw notFound('connection in this Space');
-  return found;
-}
-
-/** A sealed secret opens only for the connection and the origin that it was given for. */
-export function purposeOf({ id, origin }: Pick<Connection, 'id' | 'origin'>): string {
-  return `${id} ${origin}`;
-}
-
-export function logUse(
-  call: MemberCall,
-  { channel_id, name }: Connection,
-  type: EventType,
-  facts: object = {},
-): void {
-  logInSpace(call, channel_id, type, { subject: `connection:${name}`, payload: { name, ...facts } });
-}
-
-function describeGrant(
-  hub: Hub,
-  { id, member_id, task_id, methods, path, created_by, created_at }: Grant,
-): GrantRecord {
-  return {
-    id,
-    member: handleOf(hub, member_id),
-    task: task_id,
-    methods: unpackList(methods),
-    path,
-    created_by: handleOf(hub, created_by),
-    created_ts: created_at,
-  };
-}
 
 function describeConnection(hub: Hub, connection: Connection): ConnectionRecord {
-  const { id, name, origin, status } = connection;
-  const grants = hub.store.all<Grant>('SELECT * FROM grants WHERE connection_id = ? ORDER BY rowid', id);
+  const { name, origin, status } = connection;
+
   return {
     name,
     space: spaceOf(hub, connection.channel_id).slug,
@@ -96,7 +26,7 @@ function describeConnection(hub: Hub, connection: Connection): ConnectionRecord 
     secret_hint: connection.hint,
     status,
     may_ask: connection.may_ask === 1,
-    grants: grants.map((grant) => describeGrant(hub, grant)),
+    grants: grantsOf(hub, connection),
     created_by: handleOf(hub, connection.created_by),
     created_ts: connection.created_at,
     rotated_ts: connection.rotated_at,
@@ -216,66 +146,4 @@ export function deleteConnection(call: MemberCall, input: V0Input<'deleteConnect
   hub.store.run('DELETE FROM connections WHERE id = ?', connection.id);
   logUse(call, connection, 'connection_removed');
   return record;
-}
-
-export function createGrant(call: MemberCall, input: V0Input<'createGrant'>): GrantRecord {
-  const { hub } = call;
-  const space = stewardedSpace(call, input.space);
-  const connection = connectionIn(hub, space, input.connection);
-  if (describeConnection(hub, connection).grants.length >= MOST_GRANTS)
-    throw conflict(`A connection may have ${MOST_GRANTS} grants.`);
-  const grant: Grant = {
-    id: newId('gr'),
-    member_id: workerNamed(call, space, input.member).id,
-    task_id: input.task ? taskIn(hub, space, input.task).id : null,
-    methods: JSON.stringify([...new Set(input.methods)]),
-    path: limitOfPath(connection.origin, input.path),
-    created_by: call.member.id,
-    created_at: timestamp(hub.clock),
-  };
-  hub.store.run(
-    'INSERT INTO grants VALUES (@id, @connection_id, @member_id, @task_id, @methods, @path, @created_by, @created_at)',
-    { ...grant, connection_id: connection.id },
-  );
-  logUse(call, connection, 'grant_added', { member: grant.member_id });
-  return describeGrant(hub, grant);
-}
-
-export function listGrants(call: MemberCall, input: V0Input<'listGrants'>): V0Output<'listGrants'> {
-  const connection = connectionIn(call.hub, memberSpace(call, input.space).space, input.connection);
-  return { grants: describeConnection(call.hub, connection).grants };
-}
-
-export function revokeGrant(call: MemberCall, input: V0Input<'revokeGrant'>): GrantRecord {
-  const { hub } = call;
-  const connection = connectionIn(hub, stewardedSpace(call, input.space), input.connection);
-  const [grant] = hub.store.returning<Grant>(
-    'DELETE FROM grants WHERE id = ? AND connection_id = ? RETURNING *',
-    input.grant,
-    connection.id,
-  );
-  if (!grant) throw notFound('grant');
-  logUse(call, connection, 'grant_revoked', { member: grant.member_id });
-  return describeGrant(hub, grant);
-}
-
-export function holdsTask(hub: Hub, memberId: string, taskId: number): boolean {
-  const task = findTaskRow(hub, taskId);
-  return task?.status === 'claimed' && task.claimed_by === memberId;
-}
-
-/** The grant that allows this request now. */
-export function grantFor(
-  hub: Hub,
-  { connection_id, member_id, task_id, method, path }: Ticket,
-): Grant | undefined {
-  return hub.store
-    .all<Grant>('SELECT * FROM grants WHERE connection_id = ? AND member_id = ?', connection_id, member_id)
-    .find(
-      (grant) =>
-        unpackList(grant.methods).includes(method) &&
-        isWithin(grant.path, path) &&
-        (grant.task_id === null ||
-          ((task_id ?? grant.task_id) === grant.task_id && holdsTask(hub, member_id, grant.task_id))),
-    );
 }

@@ -9,10 +9,11 @@ import { append } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
 import { handleOf } from '../members/members.ts';
 import { unseal } from '../vault.ts';
-import { grantFor, logUse, memberSpace, purposeOf } from './connections.ts';
+import { memberSpace } from './authority.ts';
 import { callProvider } from './gateway.ts';
-import { connectionOf, describeTicket, type Connection, type Ticket } from './records.ts';
-import { REMOVED, scrub } from './scrubbing.ts';
+import { grantFor } from './grants.ts';
+import { connectionOf, describeTicket, logUse, purposeOf, type Connection, type Ticket } from './records.ts';
+import { REMOVED } from './scrubbing.ts';
 import { changeTicket, requireUsable, ticketIn } from './tickets.ts';
 
 /** A row of `executions`. */
@@ -99,7 +100,7 @@ export async function executeTicket(
       grant_id: grant?.id ?? null,
       approved_by: ticket.decided_by,
       method: ticket.method,
-      path: scrub(ticket.path.replace(/\?.*/, ''), secret).text ?? REMOVED,
+      path: ticket.path.replace(/\?.*/, '').replaceAll(secret, REMOVED),
       created_at: timestamp(hub.clock),
       outcome: JSON.stringify(UNFINISHED),
     };

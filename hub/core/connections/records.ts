@@ -1,8 +1,11 @@
+import { ApiError } from '../../contract/errors.ts';
 import type { ConnectionRecord, TicketRecord } from '../../contract/v0/connections.ts';
+import type { EventType } from '../../contract/v0/events.ts';
+import type { MemberCall } from '../call.ts';
 import { timestamp } from '../clock.ts';
 import type { Hub } from '../hub.ts';
 import { handleOf } from '../members/members.ts';
-import { spaceOf } from '../spaces/spaces.ts';
+import { logInSpace, spaceOf, type Space } from '../spaces/spaces.ts';
 
 /** A row of `connections`. */
 export interface Connection extends Pick<ConnectionRecord, 'name' | 'origin' | 'status'> {
@@ -56,11 +59,12 @@ export function describeTicket(hub: Hub, ticket: Ticket): TicketRecord {
   };
 }
 
-/** The oldest 100 that wait for a steward, of everyone or of one member. */
+/** The oldest 100 that wait for a steward. For one member, also theirs that are approved and not yet used. */
 export function pendingTickets(hub: Hub, channelId: string, memberId: string | null = null): Ticket[] {
   return hub.store.all(
     `SELECT t.* FROM connections c CROSS JOIN tickets t ON connection_id = c.id
-     WHERE channel_id = @channelId AND t.status = 'pending' AND expires_at > @now AND coalesce(@memberId, member_id) = member_id
+     WHERE channel_id = @channelId AND t.status IN ('pending', 'issued') AND expires_at > @now
+       AND iif(@memberId IS NULL, t.status = 'pending', member_id = @memberId AND (t.status = 'pending' OR decided_by IS NOT NULL))
      ORDER BY t.rowid LIMIT 100`,
     { channelId, memberId, now: timestamp(hub.clock) },
   );
@@ -75,4 +79,32 @@ export function endAccess({ store }: Hub, channelId: string, memberId: string): 
       channelId,
     );
   }
+}
+
+export function connectionIn({ store }: Hub, { channel_id }: Space, name: string): Connection {
+  const found = store.get<Connection>(
+    'SELECT * FROM connections WHERE channel_id = ? AND name = ?',
+    channel_id,
+    name.trim().toLowerCase(),
+  );
+  if (found) return found;
+  const names = store.values<string>(
+    'SELECT name FROM connections WHERE channel_id = ? ORDER BY name',
+    channel_id,
+  );
+  throw new ApiError('NOT_FOUND', `This Space has no such connection. It has ${names.join(', ') || 'none'}.`);
+}
+
+/** A sealed secret opens only for the connection and the origin that it was given for. */
+export function purposeOf({ id, origin }: Pick<Connection, 'id' | 'origin'>): string {
+  return `${id} ${origin}`;
+}
+
+export function logUse(
+  call: MemberCall,
+  { channel_id, name }: Connection,
+  type: EventType,
+  facts: object = {},
+): void {
+  logInSpace(call, channel_id, type, { subject: `connection:${name}`, payload: { name, ...facts } });
 }

@@ -25,6 +25,7 @@ test.for([
   '/a%00',
   '/a\r\nHost: x',
   '/a#b',
+  '/a?.method=DELETE',
   '/a?_method=DELETE',
   '/a?x=1&%5Fmethod=DELETE',
 ])('%j is refused', (path) => {
@@ -34,6 +35,7 @@ test.for([
 test.for([
   ['/projects/a%2Fb/files/.gitignore', '/projects/a%2Fb/files/.gitignore'],
   ['/compare/a...b?q=../x y', '/compare/a...b?q=../x%20y'],
+  ['repos/a', '/repos/a'],
   [`${ORIGIN}/é`, '/%C3%A9'],
 ])('%j is sent as %j', ([path, sent]) => {
   expect(targetOf(ORIGIN, path)).toBe(sent);
@@ -104,7 +106,9 @@ test('a caller sets no header that could steer the request or split the answer',
   ]) {
     expect(() => headersOf({ [name]: 'x' }, null)).toThrow('cannot be set');
   }
-  expect(() => headersOf({}, 'a=1&_method=DELETE')).toThrow('override');
+  for (const body of ['a=1&_method=DELETE', '%5Fmethod=PUT', '{"\\u005fmethod":"DELETE"}'])
+    expect(() => headersOf({}, body)).toThrow('override');
+  expect(headersOf({}, '{"payment_method":1,"method":2}')).toEqual({ 'content-type': 'application/json' });
   expect(() => checkLeavesCredential({ type: 'query', name: 'key' }, '/a?KEY=mine', {})).toThrow(
     'is the credential',
   );

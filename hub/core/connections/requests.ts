@@ -2,13 +2,14 @@ import { unescape as percentDecode } from 'node:querystring';
 import { invalid } from '../../contract/errors.ts';
 import type { Attach } from '../../contract/v0/connections.ts';
 import { couldBePublic } from '../addresses.ts';
+import { unescaped } from './scrubbing.ts';
 // What a request through a connection may be. A provider's server may read a path more freely than the hub does, so
 // whatever could mean two things is refused.
 
 const HEADERS = /^(accept|content-type|if-match|if-none-match|idempotency-key|prefer|[a-z0-9-]+-version)$/;
 
 /** Many frameworks take this field for the request's method. */
-const METHOD_FIELD = /^\W*(_method|\$?httpmethod|(x-)?(http-)?method-override|x-http-method)\b/i;
+const METHOD_FIELD = /^\W*([_. []method|\$?httpmethod|(x-)?(http-)?method-override|x-http-method)\b/i;
 
 export function originOf(typed: string, mayBePrivate: boolean): string {
   const text = typed.trim();
@@ -29,7 +30,9 @@ export function originOf(typed: string, mayBePrivate: boolean): string {
 
 /** The path and the query, exactly as they will be sent. */
 export function targetOf(origin: string, typed: string): string {
-  const text = typed.toLowerCase().startsWith(`${origin}/`) ? typed.slice(origin.length) : typed;
+  const text = typed.toLowerCase().startsWith(`${origin}/`)
+    ? typed.slice(origin.length)
+    : typed.replace(/^(?=[\w-]+([/?]|$))/, '/');
   if (!/^\/(?!\/)/.test(text)) throw invalid('path', `must start with one /, or with ${origin}/`);
   if (/[\p{Cc}#]/u.test(text)) throw invalid('path', 'must have no # and no control characters');
 
@@ -67,9 +70,12 @@ export function headersOf(given: Record<string, string>, body: string | null): R
   );
   const stray = [...headers.keys()].find((name) => !HEADERS.test(name));
   if (stray !== undefined)
-    throw invalid('headers', `${JSON.stringify(stray)} cannot be set. The hub adds the credential itself`);
+    throw invalid(
+      'headers',
+      `${JSON.stringify(stray)} cannot be set. Those that can: Accept, Content-Type, If-Match, If-None-Match, Idempotency-Key, Prefer and …-Version`,
+    );
   if (body !== null && !headers.has('content-type')) headers.set('content-type', 'application/json');
-  if (body !== null && /(^|[&"])_method["=]/i.test(percentDecode(body)))
+  if (body !== null && /(^|[&"])[ +]*[_.[]method["=]/i.test(unescaped(body)))
     throw invalid('body', 'must not override the method');
   return Object.fromEntries([...headers].toSorted(([one], [other]) => one.localeCompare(other)));
 }

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { scrub } from './scrubbing.ts';
 const SECRET = 'sk-test/Zq8+Lm3"vX0_pR7&tY2wB5nK9dF4hJ6';
@@ -21,7 +22,6 @@ test.for([
 
 test.for([
   SECRET.toLowerCase(),
-  SECRET.slice(0, -5),
   SECRET.replace('&', '&amp;').replace('"', '&quot;'),
   SECRET.replace('&', '\\u0026'),
   SECRET.split('').join('\n'),
@@ -38,10 +38,20 @@ test('an answer with no secret, or only its masked ends, is left as it is', () =
   expect(scrub(text, SECRET)).toEqual({ text, redactions: 0 });
 });
 
-test('24 of its letters in a row are found wherever they stand, and 23 are not', () => {
-  const letters = SECRET.replace(/\W|_/g, '');
-  for (let before = 0; before < 30; before++) {
-    const echo = (length) => scrub(`${'o'.repeat(before)}${letters.slice(3, 3 + length)}`, SECRET).text;
-    expect([echo(24), echo(23)]).toEqual([null, expect.any(String)]);
-  }
+test('most of a long secret is withheld, but no guess at its start can be lengthened a letter at a time', () => {
+  const secret = `github_pat_${hash('sha512', 'seed', 'base64url')}`;
+  expect(scrub(secret.slice(3, -3), secret).text).toBeNull();
+  const isConfirmed = (guess) =>
+    [guess, Buffer.from(guess).toString('hex'), btoa(guess)].some(
+      (echo) => scrub(echo, secret).text === null,
+    );
+  expect(Array.from({ length: 24 }, (_, length) => secret.slice(0, length)).filter(isConfirmed)).toEqual([]);
+  expect(Array.from({ length: 22 }, (_, more) => secret.slice(1, 24 + more)).filter(isConfirmed)).toEqual([]);
+});
+
+test('another JWT of the same issuer is not taken for the secret', () => {
+  const jwt = (signature) =>
+    `eyJhbGciOiJIUzI1NiIsInR5cCI6IkpXVCJ9.eyJpc3MiOiJodHRwczovL2V4YW1wbGUuY29tIn0.${hash('sha256', signature, 'base64url')}`;
+  expect(scrub(jwt('other'), jwt('ours')).redactions).toBe(0);
+  expect(scrub(jwt('ours').slice(40), jwt('ours')).text).toBeNull();
 });

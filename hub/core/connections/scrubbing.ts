@@ -2,8 +2,8 @@
 
 export const REMOVED = '[secret removed]';
 
-/** So much of a secret in a row is taken for an echo of it. It is longer than any provider's common prefix. */
-const TELLING = 24;
+const SHORTEST_BLOCK = 24;
+const MOST_BLOCKS = 8;
 
 /** The part of its base64 that is the same whatever stands around it, for each of the three alignments. */
 function inBase64(secret: string): string[] {
@@ -32,7 +32,8 @@ function spellingsOf(secret: string): string[] {
 const ESCAPE =
   /%([0-9a-f]{2})|\\u00([0-9a-f]{2})|\\x([0-9a-f]{2})|&#x0*([0-9a-f]{2});|&#0*(\d{2,3});|&(?:amp|lt|gt|quot|apos);|\\[nrt]/gi;
 
-function unescaped(text: string): string {
+/** With the escapes of URLs, JSON and HTML undone, as far as ASCII goes. */
+export function unescaped(text: string): string {
   return text.replace(ESCAPE, (_, ...groups: (string | undefined)[]) => {
     const hex = groups.slice(0, 4).find(Boolean);
     return String.fromCharCode(hex ? parseInt(hex, 16) : Number(groups[4] ?? 32));
@@ -44,37 +45,33 @@ function lettersOf(text: string): string {
   return text.replace(/[^a-zA-Z0-9]+/g, '').toLowerCase();
 }
 
-function runsOf(texts: string[], length: number): string[] {
-  return texts.flatMap((text) =>
-    Array.from({ length: text.length - length + 1 }, (_, at) => text.slice(at, at + length)),
+/**
+ * The parts whose presence gives the secret away. A caller can have a guess echoed, and see whether the answer is
+ * withheld, so they are long and do not overlap: knowing one is no help with the next. All JWTs begin alike.
+ */
+function blocksOf(secret: string): string[] {
+  const telling = secret.replace(/^eyJ[\w-]+\.[\w-]+\.(?=.{24})/, '');
+  const count = Math.min(MOST_BLOCKS, Math.max(1, Math.floor(telling.length / SHORTEST_BLOCK)));
+  return Array.from({ length: count }, (_, at) =>
+    telling.slice((at * telling.length) / count, ((at + 1) * telling.length) / count),
   );
 }
 
-function holdsTrace(text: string, spellings: string[]): boolean {
-  const marks = spellings.map(lettersOf).filter(({ length }) => length >= 6);
-  const step = TELLING / 2;
-  const [halves, wholes] = [new Set(runsOf(marks, step)), new Set(runsOf(marks, TELLING))];
-  return [...new Set([text, unescaped(unescaped(text))])].map(lettersOf).some((letters) => {
-    if (marks.some((mark) => mark.length < TELLING && letters.includes(mark))) return true;
-    // Any telling run covers one of these stretches whole.
-    for (let at = 0; at < letters.length; at += step) {
-      if (!halves.has(letters.slice(at, at + step))) continue;
-      if (
-        runsOf([letters.slice(Math.max(0, at - step), at + TELLING)], TELLING).some((run) => wholes.has(run))
-      )
-        return true;
-    }
-    return false;
-  });
+function holdsTrace(text: string, secret: string): boolean {
+  const marks = [...new Set(blocksOf(secret).flatMap(spellingsOf).map(lettersOf))].filter(
+    ({ length }) => length >= 6,
+  );
+  return [...new Set([text, unescaped(unescaped(text))])]
+    .map(lettersOf)
+    .some((letters) => marks.some((mark) => letters.includes(mark)));
 }
 
 /** The text is null if the secret is still there, in part or in a spelling that cannot be cut out. */
 export function scrub(answer: string, secret: string): { text: string | null; redactions: number } {
-  const spellings = spellingsOf(secret);
-  const pieces = spellings.reduce(
+  const pieces = spellingsOf(secret).reduce(
     (parts, spelling) => parts.flatMap((part) => part.split(spelling)),
     [answer],
   );
-  const isClean = !holdsTrace(pieces.join(' '), spellings);
+  const isClean = !holdsTrace(pieces.join(' '), secret);
   return { text: isClean ? pieces.join(REMOVED) : null, redactions: pieces.length - 1 + Number(!isClean) };
 }

@@ -1,6 +1,5 @@
 // A ticket holds one whole request, for one member. Spending it takes nothing more, so it can make no other.
 
-import { postMessage } from '../spaces/messages.ts';
 import { conflict, invalid, notAllowed, notFound } from '../../contract/errors.ts';
 import { newId } from '../../contract/ids.ts';
 import { DAY, MINUTE } from '../../contract/limits.ts';
@@ -10,10 +9,20 @@ import type { MemberCall } from '../call.ts';
 import { timestamp } from '../clock.ts';
 import type { Hub } from '../hub.ts';
 import { readableSpace, requireActive, requireSteward, type SpaceAccess } from '../spaces/authority.ts';
+import { postMessage } from '../spaces/messages.ts';
 import type { Space } from '../spaces/spaces.ts';
 import { taskIn } from '../tasks/tasks.ts';
-import { connectionIn, grantFor, holdsTask, logUse, memberSpace } from './connections.ts';
-import { connectionOf, describeTicket, pendingTickets, type Connection, type Ticket } from './records.ts';
+import { memberSpace } from './authority.ts';
+import { grantFor, holdsTask } from './grants.ts';
+import {
+  connectionIn,
+  connectionOf,
+  describeTicket,
+  logUse,
+  pendingTickets,
+  type Connection,
+  type Ticket,
+} from './records.ts';
 import { checkLeavesCredential, headersOf, targetOf } from './requests.ts';
 
 const LIFETIMES = { granted: MINUTE, pending: DAY, approved: 15 * MINUTE };
@@ -75,7 +84,7 @@ function ask(call: MemberCall, connection: Connection, ticket: Ticket): TicketRe
       `No grant of yours on ${connection.name} covers that request, and it takes no others. A steward can give you one.`,
     );
   if (pendingTickets(hub, connection.channel_id, ticket.member_id).length >= MOST_PENDING)
-    throw conflict(`${MOST_PENDING} of your requests wait for a steward already.`);
+    throw conflict(`${MOST_PENDING} of your requests wait already, for a steward or for you to make them.`);
   logUse(call, connection, 'ticket_requested', { ticket: ticket.id });
   return insertTicket(hub, {
     ...ticket,
@@ -145,7 +154,7 @@ function decide(call: MemberCall, input: V0Input<'approveTicket'>, isApproved: b
   if (ticket.member_id !== member.id) {
     const request = `your ${ticket.method} request through \`${connection}\` (${ticket.id})`;
     const body = isApproved
-      ? `Approved: ${request}. Make the same call again within ${LIFETIMES.approved / MINUTE} minutes.`
+      ? `Approved: ${request}. Your open requests are listed with the connections. Make the same call again within ${LIFETIMES.approved / MINUTE} minutes.`
       : `Declined: ${request}.`;
     postMessage(call, { space: input.space, recipient, body });
   }

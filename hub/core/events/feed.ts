@@ -152,8 +152,16 @@ export function eventsIn(hub: Hub, channelId: string, reading: Reading): Page {
   ]);
 }
 
+/** A public Space's visitors are not told of its connections. */
+const FOR_MEMBERS = /^(connection|grant|ticket)_/;
+
 export function listEvents(call: Call, input: V0Input<'listEvents'>): Page {
-  return eventsIn(call.hub, readableSpace(call, input.space).channel.id, input);
+  const { channel, isInsider } = readableSpace(call, input.space);
+  const asked = input.type?.length ? input.type : eventType.options;
+  const type = asked.filter((each) => isInsider || !FOR_MEMBERS.test(each));
+  return type.length > 0
+    ? eventsIn(call.hub, channel.id, { ...input, type })
+    : { events: [], cursor: input.since ?? 0 };
 }
 
 /** Others' messages that address a member, in the Spaces that they can read now. */

@@ -1,6 +1,7 @@
 import type { Role } from '../../contract/fields.ts';
 import { slugOf } from '../../contract/slugs.ts';
-import { admit, endMembership, findMembership, setRole } from '../channels/memberships.ts';
+import { endMembership } from '../channels/leaving.ts';
+import { admit, findMembership, setRole } from '../channels/memberships.ts';
 import { append } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
 import { isFreeHandle, numbered } from '../members/handles.ts';
@@ -33,7 +34,7 @@ export function findRemote(hub: Hub, server: string, { family, job }: Remote): M
 }
 
 /** A handle with a dot in it, which no local one has: `jo.remote` for a family, and `reviewer.jo` for its worker. */
-export function remoteMember(hub: Hub, server: string, remote: Remote): Member {
+function remoteMember(hub: Hub, server: string, remote: Remote): Member {
   const known = findRemote(hub, server, remote);
   if (known) return known;
   const { family, name = null } = remote;

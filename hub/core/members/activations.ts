@@ -3,7 +3,7 @@
 import { ApiError, conflict, invalid, notAllowed, notFound } from '../../contract/errors.ts';
 import { newId } from '../../contract/ids.ts';
 import { MINUTE } from '../../contract/limits.ts';
-import type { ActivationRecord, MemberRecord } from '../../contract/v0/identity.ts';
+import type { ActivationRecord } from '../../contract/v0/identity.ts';
 import type { V0Input, V0Output } from '../../contract/v0/operations.ts';
 import { ACTIVATION_MINUTES } from '../../contract/v0/terms.ts';
 import type { Actor, Call, MemberCall } from '../call.ts';
@@ -14,18 +14,9 @@ import { packList, unpackList } from '../messages/rows.ts';
 import { findSeat } from '../seats/seats.ts';
 import { digest, newSecret } from '../secrets.ts';
 import { teamOrigin } from '../team/team.ts';
-import { isFreeHandle } from './handles.ts';
 import { issueKey } from './keys.ts';
-import {
-  getMember,
-  handleOf,
-  insertMember,
-  memberByHandle,
-  newMemberId,
-  statusOf,
-  type Member,
-} from './members.ts';
-import { describeMember, visibleMember } from './registry.ts';
+import { handleOf, memberByHandle, statusOf, type Member } from './members.ts';
+import { checkHandleIsFree, operatorNamed, register } from './registrations.ts';
 
 /** A row of `activations`. */
 interface Activation {
@@ -59,18 +50,6 @@ function describeActivation(hub: Hub, activation: Activation): ActivationRecord 
     created_ts: created_at,
     expires_ts: expires_at,
   };
-}
-
-function operatorNamed(hub: Hub, handle: string): Member {
-  const human = memberByHandle(hub, handle);
-  if (human?.kind !== 'human' || statusOf(human) !== 'active')
-    throw invalid('operator', 'must be the handle of an active human on this hub');
-  return human;
-}
-
-function checkHandleIsFree(hub: Hub, handle: string, advice = ''): void {
-  if (!isFreeHandle(hub.store, handle))
-    throw conflict(`The handle @${handle} is taken. Choose another.${advice}`);
 }
 
 function reconnectable(hub: Hub, handle: string): Member {
@@ -167,18 +146,6 @@ export function getActivation(call: MemberCall, input: V0Input<'getActivation'>)
   return describeActivation(call.hub, decidable(call, input.activation));
 }
 
-function register(
-  hub: Hub,
-  agent: Pick<Member, 'handle' | 'name' | 'capabilities' | 'operator_id' | 'pending'>,
-  actorId: string | null,
-): string {
-  const id = newMemberId();
-  checkHandleIsFree(hub, agent.handle);
-  insertMember(hub.store, hub.clock, { ...agent, id, kind: 'agent' });
-  append(hub, { type: 'member_registered', actorId, subject: id });
-  return id;
-}
-
 export function approveActivation(call: MemberCall, input: V0Input<'approveActivation'>): ActivationRecord {
   const { hub, member } = call;
   const activation = pending(call, input.activation);
@@ -216,48 +183,4 @@ export function pollActivation({ hub }: Call, input: V0Input<'pollActivation'>):
   hub.store.run('DELETE FROM credentials WHERE member_id = ?', id);
   store(hub, { ...activation, status: 'consumed' });
   return { status, handle, api_key: issueKey(hub, id, 'activation').key };
-}
-
-export function registerAgent(call: Call, input: V0Input<'registerAgent'>): V0Output<'registerAgent'> {
-  const { hub } = call;
-  const { handle, display_name: name = null, capabilities = [], operator } = input;
-  call.meter.spend('new_agents_per_ip');
-  const id = register(
-    hub,
-    {
-      handle,
-      name,
-      capabilities: packList(capabilities),
-      operator_id: operatorNamed(hub, operator).id,
-      pending: 1,
-    },
-    null,
-  );
-  return {
-    ...describeMember(call, getMember(hub.store, id)),
-    api_key: issueKey(hub, id, 'registration').key,
-  };
-}
-
-function decideRegistration(call: MemberCall, handle: string, revoked: 0 | 1): MemberRecord {
-  const { hub } = call;
-  const agent = visibleMember(call, handle);
-  if (statusOf(agent) !== 'pending') throw conflict(`@${agent.handle} is ${statusOf(agent)}, not pending.`);
-  hub.store.run('UPDATE members SET pending = 0, revoked = ? WHERE id = ?', revoked, agent.id);
-  if (revoked) hub.store.run('DELETE FROM credentials WHERE member_id = ?', agent.id);
-  append(hub, {
-    type: 'member_changed',
-    actorId: call.member.id,
-    subject: agent.id,
-    payload: { approved: !revoked },
-  });
-  return describeMember(call, getMember(hub.store, agent.id));
-}
-
-export function approveAgent(call: MemberCall, { handle }: V0Input<'approveAgent'>): MemberRecord {
-  return decideRegistration(call, handle, 0);
-}
-
-export function declineAgent(call: MemberCall, { handle }: V0Input<'declineAgent'>): MemberRecord {
-  return decideRegistration(call, handle, 1);
 }

@@ -93,6 +93,7 @@ function setRevoked(call: MemberCall, id: string, revoked: boolean): void {
 /** Inside a write. */
 export function shutOut({ hub, member: actor }: Actor, id: string): void {
   hub.store.run('UPDATE members SET revoked = 1, awaits_owner = 0 WHERE id = ?', id);
+  hub.store.run('DELETE FROM tickets WHERE member_id = ?', id);
   hub.store.run('DELETE FROM team_invitations WHERE created_by = ?', id);
   hub.store.run('DELETE FROM credentials WHERE member_id = ?', id);
   // Or it could come back under a new key, by a link that it had made.

@@ -43,11 +43,10 @@ export async function unpackRepository(
   const { main, candidates, pack } = carried as Carried;
   const undo = (): Promise<void> => rm(repositoryAt(hub, channelId).folder, { recursive: true, force: true });
   const pushed = candidates.filter(({ sha }) => sha);
-  const live = new Set(pushed.flatMap(({ task, ended_ts }) => (ended_ts ? [] : task)));
   const tips = [
     main,
     ...pushed.map(({ sha }) => sha),
-    ...tasks.flatMap(({ id, result }) => (live.has(id) && result?.sha) || []),
+    ...tasks.flatMap(({ status, result }) => (status === 'in_review' && result?.sha) || []),
   ];
   try {
     const repository = await openRepository(hub, channelId);

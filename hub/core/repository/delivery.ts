@@ -10,12 +10,9 @@ import type { Space } from '../spaces/spaces.ts';
 import { accept, requireHolder, sendBack, submit } from '../tasks/review.ts';
 import { requireStatus, wrongState, type Task } from '../tasks/tasks.ts';
 import { inTurn } from './folder.ts';
-import { commitsIn, findCommit, git, mergeBase } from './git.ts';
+import { commitsIn, findCommit, isListable, mergeBase, MOST_LISTED } from './git.ts';
 import { changeIn, inspected, type OnTask } from './inspection.ts';
 import { liveCandidate, mainOf, moveMain, refOf, type Candidate } from './records.ts';
-
-/** Of a listing of every path. Trees that name one another many times over are small to push, and endless to compare. */
-const MOST_LISTED = 32 * MIB;
 
 function heldChange(call: MemberCall, input: OnTask): { space: Space; task: Task } {
   const found = changeIn(call, input);
@@ -41,8 +38,9 @@ export function submitChange(
       );
     }
     const [latest] = await commitsIn(repository, `${mainOf(hub, channel_id)}..${sha}`, 1);
-    if (!latest) throw invalid('sha', 'is in main already, so there is nothing to publish');
-    if ((await git(repository, ['ls-tree', '-r', '-t', '--name-only', sha], { most: MOST_LISTED })).isCut) {
+    if (!latest)
+      throw invalid('sha', `${sha.slice(0, 12)} is in main already, so there is nothing to publish`);
+    if (!(await isListable(repository, sha))) {
       throw invalid('sha', `has more than ${MOST_LISTED / MIB} MiB of paths`);
     }
 

@@ -149,3 +149,16 @@ export async function commitsIn(repository: Repository, range: string, most: num
     }),
   );
 }
+
+export const MOST_LISTED = 32 * MIB;
+const listable = new Set<string>();
+
+/** Trees that name one another many times over are small to push, and would take git all the memory to compare. */
+export async function isListable(repository: Repository, sha: string): Promise<boolean> {
+  if (listable.has(sha)) return true;
+  if ((await git(repository, ['ls-tree', '-r', '-t', '--name-only', sha], { most: MOST_LISTED })).isCut)
+    return false;
+  if (listable.size >= 1000) listable.clear();
+  listable.add(sha);
+  return true;
+}

@@ -4,6 +4,7 @@ import { conflict, invalid, notAllowed } from '../../contract/errors.ts';
 import type { Input, Output } from '../../contract/operations.ts';
 import type { MemberCall } from '../call.ts';
 import { requireWriter } from '../channels/access.ts';
+import { workplaceAt } from '../seats/projects.ts';
 import { locate } from '../seats/repositories.ts';
 import { participate, readableSpace, requireActive, requireSteward } from '../spaces/authority.ts';
 import { logInSpace, type Space } from '../spaces/spaces.ts';
@@ -95,18 +96,21 @@ export async function recordUpdates(
 /** For the Owner: the folder is on the hub's computer. */
 export async function seedRepository(
   call: MemberCall,
-  { space: slug, folder, branch = 'HEAD' }: Input<'seedRepository'>,
+  { space: named, folder, branch = 'HEAD' }: Input<'seedRepository'>,
 ): Promise<Output<'seedRepository'>> {
   const { hub } = call;
+  const source = locate(folder.trim()).worktree;
+  const slug = named ?? (await hub.store.write(() => workplaceAt(hub, source))).project;
   const access = readableSpace(call, slug);
   const { channel_id } = access.space;
   requireSteward(access, 'seed its repository');
   requireActive(access.space);
-  const source = locate(folder.trim()).worktree;
 
   return receive(hub, channel_id, async (repository) => {
     if (mainOf(hub, channel_id) !== FIRST_SHA)
-      throw conflict('Main has commits already, and only an empty repository can be seeded.');
+      throw conflict(
+        'Main has commits already, and only an empty repository can be seeded. Later commits come in through a task.',
+      );
     const { complaint } = await tryGit(repository, [
       'fetch',
       '--quiet',
@@ -123,6 +127,6 @@ export async function seedRepository(
         `must be a git repository with the whole history of ${branch} (${complaint.split('\n')[0]})`,
       );
     await recordUpdates(call, slug, repository, [{ ref: SEED_REF, sha }]);
-    return { main: sha };
+    return { space: slug, main: sha };
   });
 }

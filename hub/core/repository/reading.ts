@@ -8,7 +8,7 @@ import { readableSpace } from '../spaces/authority.ts';
 import { describeTask } from '../tasks/reading.ts';
 import { taskIn, wrongState } from '../tasks/tasks.ts';
 import { openRepository } from './folder.ts';
-import { commitsIn, findCommit, git, mergeBase, type Repository } from './git.ts';
+import { commitsIn, findCommit, git, isListable, mergeBase, MOST_LISTED, type Repository } from './git.ts';
 import { FIRST_SHA, mainOf } from './records.ts';
 
 const MOST_ENTRIES = 2000;
@@ -99,6 +99,10 @@ export async function getChanges(call: Call, input: V0Input<'getChanges'>): Prom
 
   const main = completion?.publication?.previous_main ?? mainOf(hub, space.channel_id);
   const base = await mergeBase(repository, main, sha);
+  for (const side of [base ?? main, sha]) {
+    if (!(await isListable(repository, side)))
+      throw conflict(`${side} has more than ${MOST_LISTED / MIB} MiB of paths, so it cannot be compared.`);
+  }
   // Attributes could otherwise have a file shown as binary, and so hide its changes.
   const env = { GIT_ATTR_SOURCE: FIRST_SHA };
   const [commits, { output, isCut }] = await Promise.all([

@@ -72,7 +72,7 @@ export function keepCandidate(hub: Hub, { id, channel_id, status }: Task): void 
 /** Every ref that the repository has, with its commit. */
 export function refsOf(hub: Hub, channelId: string): Map<string, string> {
   const kept = hub.store.all<Candidate & { submitted: string | null }>(
-    `SELECT c.*, iif(ended_at IS NULL, result ->> 'sha', NULL) AS submitted
+    `SELECT c.*, iif(ended_at IS NULL AND status = 'in_review', result ->> 'sha', NULL) AS submitted
      FROM (SELECT * FROM candidates WHERE channel_id = @channelId AND ended_at IS NULL
            UNION ALL SELECT * FROM candidates WHERE channel_id = @channelId AND ended_at > @since) c
      CROSS JOIN tasks ON id = task_id WHERE sha IS NOT NULL AND status <> 'done'`,

@@ -3,7 +3,7 @@ import { ApiError } from '../../contract/errors.ts';
 import type { Input, Output } from '../../contract/operations.ts';
 import { getSetting, putSetting } from '../../store/settings.ts';
 import type { MemberCall } from '../call.ts';
-import { depart } from '../channels/memberships.ts';
+import { depart } from '../channels/leaving.ts';
 import { timestamp } from '../clock.ts';
 import { append } from '../events/log.ts';
 import type { Hub } from '../hub.ts';

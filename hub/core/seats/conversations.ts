@@ -1,7 +1,7 @@
 import type { Window } from '../../contract/companion/seats.ts';
 import { ApiError } from '../../contract/errors.ts';
 import { DAY } from '../../contract/limits.ts';
-import { depart } from '../channels/memberships.ts';
+import { depart } from '../channels/leaving.ts';
 import { timestamp } from '../clock.ts';
 import { lastEventId } from '../events/log.ts';
 import type { Hub } from '../hub.ts';

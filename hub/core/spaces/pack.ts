@@ -9,7 +9,7 @@ import { readableSpace } from './authority.ts';
 import { listMessages } from './messages.ts';
 import type { Room } from './rooms.ts';
 
-export const PACK_VERSION = '1';
+const PACK_VERSION = '1';
 
 /** Every part is cut short, so that the whole stays under some 40,000 characters however large the Space. */
 const MOST = { readme: 4000, charter: 4000, channels: 20, tasks: 15, messages: 10, message: 500, events: 20 };

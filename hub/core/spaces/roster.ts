@@ -6,14 +6,8 @@ import type { V0Input, V0Output } from '../../contract/v0/operations.ts';
 import type { SpaceMember } from '../../contract/v0/spaces.ts';
 import type { Call, MemberCall } from '../call.ts';
 import { isRemoved, requireWriter } from '../channels/access.ts';
-import {
-  admit,
-  findMembership,
-  pageOfMembers,
-  writeRemoval,
-  writeRole,
-  type Membership,
-} from '../channels/memberships.ts';
+import { writeRemoval } from '../channels/leaving.ts';
+import { admit, findMembership, pageOfMembers, writeRole, type Membership } from '../channels/memberships.ts';
 import { checkNotBarred } from '../channels/roles.ts';
 import { memberNamed } from '../mail/names.ts';
 import { statusOf, type Member } from '../members/members.ts';

@@ -7,24 +7,14 @@ import type { TaskDetail, TaskRecord } from '../../contract/v0/tasks.ts';
 import type { MemberCall } from '../call.ts';
 import { timestamp } from '../clock.ts';
 import type { Hub } from '../hub.ts';
-import { getMember, handleOf, hostRoleOf, principalOf, type Member } from '../members/members.ts';
+import { getMember, handleOf, principalOf, type Member } from '../members/members.ts';
 import { hostedSpace, isParticipant, isStewardOrHost, type SpaceAccess } from '../spaces/authority.ts';
 import { spaceOf, type Space } from '../spaces/spaces.ts';
 import { isServerAdmin } from '../team/team.ts';
 import { enterTask, workerNamed } from './claims.ts';
 import { unblock } from './dependencies.ts';
 import { describeInFull, describeTask } from './reading.ts';
-import {
-  advance,
-  findTaskRow,
-  isFinished,
-  requireStatus,
-  taskIn,
-  wrongState,
-  type Changes,
-  type Step,
-  type Task,
-} from './tasks.ts';
+import { advance, requireStatus, taskIn, wrongState, type Changes, type Step, type Task } from './tasks.ts';
 
 type Result = NonNullable<TaskRecord['result']>;
 type Completion = NonNullable<TaskRecord['completion']>;
@@ -237,39 +227,4 @@ function complete(
   const done = advance(hub, task, { ...step, changes: { ...step.changes, status: 'done', completion } });
   unblock(hub, done, member.id);
   return describeInFull(hub, done);
-}
-
-export function closeTask(call: MemberCall, input: V0Input<'closeTask'>): TaskDetail {
-  const { hub, member } = call;
-  const { outcome, reason, replacement = null } = input;
-  const space = hostedSpace(call, input.space, 'close a task; others ask for that in its thread');
-  const task = taskIn(hub, space, input.task);
-  if (isFinished(task)) throw wrongState(`Task ${task.id} is ${task.status} already.`);
-  if (!replacement && ['duplicate', 'superseded'].includes(outcome))
-    throw invalid('replacement', `is required when the outcome is ${outcome}`);
-  if (
-    replacement &&
-    (replacement === task.id || findTaskRow(hub, replacement)?.channel_id !== space.channel_id)
-  ) {
-    throw invalid('replacement', 'must be another task of this Space');
-  }
-
-  const facts = {
-    outcome,
-    reason,
-    replacement,
-    previous_status: task.status,
-    authority: hostRoleOf(hub, member) ?? 'host',
-  };
-  const closure = { ...facts, closed_by: member.id, closed_ts: timestamp(hub.clock) };
-  const tell = task.status === 'claimed' ? task.claimed_by : null;
-  const closed = advance(hub, task, {
-    type: 'task_closed',
-    actorId: member.id,
-    changes: { status: 'closed', closure },
-    facts,
-    tell,
-  });
-  unblock(hub, closed, member.id, replacement);
-  return describeInFull(hub, closed);
 }

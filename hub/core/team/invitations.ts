@@ -151,10 +151,10 @@ export function previewHumanInvitation(
 export function useInvitation(actor: Actor, invitation: TeamInvitation): HumanInvitation {
   const { hub, member } = actor;
   const { id, channel_id: channelId } = invitation;
+  if (channelId) checkNotBarred(hub, channelId, member);
   hub.store.run('DELETE FROM team_invitations WHERE id = ?', id);
   log(actor, invitation, 'invitation_accepted');
   if (channelId && !findMembership(hub, channelId, member.id)) {
-    checkNotBarred(hub, channelId, member);
     admit(hub, { channelId, memberId: member.id, role: 'member' });
     settleRequestsOf(actor, spaceOf(hub, channelId), member.id);
   }

@@ -54,7 +54,10 @@ async function transportOf(
 
 export async function checkMailServer(hub: Hub, settings: TeamSettings): Promise<void> {
   await (await transportOf(hub, settings)).verify().catch(({ message }: Error) => {
-    throw invalid('smtp_url', `the mail server cannot be used (${message})`);
+    const why = /wrong version number/.test(message)
+      ? 'it does not start with TLS on that port. Try smtp:// in place of smtps://'
+      : message;
+    throw invalid('The mail server cannot be used', why);
   });
 }
 
@@ -70,8 +73,11 @@ export async function sendEmail(
     ).sendMail({ ...message, from: { name: 'Belfry', address: settings.from } });
     mailProblems.delete(hub);
   } catch (error) {
-    const { code, responseCode = '' } = error as { code?: string; responseCode?: number };
-    const problem = `A sign-in email was not sent: ${error instanceof ApiError ? error.message : `${code} ${responseCode}`.trim()}`;
+    const { code, responseCode } = error as { code?: string; responseCode?: number };
+    const why = responseCode
+      ? `the mail server refused it with ${responseCode}`
+      : `the mail server was not reached (${code})`;
+    const problem = `The last sign-in email was not sent: ${error instanceof ApiError ? error.message : why}`;
     mailProblems.set(hub, problem);
     hub.report(new Error(problem));
   }

@@ -99,9 +99,16 @@ export function useEmailLink(
 ): Promise<Output<'useEmailLink'>> {
   return hub.store.write(() => {
     const { email, invitation_id } = openLink(hub, code);
-    const invitation = invitation_id ? openInvitation(hub, { id: invitation_id }) : undefined;
-    const member = humanWithEmail(hub, email) ?? signUp(hub, email, handle);
-    const space = invitation ? useInvitation({ hub, member }, invitation).space : null;
+    const known = humanWithEmail(hub, email);
+    const member = known ?? signUp(hub, email, handle);
+    let space: string | null = null;
+    try {
+      if (invitation_id)
+        space = useInvitation({ hub, member }, openInvitation(hub, { id: invitation_id })).space;
+    } catch (error) {
+      // Anyone can have links sent to an address, and must not spoil its owner's by an invitation that they then revoke.
+      if (!known || !(error instanceof ApiError)) throw error;
+    }
     hub.store.run('DELETE FROM email_links WHERE email = ?', email);
     const session = issueToken(hub, member.id, 'session');
     hub.store.run(`UPDATE credentials SET label = 'email' WHERE hash = ?`, digest(session.token));

@@ -1,7 +1,8 @@
 import type { MemberProfile } from '../../contract/companion/members.ts';
-import { notAllowed, notFound } from '../../contract/errors.ts';
+import { ApiError, notAllowed } from '../../contract/errors.ts';
 import type { Input } from '../../contract/operations.ts';
 import type { MemberCall } from '../call.ts';
+import { endMembership } from '../channels/leaving.ts';
 import { append } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
 import { getMember, memberByHandle, type Member } from '../members/members.ts';
@@ -18,7 +19,8 @@ export function changeTeammate(
   return hub.store.write(() => {
     if (!managesPeople(call)) throw notAllowed('Only the Owner, a Host or a server-admin can do that.');
     const human = memberByHandle(hub, handle);
-    if (human?.kind !== 'human' || human.identifier) throw notFound('human');
+    if (human?.kind !== 'human' || human.identifier)
+      throw new ApiError('NOT_FOUND', 'No human on this hub has that handle.');
     if (human.id === hub.ownerId || human.id === actor.id)
       throw notAllowed('Nobody can change the Owner’s standing, or their own.');
     if (actor.is_host && (role || managesPeople({ hub, member: human })))
@@ -54,10 +56,24 @@ function suspend(call: MemberCall, human: Member): void {
   hub.store.run('UPDATE accounts SET suspended_agents = ? WHERE member_id = ?', packList(agents), human.id);
   for (const id of [human.id, ...agents]) {
     shutOut(call, id);
+    removeGuestsOf(call, id);
     const spaces = 'SELECT channel_id FROM memberships JOIN spaces USING (channel_id) WHERE member_id = ?';
     for (const channelId of hub.store.values<string>(spaces, id))
       endAttempts(hub, channelId, call.member.id, id);
   }
+}
+
+/** An agent with no operator, such as a linked laptop, has nobody to answer for it but whoever let it in. */
+function removeGuestsOf({ hub, member }: MemberCall, inviterId: string): void {
+  const guests = hub.store.all<{ channel_id: string; member_id: string }>(
+    `SELECT m.channel_id, member_id FROM memberships m
+     CROSS JOIN members ON members.id = member_id AND kind = 'agent' AND operator_id IS NULL
+     CROSS JOIN events e ON e.channel_id = m.channel_id AND e.channel_seq = join_event_seq
+     CROSS JOIN invites ON invites.id = e.payload ->> 'invite_id'
+     WHERE invited_by = ?`,
+    inviterId,
+  );
+  for (const { channel_id, member_id } of guests) endMembership(hub, channel_id, member_id, member.id);
 }
 
 function reinstate({ store }: Hub, human: Member): void {

@@ -1,13 +1,14 @@
 import type { Output } from '../../contract/operations.ts';
 import type { V0Input, V0Name, V0Operations, V0Output } from '../../contract/v0/operations.ts';
 import type { Call, Committer, MemberCall } from '../../core/call.ts';
-import { listEvents, listInboxEvents } from '../../core/events/feed.ts';
 import * as connections from '../../core/connections/connections.ts';
+import * as grants from '../../core/connections/grants.ts';
 import * as tickets from '../../core/connections/tickets.ts';
-import * as invitations from '../../core/team/invitations.ts';
+import { listEvents, listInboxEvents } from '../../core/events/feed.ts';
 import * as activations from '../../core/members/activations.ts';
 import { uploadAvatar } from '../../core/members/avatars.ts';
 import { checkOutlastsWindow, deleteKey, issueKey, listKeys } from '../../core/members/keys.ts';
+import { approveAgent, declineAgent, registerAgent } from '../../core/members/registrations.ts';
 import * as registry from '../../core/members/registry.ts';
 import { requestChanges, requestInspection } from '../../core/repository/inspection.ts';
 import { listSpacePins, setSpacePins } from '../../core/resources/pins.ts';
@@ -21,9 +22,11 @@ import { proposalsOf, proposeChannel, proposePin } from '../../core/spaces/propo
 import * as rooms from '../../core/spaces/rooms.ts';
 import * as roster from '../../core/spaces/roster.ts';
 import * as claims from '../../core/tasks/claims.ts';
+import { closeTask } from '../../core/tasks/closing.ts';
 import * as editing from '../../core/tasks/editing.ts';
 import * as tasks from '../../core/tasks/reading.ts';
 import * as review from '../../core/tasks/review.ts';
+import * as invitations from '../../core/team/invitations.ts';
 import * as webhooks from '../../core/webhooks/subscriptions.ts';
 import { lazily } from '../lazily.ts';
 
@@ -73,6 +76,9 @@ export const rules: {
 } = {
   ...registry,
   ...activations,
+  registerAgent,
+  approveAgent,
+  declineAgent,
   getMe: (call) => registry.describeMember(call, call.member),
   getMember: registry.getMemberRecord,
   listActivations: (call) => ({ activations: activations.activationsFor(call) }),
@@ -91,6 +97,7 @@ export const rules: {
   ...editing,
   ...claims,
   ...review,
+  closeTask,
   ...tasks,
   requestInspection,
   requestChanges,
@@ -112,6 +119,7 @@ export const rules: {
   listInboxEvents,
   ...webhooks,
   ...connections,
+  ...grants,
   ...tickets,
   ...invitations,
 };

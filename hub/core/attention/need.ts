@@ -1,0 +1,11 @@
+import type { Need } from '../../contract/companion/attention.ts';
+import type { Hub } from '../hub.ts';
+import { handleOf } from '../members/members.ts';
+
+export type Of<Kind extends Need['kind']> = Need & { kind: Kind };
+
+export const PER_KIND = 100;
+
+export function handles(hub: Hub, ids: string[]): string {
+  return new Intl.ListFormat('en').format(ids.map((id) => `@${handleOf(hub, id)}`));
+}
