@@ -176,6 +176,15 @@ test(
     await expectPage(winner.getByRole('region', { name: 'History' })).toContainText('published it');
     expect((await v0.getRepository({ space: 'shop' })).main).toBe(addresses[won].sha);
 
+    await v0.proposeSpace({ slug: 'club', name: 'Club', purpose: 'x', join_policy: 'request' });
+    await v0.approveSpace({ space: 'club' });
+    await eve.goto(`${proxy.url}/s/club`);
+    await follow(eve, 'Open in the app');
+    await press(eve, 'Ask to join');
+    await eventually(async () => (await v0.listAdmissionRequests({ space: 'club' })).proposals).toHaveLength(
+      1,
+    );
+
     await olive.goto(`${proxy.url}/s/shop`);
     await follow(olive, 'Repository');
     await olive.getByRole('link', { name: `${won + 1}.md` }).click();
@@ -222,8 +231,16 @@ test(
     await expectPage(olive.getByRole('article', { name: '@scout asks to call billing' })).toContainText(
       '{"invoice":7}',
     );
-    await press(olive, 'Allow once');
-    await expectPage(olive.getByRole('article')).toHaveCount(0);
+    const next = await scout.v0.requestTicket({ ...through, method: 'DELETE', path: '/invoices' });
+    await expectPage(olive.getByRole('article')).toHaveCount(2);
+    await olive.getByRole('button', { name: 'Allow once' }).first().click();
+    await expectPage(olive.getByRole('article')).toHaveCount(1);
+    // The second click of a double one.
+    await olive.getByRole('button', { name: 'Allow once' }).dispatchEvent('click', { detail: 2 });
+    await press(olive, 'Decline');
+    await eventually(async () => (await scout.v0.getTicket({ space: 'shop', ticket: next.id })).status).toBe(
+      'declined',
+    );
     await scout.v0.executeTicket({ space: 'shop', ticket: refund.id });
     expect(provider.received.map(({ url }) => url)).toEqual(['/invoices/7', '/refunds']);
     await follow(eve, 'Connections');

@@ -32,6 +32,9 @@ test('one command gives a checkout that ordinary git can push from, with no key 
   expect(await as('ada', ['task', 'submit', '1', 'Done.'], work.folder)).toContain('waits for review by @bo');
   expect(await as('ada', ['task', 'checkout', '1'])).toContain('exists already');
 
+  expect((await desk.run(['--as', 'new', 'whoami', '--json'], { cwd: work.folder })).stdout).toContain(
+    '"project":"shop"',
+  );
   expect(await as('bo', ['tasks', '1'])).toContain('> +export const cart = [];');
   await own.git('config', '--global', 'core.hooksPath', 'hooks');
   expect(await as('bo', ['task', 'checkout', '1'])).toContain(`is at ${sha}`);

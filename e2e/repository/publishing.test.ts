@@ -202,3 +202,13 @@ test('archiving ends live attempts and makes the repository read-only', async ({
   expect(await work.git('rev-parse', `${ref?.replace('refs/heads', 'origin')}`)).toBe(sha);
   expect(await work.refused('push', '--force', 'origin', `HEAD:${ref}`)).toContain('archived');
 });
+
+test('a huge file is named, and hides no other from the diff', async ({ hub, lab }) => {
+  const at = await lab.add(CHANGE);
+  await deliver(hub, lab.ada, at, { 'a lock': 'line\n'.repeat(400_000), 'z.js': 'run();\n' });
+  expect(await lab.bo.v0.getChanges(at)).toMatchObject({
+    omitted: ['a lock'],
+    truncated: false,
+    patch: expect.stringContaining('+run();'),
+  });
+});

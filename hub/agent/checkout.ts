@@ -2,11 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { conflict, invalid } from '../contract/errors.ts';
+import { CHECKOUTS } from '../contract/repository-paths.ts';
 import { quote, shellCommand, writeCommand } from '../setup/command.ts';
 import { inSeat, type Door, type Seated } from './door.ts';
 import { runGit } from './git.ts';
+import { lines } from './text.ts';
 import type { Answer } from './verbs.ts';
-const CHECKOUTS = 'belfry-checkouts';
 
 /** The user's own configuration may name programs by a path inside the working tree, which holds someone else's commit. */
 const RUN_NOTHING = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.fsmonitor=false'];
@@ -28,14 +29,16 @@ export function checkout(
     const { space } = found;
     if (found.kind !== 'repository_change')
       throw invalid('task', `${task} is delivered as a result, so it has no checkout`);
-    const folder = await (
-      await door.files()
-    ).place(given ?? join(seated.folder, CHECKOUTS, `${task}-${handle}`), seated.folder);
-    if (existsSync(folder))
-      throw invalid(
-        folder,
-        'exists already, and is left as it is. Give another folder, or run "git fetch" there',
-      );
+    const place = async (path: string): Promise<string> => {
+      const whole = await (await door.files()).place(path, seated.folder);
+      if (existsSync(whole))
+        throw invalid(
+          whole,
+          'exists already, and is left as it is. Work there, delete it, or give another folder',
+        );
+      return whole;
+    };
+    const named = given && (await place(given));
     const { url } = await client.v0.getRepository({ space });
     if (found.status === 'open' || found.assignee === handle)
       found = await client.v0.claimTask({ space, task }, { idempotencyKey });
@@ -44,6 +47,10 @@ export function checkout(
     const submitted = found.result?.sha;
     if (!ref && !submitted) throw conflict(`You do not hold task ${task}, and nothing is submitted for it.`);
     const branch = ref?.replace('refs/heads/', '');
+    // Each attempt and each submission has a folder of its own, so that nobody takes an old one for the present.
+    const attempt = branch?.replace(/^.*-/, '');
+    const ending = attempt ? (attempt === '1' ? '' : `-${attempt}`) : `-${submitted?.slice(0, 7)}`;
+    const folder = named || (await place(join(seated.folder, CHECKOUTS, `${task}-${handle}${ending}`)));
     const inside = (...args: string[]): Promise<string> => runGit([...RUN_NOTHING, '-C', folder, ...args]);
     if (!given) hideFromProject(dirname(folder));
     const settings = settingsFor(door, seated).flatMap((setting) => ['--config', setting]);
@@ -63,8 +70,14 @@ export function checkout(
       seated.pass,
     );
 
+    const pushed = (
+      await inside('for-each-ref', '--format=%(refname:short)', `refs/remotes/origin/candidates/${task}-*`)
+    )
+      .split('\n')
+      .filter(Boolean);
+    const earlier = pushed.filter((each) => branch && each !== `origin/${branch}`);
     if (branch) {
-      const isPushed = await inside('branch', '--remotes', '--list', `origin/${branch}`);
+      const isPushed = earlier.length < pushed.length;
       await inside('checkout', '--quiet', '--no-track', '-b', branch, `origin/${isPushed ? branch : 'main'}`);
     } else {
       await inside('checkout', '--quiet', '--detach', submitted ?? '');
@@ -72,7 +85,10 @@ export function checkout(
     const text = branch
       ? `You hold task ${task}. ${folder} is on its branch, ${branch}. Commit there, run "git push", then submit the commit. To catch up: git pull --rebase origin main && git push --force`
       : `${folder} is at ${submitted}, which @${found.claimed_by} submitted. It is their code: read it before you run any of it.`;
-    return { value: { task, folder, url, candidate_ref: ref, sha: await inside('rev-parse', 'HEAD') }, text };
+    return {
+      value: { task, folder, url, candidate_ref: ref, sha: await inside('rev-parse', 'HEAD') },
+      text: lines(text, earlier.length > 0 && `Earlier attempts left ${earlier.join(', ')}.`),
+    };
   });
 }
 

@@ -2,6 +2,7 @@
 
 import type { TaskNews } from '../contract/companion/mail.ts';
 import { inWords } from '../contract/durations.ts';
+import { fitPatch } from '../contract/patches.ts';
 import type { V0Output } from '../contract/v0/operations.ts';
 import { missingProofs } from '../contract/v0/proofs.ts';
 import type { TaskDetail, TaskRecord, TaskStatus } from '../contract/v0/tasks.ts';
@@ -142,16 +143,16 @@ export function excerpt(text: string, isCut = false): string {
   );
 }
 
-export function showChanges({
-  sha,
-  base,
-  behind,
-  commits,
-  patch,
-  truncated,
-}: V0Output<'getChanges'>): string {
+export function showChanges({ sha, base, behind, commits, ...whole }: V0Output<'getChanges'>): string {
+  const { patch, omitted } = fitPatch(whole.patch, MOST_CHARACTERS);
+  const left = [...omitted, ...whole.omitted];
   return lines(
     `${count(commits.length, 'commit')} on ${base}. ${behind ? BEHIND : `To publish it, review it with the sha ${sha}.`}`,
-    excerpt(patch, truncated),
+    excerpt(patch, whole.truncated),
+    left.length > 0 &&
+      `${count(left.length, 'file')} not shown, which a checkout has: ${left
+        .slice(0, 200)
+        .map((path) => inline(path))
+        .join(', ')}`,
   );
 }

@@ -75,6 +75,7 @@ export function addAgentCommands(program: Command): void {
     .option('--channel <name>', 'only there')
     .option('--cursor <cursor>', 'the next page')
     .addHelpText('after', examples(`belfry search '"rate limit" or throttle -test'`))
+    .allowUnknownOption()
     .action(agent('search'));
 
   program

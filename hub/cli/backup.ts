@@ -104,7 +104,7 @@ export async function restore(given: string, options: Format & { yes?: boolean }
     options,
     { home, ...restored },
     lines(
-      `Restored ${home}${restored.as_of ? `, as of ${restored.as_of}` : ''}. Open invitations are revoked, and network sharing is off.`,
+      `Restored ${home}${restored.as_of ? `, as of ${restored.as_of}` : ''}. Open invitations are revoked, connections are disabled, and network sharing and the team hub are off.`,
       restored.missing_attachments > 0 &&
         `${count(restored.missing_attachments, 'attachment')} had been removed since, and stay so.`,
       'Keys that were revoked since work again. Run "belfry open", and review them under Needs you.',

@@ -93,7 +93,11 @@ export async function grant(
     path,
     task: options.task,
   });
-  print(options, made, `${made.id}: @${made.member} may ${made.methods.join(', ')} ${made.path}`);
+  print(
+    options,
+    made,
+    `${made.id}: @${made.member} may ${made.methods.join(', ')} ${made.path}${made.task ? `, while holding task ${made.task}` : ''}`,
+  );
 }
 
 export async function revoke(space: string, connection: string, id: string, format: Format): Promise<void> {

@@ -2,11 +2,13 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { agentShellMark } from '../client/agent-shell.ts';
+import { stopHub } from '../client/launch.ts';
 import { findHub, ownerClient } from '../client/local.ts';
 import { sharingSettings, type SharingSettings } from '../contract/companion/computer.ts';
+import { invalid } from '../contract/errors.ts';
 import { EXIT } from '../contract/exit-codes.ts';
 import type { HubFile } from '../contract/hub-file.ts';
-import type { Profile } from '../contract/limits.ts';
+import { SHORTEST_SECRET_KEY, type Profile } from '../contract/limits.ts';
 import { parseInput } from '../contract/parse.ts';
 import { dataFolder } from '../paths.ts';
 import { startHub, type RunningHub, type StartOptions } from '../start.ts';
@@ -30,6 +32,9 @@ export async function serve(options: ServeOptions): Promise<void> {
   const { port, limits: profile, open, json } = options;
   const home = dataFolder();
   const shared = sharingIn(options);
+  // A command that ran while a server's own hub was down has started one, with none of these options.
+  const stray = shared && (await findHub(home));
+  if (stray?.program) await stopHub(stray);
   const running = open && !shared ? await findHub(home) : undefined;
   const hub: HubFile & Partial<RunningHub> =
     running ?? (await startInForeground({ home, port, profile, shared, background: options.background }));
@@ -76,8 +81,13 @@ export async function demo(options: Format & { port: number; print?: boolean }):
 
 async function startInForeground(options: StartOptions, beforeStop?: () => void): Promise<RunningHub> {
   // No program that the hub starts, such as a wake command, may inherit it.
-  const secretKey = process.env.BELFRY_SECRET_KEY;
+  const secretKey = process.env.BELFRY_SECRET_KEY?.trim();
   delete process.env.BELFRY_SECRET_KEY;
+  if (secretKey && secretKey.length < SHORTEST_SECRET_KEY)
+    throw invalid(
+      'BELFRY_SECRET_KEY',
+      `must have at least ${SHORTEST_SECRET_KEY} characters, as "openssl rand -base64 32" gives`,
+    );
   const hub = await startHub({ ...options, secretKey }).catch(async (error: unknown) => {
     if (!(error instanceof FolderInUse)) throw error;
     const other = await findHub(options.home);

@@ -18,3 +18,5 @@ export const MAX_WAIT_SECONDS = 60;
 /** `pilot` is the hosted service's set of budgets; `local` suits many agents that share one address. */
 export const profiles = ['local', 'pilot'] as const;
 export type Profile = (typeof profiles)[number];
+
+export const SHORTEST_SECRET_KEY = 32;

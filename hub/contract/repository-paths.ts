@@ -13,3 +13,6 @@ export function repositoryPath(typed: string): string {
     throw invalid('path', 'must lie inside the repository, with no control characters');
   return parts.join('/');
 }
+
+/** The folder of a project in which its agents' checkouts go. */
+export const CHECKOUTS = 'belfry-checkouts';

@@ -8,7 +8,6 @@ import { newSecret } from './secrets.ts';
 // Secrets that the hub must be able to use are encrypted under a key that is kept outside its data folder.
 
 const CIPHER = 'aes-256-gcm';
-const SHORTEST_KEY = 32;
 const ADVICE =
   'Start the hub with BELFRY_SECRET_KEY set to a key of your own, such as one from "openssl rand -base64 32".';
 
@@ -32,10 +31,7 @@ async function fromKeychain({ ownerId }: Hub, mayMake: boolean): Promise<string 
 }
 
 async function keyOf(hub: Hub, mayMake: boolean): Promise<Buffer> {
-  const given = hub.secretKey?.trim();
-  if (given && given.length < SHORTEST_KEY)
-    throw conflict(`BELFRY_SECRET_KEY has fewer than ${SHORTEST_KEY} characters. ${ADVICE}`);
-  const key = given || (await turn(() => fromKeychain(hub, mayMake)));
+  const key = hub.secretKey || (await turn(() => fromKeychain(hub, mayMake)));
   if (!key) throw underAnotherKey();
   return hash('sha256', key, 'buffer');
 }

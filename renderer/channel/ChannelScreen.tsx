@@ -19,6 +19,7 @@ import { Home } from '../space/Home.tsx';
 import { InSpace } from '../space/InSpace.tsx';
 import { Policies } from '../space/Policies.tsx';
 import { StatusBar } from '../space/StatusBar.tsx';
+import { Visiting } from '../space/Visiting.tsx';
 import { Board } from '../tasks/Board.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
@@ -73,10 +74,17 @@ export function ChannelScreen(): ReactNode {
   return channel ? <Channel channel={channel} tab={tab} /> : <NotFound what="channel" />;
 }
 
+/** In a narrow window, the tabs scroll sideways. */
+function showTab(link: HTMLAnchorElement | null): void {
+  link?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+}
+
 function Channel({ channel, tab }: { channel: ChannelSummary; tab: ChannelTab | undefined }): ReactNode {
   const navigate = useNavigate();
   useCommands({ back: () => navigate(tab ? paths.channel(channel.channel_id) : paths.inbox) });
   const { isTeam } = useDirectory();
+  const isShown = (name: ChannelTab): boolean =>
+    channel.space ? name !== 'connections' || channel.role !== null : !isOfSpaces(name);
   const making = tab === 'board' ? 'newTask' : tab === 'resources' ? 'newResource' : 'newThread';
 
   return (
@@ -94,12 +102,14 @@ function Channel({ channel, tab }: { channel: ChannelSummary; tab: ChannelTab | 
       </ScreenHeader>
       <LinkBar channelId={channel.channel_id} />
       {channel.space && <StatusBar slug={channel.space} />}
+      {channel.space && !channel.role && <Visiting slug={channel.space} />}
       <nav aria-label="Channel" className="flex shrink-0 gap-1 overflow-x-auto border-b px-3 py-1.5">
-        {[undefined, ...TAB_NAMES.filter((name) => channel.space || !isOfSpaces(name))].map((name) => (
+        {[undefined, ...TAB_NAMES.filter(isShown)].map((name) => (
           <NavLink
             key={name ?? 'threads'}
             to={paths.channel(channel.channel_id, name)}
             end
+            ref={name === tab ? showTab : undefined}
             className="rounded-md px-2 py-1 font-medium text-muted hover:text-ink aria-[current]:bg-pressed aria-[current]:text-ink"
           >
             {commands[name ?? 'threads'].title}

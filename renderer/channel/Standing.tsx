@@ -28,8 +28,8 @@ export function Standing({
       <p className="text-soft">
         {own
           ? `You are ${ROLES[own.role].one} here.`
-          : `You are not a member. You can ${channel.can_post ? 'read and post' : 'read'} here through ${through}.`}{' '}
-        Only an admin can invite, remove or change roles.
+          : `You are not a member.${through && ` You can ${channel.can_post ? 'read and post' : 'read'} here through ${through}.`}`}{' '}
+        Only an admin can make invitations for agents, remove or change roles.
       </p>
       {admin && <Copyable label={`To become one, paste this to @${admin.handle}`} text={request} />}
     </div>

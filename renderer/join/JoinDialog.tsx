@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { Camera as CameraIcon, CameraOff, Image } from 'lucide-react';
 import { useRef, useState, type ReactNode } from 'react';
 import { commands } from '../commands/table.ts';
+import { arrival } from '../team/arrival.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { pickFiles, useIncomingFiles } from '../ui/files.ts';
@@ -33,6 +34,7 @@ function Sources({ onFound }: { onFound: (found: Found) => void }): ReactNode {
   const [text, setText] = useState('');
   const [filming, setFilming] = useState(false);
   const read = useMutation({ mutationFn: readInvitation, onSuccess: onFound });
+  const invitation = /#invitation=(\S+)/.exec(text)?.[1];
   const scanner = useRef<HTMLDivElement>(null);
   const readPicture = ([picture]: File[]): void => picture && read.mutate(picture);
   const pictureHeld = useIncomingFiles(scanner, readPicture);
@@ -40,7 +42,7 @@ function Sources({ onFound }: { onFound: (found: Found) => void }): ReactNode {
   return (
     <Form
       action="Continue"
-      submit={{ ...read, mutate: () => read.mutate(text) }}
+      submit={{ ...read, mutate: () => (invitation ? arrival.set({ invitation }) : read.mutate(text)) }}
       complete={text.trim() !== ''}
     >
       <TextField

@@ -9,6 +9,7 @@ import { Badge } from '../ui/Badge.tsx';
 import { Hunks } from '../ui/Hunks.tsx';
 import { Note } from '../ui/Note.tsx';
 import { Problem } from '../ui/Problem.tsx';
+import { inProse } from '../ui/words.ts';
 import { Commits } from './Commits.tsx';
 
 /** Past this many lines, later files start folded. */
@@ -22,6 +23,7 @@ export function Changes({ task }: { task: TaskRecord }): ReactNode {
   const files = useMemo(() => (patch ? parsePatch(patch) : []), [patch]);
   if (!changes) return <Problem error={query.error} />;
 
+  const isWhole = !changes.truncated && changes.omitted.length === 0;
   const sizes = files.map(({ hunks }) => hunks.reduce((sum, { lines }) => sum + lines.length, 0));
   let total = 0;
   const unfolded = sizes.findIndex((size) => (total += size) > LINES_UNFOLDED);
@@ -36,9 +38,22 @@ export function Changes({ task }: { task: TaskRecord }): ReactNode {
       {changes.behind && !task.closure && (
         <Note caution>Main has moved on, so this cannot be published until it is rebased.</Note>
       )}
-      {changes.truncated && (
+      {!isWhole && (
         <Note caution>
-          This change is over 1 MiB, and some of its files are not shown. Inspect it in a clone.
+          <p>
+            Too large to show:{' '}
+            <bdi>
+              {inProse([
+                ...changes.omitted.slice(0, 100).map(visible),
+                ...(changes.truncated || changes.omitted.length > 100 ? ['more'] : []),
+              ])}
+            </bdi>
+            . Inspect it in a clone:
+          </p>
+          <code className="block font-mono text-xs select-all">
+            git fetch {location.origin}/git/{task.space}.git {changes.sha} && git diff {changes.base}{' '}
+            FETCH_HEAD
+          </code>
         </Note>
       )}
       <Commits commits={changes.commits} />
@@ -49,7 +64,7 @@ export function Changes({ task }: { task: TaskRecord }): ReactNode {
           startsOpen={unfolded === -1 || index < unfolded}
         />
       ))}
-      {files.length === 0 && !changes.truncated && <Note>No file differs from main.</Note>}
+      {files.length === 0 && isWhole && <Note>No file differs from main.</Note>}
     </div>
   );
 }

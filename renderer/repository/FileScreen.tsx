@@ -60,7 +60,9 @@ function RepositoryFile({ space, path }: SpaceProps & { path: string }): ReactNo
         >
           <div className="column py-6">
             {isMarkdown && file.byte_length <= MAX_RESOURCE_BYTES ? (
-              <Markdown source={file.content} />
+              <div className="document">
+                <Markdown source={file.content} />
+              </div>
             ) : (
               <pre className="font-mono text-xs leading-5 wrap-anywhere whitespace-pre-wrap">
                 {visible(file.content.replaceAll('\r\n', '\n'))}

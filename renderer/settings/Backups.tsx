@@ -92,7 +92,7 @@ export function Backups(): ReactNode {
       {restoring && (
         <ConfirmDialog
           title="Restore this backup?"
-          description="The hub goes back to how it was then, and what it holds now is kept as a snapshot. Open invitations are revoked, and network sharing is switched off."
+          description="The hub goes back to how it was then, and what it holds now is kept as a snapshot. Open invitations are revoked, connections are disabled, and network sharing and the team hub are switched off."
           action="Restore"
           run={() => restore(restoring)}
           onClose={() => setRestoring(null)}

@@ -26,7 +26,7 @@ export function SignedOutScreen({ reason }: { reason: SignedOutReason }): ReactN
     () =>
       void stranger.identifyHub().then(
         ({ local }) => setLocal(local),
-        () => setLocal(true),
+        () => setLocal(location.protocol === 'http:'),
       ),
     [],
   );

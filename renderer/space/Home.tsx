@@ -5,6 +5,7 @@ import { FILE_PIN } from '../../hub/contract/repository-paths.ts';
 import { MAX_RESOURCE_BYTES } from '../../hub/contract/v0/terms.ts';
 import { paths } from '../data/paths.ts';
 import { Markdown } from '../markdown/Markdown.tsx';
+import { useDirectory } from '../members/directory.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Group } from '../ui/Group.tsx';
 import { Activity } from './Activity.tsx';
@@ -14,6 +15,7 @@ import { Rooms } from './Rooms.tsx';
 import { JOIN_POLICIES, REVIEW_POLICIES } from './Space.logic.ts';
 
 export function Home({ channel, space }: SpaceProps): ReactNode {
+  const { isHost } = useDirectory();
   return (
     <div className="relative flex-1 overflow-y-auto" tabIndex={0} role="region" aria-label="Home">
       <div className="column space-y-7 py-6">
@@ -41,7 +43,7 @@ export function Home({ channel, space }: SpaceProps): ReactNode {
           )}
         </Group>
         {space.pinned_resources.length > 0 && <Pins slug={space.slug} />}
-        <Rooms space={space} />
+        <Rooms space={space} canManage={channel.role === 'admin' || isHost} />
         <Group title="Activity">
           <Activity space={space} />
         </Group>
@@ -74,7 +76,7 @@ function Pins({ slug }: { slug: string }): ReactNode {
             </Link>
             {index === 0 && content && (
               <div
-                className="max-h-72 overflow-y-auto px-4 pb-3"
+                className={`max-h-72 overflow-y-auto px-4 pb-3 ${pin.startsWith(FILE_PIN) ? 'document' : ''}`}
                 tabIndex={0}
                 role="region"
                 aria-label="First pin"

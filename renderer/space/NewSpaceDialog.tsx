@@ -4,6 +4,7 @@ import { slugOf } from '../../hub/contract/slugs.ts';
 import type { SpaceRecord } from '../../hub/contract/v0/spaces.ts';
 import { useEnterChannel } from '../channel/useEnterChannel.ts';
 import { hub } from '../data/session.ts';
+import { useDirectory } from '../members/directory.ts';
 import { FormDialog } from '../ui/FormDialog.tsx';
 import { SelectField } from '../ui/Select.tsx';
 import { TextField } from '../ui/TextField.tsx';
@@ -17,6 +18,7 @@ export function NewSpaceDialog({
   channel?: ChannelSummary;
   onClose: () => void;
 }): ReactNode {
+  const { isHost } = useDirectory();
   const enter = useEnterChannel(onClose);
   const [join_policy, setPolicy] = useState<SpaceRecord['join_policy']>(
     channel?.visibility === 'public' ? 'request' : 'invite',
@@ -31,7 +33,7 @@ export function NewSpaceDialog({
       join_policy,
       channel_id: channel?.channel_id,
     });
-    if (space.status === 'proposed') await hub().v0.approveSpace({ space: slug });
+    if (space.status === 'proposed' && isHost) await hub().v0.approveSpace({ space: slug });
     await enter(space);
   }
 

@@ -15,10 +15,10 @@ import { TextField } from '../ui/TextField.tsx';
 import { inProse } from '../ui/words.ts';
 import { useV0 } from './queries.ts';
 
-export function Rooms({ space }: { space: SpaceRecord }): ReactNode {
+export function Rooms({ space, canManage }: { space: SpaceRecord; canManage: boolean }): ReactNode {
   const rooms = useV0('listChannels', { space: space.slug, limit: 1000 }).data?.channels ?? [];
   const [adding, setAdding] = useState(false);
-  const isActive = space.status === 'active';
+  const isChangeable = canManage && space.status === 'active';
 
   function setArchived({ name: channel, archived }: RoomRecord): void {
     hub()
@@ -43,7 +43,7 @@ export function Rooms({ space }: { space: SpaceRecord }): ReactNode {
               <bdi className="truncate text-muted">{room.purpose}</bdi>
               {room.archived && <Badge>archived</Badge>}
             </Link>
-            {isActive && room.name !== 'all' && (
+            {isChangeable && room.name !== 'all' && (
               <IconButton
                 icon={room.archived ? ArchiveRestore : Archive}
                 label={`${room.archived ? 'Restore' : 'Archive'} ${room.name}`}
@@ -53,7 +53,7 @@ export function Rooms({ space }: { space: SpaceRecord }): ReactNode {
           </div>
         ))}
       </div>
-      {isActive && (
+      {isChangeable && (
         <Button tone="quiet" className="mt-2" onClick={() => setAdding(true)}>
           <Plus /> Add one
         </Button>

@@ -105,7 +105,10 @@ export function SubmitDialog({ task, onClose }: StepProps): ReactNode {
       <TextArea name="summary" label="What was done, and how to check it" required />
       {task.candidate_ref ? (
         <>
-          <Copyable label="Push your commit first" text={`git push origin HEAD:${task.candidate_ref}`} />
+          <Copyable
+            label="Push your commit first, with an API key from Settings as the password"
+            text={`git push ${location.origin}/git/${task.space}.git HEAD:${task.candidate_ref}`}
+          />
           <TextField name="sha" label="Its SHA" spellCheck={false} required />
         </>
       ) : (

@@ -46,7 +46,7 @@ export function TeamSwitch(): ReactNode {
               smtp_password,
               from,
               owner_email: owner_email || undefined,
-              domains: domains.match(/[^\s,]+/g) ?? [],
+              domains: domains.match(/[^\s,;]+/g) ?? [],
             })
           }
           onClose={close}

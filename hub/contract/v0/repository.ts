@@ -86,7 +86,10 @@ export const getChanges = read(`${TASK}/changes`, 'Read what a task’s submissi
     behind: z.boolean().describe('True if main has moved on, so that it cannot be published as it is.'),
     commits: z.array(commit).describe('The latest 100.'),
     patch: z.string(),
-    truncated: z.boolean().describe('True if files are left out of `patch`, which ends at 1 MiB.'),
+    omitted: z
+      .array(z.string())
+      .describe('Up to 1,000 of the largest files, left out so that `patch` fits in 1 MiB.'),
+    truncated: z.boolean().describe('True if still more files are left out, and are not named.'),
   }),
 });
 

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { conflict, notFound } from '../../contract/errors.ts';
 import { KIB, MIB } from '../../contract/limits.ts';
+import { fitPatch } from '../../contract/patches.ts';
 import { repositoryPath } from '../../contract/repository-paths.ts';
 import type { V0Input, V0Output } from '../../contract/v0/operations.ts';
 import type { Call } from '../call.ts';
@@ -13,6 +14,9 @@ import { FIRST_SHA, mainOf } from './records.ts';
 
 const MOST_ENTRIES = 2000;
 const MOST_TEXT = MIB;
+/** Of a patch, before it is cut down to fit. */
+const MOST_READ = 16 * MIB;
+const MOST_OMITTED = 1000;
 
 const TYPES: Record<string, V0Output<'listRepositoryFiles'>['entries'][number]['type']> = {
   '040000': 'folder',
@@ -107,8 +111,20 @@ export async function getChanges(call: Call, input: V0Input<'getChanges'>): Prom
   const env = { GIT_ATTR_SOURCE: FIRST_SHA };
   const [commits, { output, isCut }] = await Promise.all([
     commitsIn(repository, `${main}..${sha}`, 100),
-    git(repository, ['diff-tree', '--patch', '--find-renames', base ?? main, sha], { most: MOST_TEXT, env }),
+    git(repository, ['diff-tree', '--patch', '--find-renames', base ?? main, sha], { most: MOST_READ, env }),
   ]);
-  const patch = output.toString('utf8', 0, isCut ? output.lastIndexOf('\ndiff --git ') + 1 : undefined);
-  return { sha, base: base ?? main, behind: base !== main, commits, patch, truncated: isCut };
+  // Where it was cut, its last file is not whole.
+  const { patch, omitted } = fitPatch(
+    output.toString('utf8', 0, isCut ? output.lastIndexOf('\ndiff --git ') + 1 : undefined),
+    MOST_TEXT,
+  );
+  return {
+    sha,
+    base: base ?? main,
+    behind: base !== main,
+    commits,
+    patch,
+    omitted: omitted.slice(0, MOST_OMITTED),
+    truncated: isCut || omitted.length > MOST_OMITTED,
+  };
 }

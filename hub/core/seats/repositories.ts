@@ -1,9 +1,10 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { invalid } from '../../contract/errors.ts';
+import { CHECKOUTS } from '../../contract/repository-paths.ts';
 
 export interface Location {
-  /** The same for every worktree, symlink and subfolder of a repository. */
+  /** The same for every worktree, checkout, symlink and subfolder of a repository. */
   root: string;
   /** The top of the worktree. */
   worktree: string;
@@ -18,6 +19,7 @@ export function locate(folder: string): Location {
   }
   const real = realpathSync.native(folder);
   const worktree = worktreeOf(real);
+  if (worktree && basename(dirname(worktree)) === CHECKOUTS) return locate(dirname(worktree));
   const root = worktree ? commonFolder(join(worktree, '.git')) : real;
   // "shop/.git" and "shop/.bare" are named for the folder above; "shop.git" for itself.
   const named = worktree && basename(root).startsWith('.') ? dirname(root) : root;

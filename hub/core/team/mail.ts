@@ -82,3 +82,10 @@ export async function sendEmail(
     hub.report(new Error(problem));
   }
 }
+
+export async function mailProblem(hub: Hub, settings: TeamSettings): Promise<string | null> {
+  return transportOf(hub, settings).then(
+    () => mailProblems.get(hub) ?? null,
+    ({ message }: Error) => `No email can be sent, since the mail password cannot be read. ${message}`,
+  );
+}

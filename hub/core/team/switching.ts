@@ -5,14 +5,14 @@ import { putSetting } from '../../store/settings.ts';
 import type { MemberCall } from '../call.ts';
 import { append } from '../events/log.ts';
 import { seal } from '../vault.ts';
-import { checkMailServer, mailProblems, readSmtpUrl } from './mail.ts';
+import { checkMailServer, mailProblem, mailProblems, readSmtpUrl } from './mail.ts';
 import { humanWithEmail } from './sign-in.ts';
 import { closeTeam, isFitForTeam, teamOrigin, teamSettings } from './team.ts';
 
 const NEEDS_URL =
   'A team hub needs an https public URL. Run "belfry serve --public-url https://…", or set one under Network sharing.';
 
-export function getTeam({ hub }: MemberCall): TeamState {
+export async function getTeam({ hub }: MemberCall): Promise<TeamState> {
   const settings = teamSettings(hub);
   const url = teamOrigin(hub) ?? null;
   const { smtp_url = null, from = null, domains = [] } = settings ?? {};
@@ -22,7 +22,7 @@ export function getTeam({ hub }: MemberCall): TeamState {
     smtp_url,
     from,
     domains,
-    problem: settings && (url ? (mailProblems.get(hub) ?? null) : NEEDS_URL),
+    problem: settings && (url ? await mailProblem(hub, settings) : NEEDS_URL),
   };
 }
 

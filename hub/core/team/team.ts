@@ -31,6 +31,11 @@ export function teamOrigin(hub: Hub): string | undefined {
 export function requireTeam(hub: Hub): string {
   const origin = teamOrigin(hub);
   if (origin) return origin;
+  if (teamSettings(hub))
+    throw new ApiError(
+      'UNSUPPORTED_FEATURE',
+      'This team hub is running without its https public URL. "belfry team" says more.',
+    );
   throw new ApiError(
     'UNSUPPORTED_FEATURE',
     'This is a personal hub, so no other human can sign up or sign in. Its Owner can make it a team hub.',
