@@ -1,4 +1,4 @@
-import fastifyStatic from '@fastify/static';
+import type { SendOptions } from '@fastify/send';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { teamOrigin } from '../core/team/team.ts';
 import { paths } from '../paths.ts';
@@ -19,20 +19,31 @@ const POLICY = [
 
 /** Serves the built UI under /app: to other computers, only on a team hub. Every path but an asset's is one of its views. */
 export async function addApp(app: FastifyInstance): Promise<void> {
-  await app.register(fastifyStatic, { root: paths.renderer, serve: false, suppressWarning: true });
-
   app.addHook('onRequest', (request, _, done) =>
     done(app.site.local || teamOrigin(app.site.hub) ? undefined : noSuchRoute(request)),
   );
 
   // An asset's name holds the hash of its content.
   app.get<{ Params: { file: string } }>('/app/assets/:file', (request, reply) =>
-    reply.sendFile(`assets/${request.params.file}`, { immutable: true, maxAge: '1y' }),
+    sendFile(reply, `assets/${encodeURIComponent(request.params.file)}`, { immutable: true, maxAge: '1y' }),
   );
-  const page = (_: unknown, reply: FastifyReply): FastifyReply =>
-    reply
-      .headers({ 'content-security-policy': POLICY, 'x-commons-web-revision': app.site.hub.revision })
-      .sendFile('index.html', { cacheControl: false });
+  const page = (_: unknown, reply: FastifyReply): Promise<FastifyReply> =>
+    sendFile(
+      reply.headers({ 'content-security-policy': POLICY, 'x-commons-web-revision': app.site.hub.revision }),
+      'index.html',
+      { cacheControl: false },
+    );
   app.get('/app', page);
   app.get('/app/*', page);
+}
+
+/** Its library is loaded at the first page, and not at the hub's start. */
+async function sendFile(reply: FastifyReply, path: string, options: SendOptions): Promise<FastifyReply> {
+  const { default: send } = await import('@fastify/send');
+  const { type, statusCode, headers, stream } = await send(reply.request.raw, path, {
+    ...options,
+    root: paths.renderer,
+  });
+  if (type !== 'file') throw noSuchRoute(reply.request);
+  return reply.code(statusCode).headers(headers).send(stream);
 }

@@ -1,8 +1,7 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { createPrivately } from './database.ts';
-import { DATABASE_FILE } from './snapshots.ts';
+import { DATABASE_FILE, SEARCH_FILE } from './snapshots.ts';
 
 /** All of it is made from the log, so an index of another format is thrown away, and never migrated. */
 const FORMAT = 1;
@@ -27,7 +26,7 @@ const FOLLOWS_THE_LOG = `
 
 /** The search index of a data folder, with the hub's own database attached for reading. */
 export function openSearchFile(home: string): Database.Database {
-  const file = join(home, 'search.db');
+  const file = join(home, SEARCH_FILE);
   createPrivately(file);
   const db = new Database(file);
   try {
@@ -48,7 +47,3 @@ export function openSearchFile(home: string): Database.Database {
 }
 
 export class StaleIndex extends Error {}
-
-export function deleteSearchFile(home: string): void {
-  for (const ending of ['-wal', '-shm', '']) rmSync(join(home, `search.db${ending}`), { force: true });
-}

@@ -16,6 +16,7 @@ import { syncPath } from './sync.ts';
 // so they are hard links, and take no more room.
 
 export const DATABASE_FILE = 'belfry.db';
+export const SEARCH_FILE = 'search.db';
 export const ATTACHMENTS = 'attachments';
 export const REPOSITORIES = 'repositories';
 
@@ -151,11 +152,16 @@ export function finishRestore(home: string): void {
   ] as const) {
     if (!existsSync(join(restored, name))) continue;
     [...companions, name].forEach(setAside);
-    for (const stale of [`${DATABASE_FILE}-shm`, 'search.db-wal', 'search.db-shm', 'search.db', 'uploads'])
+    deleteSearchFile(home);
+    for (const stale of [`${DATABASE_FILE}-shm`, 'uploads'])
       rmSync(join(home, stale), { recursive: true, force: true });
     renameSync(join(restored, name), join(home, name));
   }
   syncPath(home);
   if (existsSync(join(replaced, DATABASE_FILE))) keepSnapshot(home, replaced, 'before-restore', Date.now());
   rmSync(restored, { recursive: true });
+}
+
+export function deleteSearchFile(home: string): void {
+  for (const ending of ['-wal', '-shm', '']) rmSync(join(home, SEARCH_FILE + ending), { force: true });
 }

@@ -20,6 +20,7 @@ const CONFIG = `[core]
 [transfer]
   unpackLimit = 1
 [receive]
+  fsckObjects = true
   autogc = false
   denyDeletes = true
 [maintenance]

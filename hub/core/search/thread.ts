@@ -3,7 +3,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
 import type { Database } from 'better-sqlite3';
 import { DAMAGE, hasSqliteCode } from '../../store/database.ts';
-import { deleteSearchFile, openSearchFile, StaleIndex } from '../../store/search-file.ts';
+import { openSearchFile, StaleIndex } from '../../store/search-file.ts';
+import { deleteSearchFile } from '../../store/snapshots.ts';
 import { createIndex, type Index } from './indexing.ts';
 import type { Answer, Question } from './searcher.ts';
 

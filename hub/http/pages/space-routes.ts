@@ -38,7 +38,8 @@ export function addSpacePages(pages: FastifyInstance): void {
   );
   view('/s/:slug/files/*', (views, call, { params }) => views.filePage(call, params.slug, params['*']));
   view('/s/:slug/messages', (views, call, { params, query }) => views.messagesPage(call, params.slug, query));
-  view('/activate/:id', (views) => views.activationPage());
+  for (const path of ['/activate/:id', '/settings/agent-connections'])
+    view(path, (views, call) => views.activationPage(call));
 
   pages.get('/members/:id', async (request: SpaceRequest, reply) => {
     const call = openPage(request, reply);

@@ -176,13 +176,15 @@ export function memberPage(call: Call, handle: string): Page {
   };
 }
 
-export function activationPage(): Page {
+export function activationPage({ hub }: Call): Page {
   return {
     title: 'Approve an agent',
     layout: 'notice',
     blocks: [
       '# Approve an agent',
-      'This request waits in Belfry, under **Needs you**. The Owner of this hub decides it there, on the hub’s own computer.',
+      teamOrigin(hub)
+        ? 'Whoever is to operate the agent opens this address in a browser, signs in, and decides.'
+        : 'This request waits in Belfry, under **Needs you**. The Owner of this hub decides it there, on the hub’s own computer.',
     ],
   };
 }
