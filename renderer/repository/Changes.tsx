@@ -76,7 +76,7 @@ const MODES: Record<string, string> = {
 };
 
 function FileChanges({ file, startsOpen }: { file: StructuredPatch; startsOpen: boolean }): ReactNode {
-  const [isOpen, setOpen] = useState(startsOpen);
+  const [isOpen, setOpen] = useState(startsOpen && !file.isDelete);
   const [before, after] = [file.oldFileName, file.newFileName].map((name = '') =>
     visible(name.replace(/^[ab]\//, '')),
   );

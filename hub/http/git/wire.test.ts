@@ -34,7 +34,8 @@ test('anything else is refused as bad input, or holds only the updates that it n
       try {
         push = readPush(Buffer.from(pieces.join('')));
       } catch (error) {
-        return void expect(error).toBeInstanceOf(ApiError);
+        expect(error).toBeInstanceOf(ApiError);
+        return;
       }
       expect(pieces.join('').startsWith(`${command.repeat(push.updates.length)}0000`)).toBe(true);
     }),
