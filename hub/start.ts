@@ -1,5 +1,6 @@
-import { mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 import { scheduleSnapshots } from './backup/schedule.ts';
 import type { SharingSettings } from './contract/companion/computer.ts';
 import { HUB_FILE, type HubFile } from './contract/hub-file.ts';
@@ -130,7 +131,6 @@ async function serve(options: StartOptions, lasting: Lasting): Promise<RunningHu
 
 /** Returns the function that takes the file away. A reader never sees half of it. */
 function publish(file: string, content: HubFile): () => void {
-  writeFileSync(`${file}.new`, `${JSON.stringify(content)}\n`, { mode: 0o600 });
-  renameSync(`${file}.new`, file);
+  writeFileAtomic.sync(file, `${JSON.stringify(content)}\n`, { mode: 0o600, fsync: false });
   return () => rmSync(file, { force: true });
 }

@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { newId } from '../../hub/contract/ids.ts';
 import { MINUTE, SECOND } from '../../hub/contract/limits.ts';
 import { outcome, restart } from '../api/support.ts';
 import { script } from '../companion/support.ts';
@@ -119,4 +120,13 @@ test('a new conversation does not take a seat that holds a claim', async ({ hub 
   await hub.owner.leaveSeat({ window: window('one') });
   expect((await hub.owner.listNeeds()).needs).toMatchObject([{ kind: 'silent_claim' }]);
   expect((await hub.owner.takeSeat({ folder, window: window('two') })).handle).toBe(`${first.handle}-2`);
+});
+
+test('a seat’s retried reply in #all is the same reply', async ({ hub }) => {
+  const seat = await script(hub, 'worker');
+  const { thread } = await hub.owner.v0.postMessage({ space: 'shop', body: '@worker ready?' });
+  await seat.client.fetchMail();
+  const mail = { thread, message: newId('msg'), body: 'Yes.' };
+  await seat.client.sendMail(mail);
+  expect(await seat.client.sendMail(mail)).toMatchObject({ replayed: true });
 });

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
 import { expect, test } from 'vitest';
-import { findProgram } from '../../hub/setup/programs.ts';
+import { locateProgram } from '../../hub/setup/programs.ts';
 import { connectedHarnesses } from '../../hub/setup/record.ts';
 import { newComputer, type Computer } from './computer.ts';
 
@@ -9,6 +9,8 @@ import { newComputer, type Computer } from './computer.ts';
 function useShell(computer: Computer, profile: string) {
   computer.env.SHELL = computer.write('shell', `#!/bin/sh\n${profile}\nshift 3\neval "$1"\n`, 0o755);
 }
+
+const findProgram = async (name, env) => (await locateProgram(name, env))?.file;
 
 test.each(['.local/bin', '.claude/local', '.nvm/versions/node/v24.1.0/bin'])(
   'without the terminal’s PATH, a harness in ~/%s is found and run',

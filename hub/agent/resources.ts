@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { V0Client } from '../client/client.ts';
-import { pages } from '../client/pages.ts';
+import { allPages } from '../client/pages.ts';
 import { ApiError, invalid, notFound } from '../contract/errors.ts';
 import { FILE_PIN, repositoryPath } from '../contract/repository-paths.ts';
 import type { V0Output } from '../contract/v0/operations.ts';
@@ -35,9 +35,7 @@ export function resource(
         throw invalid('content', 'cannot be saved to the repository. A repository task changes its files');
       return readRepository(v0, space, repositoryPath(name.trim().slice(FILE_PIN.length)));
     }
-    const all: ResourceRecord[] = [];
-    for await (const page of pages((cursor) => v0.listResources({ space, cursor, limit: 1000 })))
-      all.push(...page.resources);
+    const all = await allPages('resources', (cursor) => v0.listResources({ space, cursor, limit: 1000 }));
     if (name === undefined)
       return { value: all, text: showResources(all, (await v0.listSpacePins({ space })).pins) };
 

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { ApiError, invalid } from '../contract/errors.ts';
 import { SECOND } from '../contract/limits.ts';
 import type { Output, Request } from '../contract/operations.ts';
+import { idIn } from '../contract/pasted-ids.ts';
 import { awaitHub, inSeat, type Door } from './door.ts';
 import { count, lines } from './text.ts';
 import { showHits, showInbox, showPeers, showSelf, showThread } from './views.ts';
@@ -67,8 +68,8 @@ export interface ReadRequest extends Pick<Request<'fetchThread'>, 'after' | 'bef
 }
 
 export async function read(door: Door, { id, after, before, save }: ReadRequest): Promise<Answer> {
-  const file = /\batt_([0-9a-z]{26})\b/i.exec(id)?.[1];
-  if (file) return (await import('./transfers.ts')).download(door, `att_${file.toUpperCase()}`, save);
+  const file = idIn(id, 'att');
+  if (file) return (await import('./transfers.ts')).download(door, file, save);
   if (save) throw invalid('save', 'is for a file: give its att_ id');
   if (!/\w/.test(id)) throw invalid('id', 'must be a thread id, as inbox and search show it');
   const thread = await inSeat(door, ({ client }) => client.fetchThread({ thread: id, after, before }));
@@ -140,9 +141,9 @@ export async function join(
   { invitation, secret }: { invitation: string; secret?: string },
 ): Promise<Answer> {
   const idempotencyKey = randomUUID();
-  const addressed = /^\s*inv_([0-9a-z]{26})\s*$/i.exec(invitation)?.[1];
+  const addressed = idIn(invitation, 'inv');
   const request = addressed
-    ? { invite_id: `inv_${addressed.toUpperCase()}` }
+    ? { invite_id: addressed }
     : { code: invitation, proof: secret ? { secret } : undefined };
   const joined = await inSeat(door, ({ client }) => client.join(request, { idempotencyKey }));
   const how = joined.result === 'joined' ? 'Joined' : 'You are already in';

@@ -13,16 +13,11 @@ import type { Progress } from '../contract/companion/backups.ts';
 import { invalid } from '../contract/errors.ts';
 import { EXIT } from '../contract/exit-codes.ts';
 import { MIB } from '../contract/limits.ts';
+import { DOINGS } from '../contract/progress.ts';
 import { dataFolder } from '../paths.ts';
 import { confirm } from './confirm.ts';
 import { Failure, print, type Format } from './output.ts';
 import { asOwner, refuseAgents } from './owner.ts';
-
-const DOINGS: Record<Progress['doing'], string> = {
-  copying: 'Copying',
-  checking: 'Checking',
-  unpacking: 'Unpacking',
-};
 
 let shown = '';
 

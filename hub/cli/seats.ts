@@ -2,6 +2,7 @@ import { ago, inline, lines } from '../agent/text.ts';
 import type { Client } from '../client/client.ts';
 import { CADENCE, type OwnedSeat, type WakeMode } from '../contract/companion/seats.ts';
 import { invalid } from '../contract/errors.ts';
+import { idIn } from '../contract/pasted-ids.ts';
 import { toSeconds } from './input.ts';
 import { print, type Format } from './output.ts';
 import { asOwner } from './owner.ts';
@@ -74,9 +75,9 @@ export function pause(handle: string | undefined, format: Format): Promise<void>
 }
 
 export async function resume(target: string | undefined, format: Format): Promise<void> {
-  const id = /\bth_([0-9a-z]{26})\b/i.exec(target ?? '')?.[1];
-  if (!id) return setPaused('resume', target, format);
-  const result = await (await asOwner('resume')).releaseThread({ thread: `th_${id.toUpperCase()}` });
+  const thread = idIn(target ?? '', 'th');
+  if (!thread) return setPaused('resume', target, format);
+  const result = await (await asOwner('resume')).releaseThread({ thread });
   print(format, result, result.changed ? 'That thread wakes agents again.' : 'That thread was not held.');
 }
 

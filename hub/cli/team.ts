@@ -1,10 +1,10 @@
 // The Owner's commands for a team hub.
 
-import type { Request } from '../contract/operations.ts';
 import { lines } from '../agent/text.ts';
-import { pages } from '../client/pages.ts';
+import { allPages } from '../client/pages.ts';
 import type { MemberProfile } from '../contract/companion/members.ts';
 import type { TeamState } from '../contract/companion/team.ts';
+import type { Request } from '../contract/operations.ts';
 import { isTeammate } from '../contract/teammates.ts';
 import { readSecret } from './confirm.ts';
 import { print, type Format } from './output.ts';
@@ -56,9 +56,7 @@ function standing({ handle, host_role, revoked }: MemberProfile): string {
 
 export async function list(format: Format): Promise<void> {
   const owner = await asOwner('team list');
-  const humans: MemberProfile[] = [];
-  for await (const { members } of pages((cursor) => owner.listProfiles({ cursor })))
-    humans.push(...members.filter(isTeammate));
+  const humans = (await allPages('members', (cursor) => owner.listProfiles({ cursor }))).filter(isTeammate);
   print(format, humans, lines(...humans.map(standing)));
 }
 

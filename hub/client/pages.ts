@@ -9,3 +9,13 @@ export async function* pages<Page extends { next_cursor: string | null }>(
     cursor = page.next_cursor ?? undefined;
   } while (cursor);
 }
+
+/** The rows under `field`, of every page. */
+export async function allPages<
+  Field extends string,
+  Page extends { next_cursor: string | null } & Record<Field, unknown[]>,
+>(field: Field, fetchPage: (cursor: string | undefined) => Promise<Page>): Promise<Page[Field][number][]> {
+  const rows: Page[Field][number][] = [];
+  for await (const page of pages(fetchPage)) rows.push(...page[field]);
+  return rows;
+}

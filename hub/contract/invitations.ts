@@ -26,3 +26,7 @@ export function findInvitation(input: string): Found | null {
   if (/^\d{12}$/.test(digits)) return { kind: 'digits', code: digits, address };
   return linked || /^(?:[\w-]{43}|[A-Za-z\d]{10})$/.test(code) ? { kind: 'link', code, address } : null;
 }
+
+export function spellDigits(code: string): string {
+  return code.replace(/(\d{3})(?=\d)/g, '$1-');
+}

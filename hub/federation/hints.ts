@@ -1,8 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { MAX_WAIT_SECONDS, SECOND } from '../contract/limits.ts';
-import { waitFor } from './push.ts';
 import * as replies from './replies.ts';
-import { Refusal } from './transport.ts';
+import { Refusal, waitFor } from './transport.ts';
 import type { Upstream } from './upstream.ts';
 
 /** Keeps within the hosted budget of 60 polls a minute. */

@@ -1,11 +1,11 @@
-import { DAY, MINUTE, SECOND } from '../contract/limits.ts';
+import { MINUTE, SECOND } from '../contract/limits.ts';
 import { timestamp } from '../core/clock.ts';
 import { pairThread } from '../core/links/importing.ts';
 import { announceLink, getLiveLink } from '../core/links/links.ts';
 import { headsOfLines, moveCrossing, nextInLine, type Crossing } from '../core/links/outbox.ts';
 import type { Round } from './round.ts';
 import { hasFiles, send, type Sent } from './sending.ts';
-import { Refusal } from './transport.ts';
+import { Refusal, waitFor } from './transport.ts';
 
 /** A buffered write that no read has shown by then is sent again. */
 const BUFFER_PATIENCE = 10 * SECOND;
@@ -82,9 +82,4 @@ function afterRefusal({ hub }: Round, crossing: Crossing, refusal: Refusal): Par
   if (tries <= MOST_TRIES && [...CONFLICTS, 'NOT_FOUND'].includes(code))
     return { state: 'buffered', upstream_seq: 0, tries };
   return { state: 'refused', reason };
-}
-
-/** The milliseconds until a time that a server named: long enough not to spin, and no longer than any budget lasts. */
-export function waitFor(now: number, until: number | undefined, otherwise: number): number {
-  return until === undefined ? otherwise : Math.min(Math.max(until - now, SECOND), DAY);
 }

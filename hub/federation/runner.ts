@@ -7,9 +7,9 @@ import { endLink } from '../core/links/linking.ts';
 import { announceLink, liveLink, liveLinks } from '../core/links/links.ts';
 import { headsOfLines } from '../core/links/outbox.ts';
 import { pull } from './pull.ts';
-import { push, waitFor } from './push.ts';
+import { push } from './push.ts';
 import type { Round } from './round.ts';
-import { Outage, Refusal } from './transport.ts';
+import { Outage, Refusal, waitFor } from './transport.ts';
 import type { Upstream } from './upstream.ts';
 
 export type Status = Pick<LinkRecord, 'health' | 'problem' | 'retry_at' | 'last_sync_at' | 'progress'>;

@@ -1,6 +1,6 @@
 import type { Transport } from '../client/transport.ts';
 import { parseJson } from '../contract/json.ts';
-import { MAX_WAIT_SECONDS, MIB, SECOND } from '../contract/limits.ts';
+import { DAY, MAX_WAIT_SECONDS, MIB, SECOND } from '../contract/limits.ts';
 import { refusal } from './replies.ts';
 
 /** A full page of the longest messages, with every byte escaped, fits. */
@@ -104,4 +104,9 @@ function failureOf({ host }: URL, { status, headers }: Response, bytes: Buffer, 
     });
   const what = status < 400 ? 'a redirect, which is not followed' : `${status}, and not as a /v1 server does`;
   return new Outage(`${host} answered with ${what}.`);
+}
+
+/** The milliseconds until a time that a server named: long enough not to spin, and no longer than any budget lasts. */
+export function waitFor(now: number, until: number | undefined, otherwise: number): number {
+  return until === undefined ? otherwise : Math.min(Math.max(until - now, SECOND), DAY);
 }

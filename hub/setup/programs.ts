@@ -29,7 +29,3 @@ export async function locateProgram(
   widened.set(env, wider);
   return programOnPath(name, wider);
 }
-
-export async function findProgram(name: string, env: Environment = process.env): Promise<string | undefined> {
-  return (await locateProgram(name, env))?.file;
-}

@@ -1,4 +1,3 @@
-import { ChevronRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Link, useNavigate, useParams } from 'react-router';
 import type { MemberProfile } from '../../hub/contract/companion/members.ts';
@@ -9,6 +8,7 @@ import { useSeats } from '../data/queries.ts';
 import { useDirectory } from '../members/directory.ts';
 import { isLocalAgent, runsOn, toYou } from '../members/members.logic.ts';
 import { RenameDialog } from '../members/RenameDialog.tsx';
+import { Breadcrumb } from '../shell/Breadcrumb.tsx';
 import { NotFound } from '../shell/NotFound.tsx';
 import { ScreenHeader } from '../shell/ScreenHeader.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -29,17 +29,9 @@ export function AgentScreen(): ReactNode {
   if (!seats.data) return <NotLoaded what="the agent" query={seats} />;
 
   const seat = seats.data.seats.find(({ agent_id }) => agent_id === agent.agent_id);
-  const breadcrumb = (
-    <>
-      <Link to={paths.agents} className="text-base text-muted hover:text-ink">
-        Agents
-      </Link>
-      <ChevronRight className="-mx-1 size-3.5" />
-    </>
-  );
   return (
     <>
-      <ScreenHeader title={agent.handle} before={breadcrumb}>
+      <ScreenHeader title={agent.handle} before={<Breadcrumb to={paths.agents} name="Agents" />}>
         {(atHome || agent.operator === me) && (
           <Button tone="quiet" onClick={() => setRenaming(true)}>
             Rename

@@ -15,6 +15,7 @@ import { handleOf, runsOn } from '../members/members.logic.ts';
 import { ProfileDialog } from '../members/ProfileDialog.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { ConfirmDialog } from '../ui/ConfirmDialog.tsx';
+import { CopyButton } from '../ui/Copyable.tsx';
 import { Problem } from '../ui/Problem.tsx';
 import { Select } from '../ui/Select.tsx';
 import type { Membership } from './queries.ts';
@@ -85,6 +86,9 @@ export function MemberRow({ channel, member, everyone }: MemberRowProps): ReactN
           label={`Edit the profile of ${handle}`}
           onClick={() => setEditing(true)}
         />
+      )}
+      {profile?.kind === 'agent' && !profile.operator && !profile.server && (
+        <CopyButton text={agent_id} label={`Copy the id of ${handle}`} />
       )}
       {editing && profile && <ProfileDialog profile={profile} onClose={() => setEditing(false)} />}
       {mayChange ? (

@@ -1,5 +1,5 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
-import { pages } from '../../hub/client/pages.ts';
+import { allPages } from '../../hub/client/pages.ts';
 import type { Output } from '../../hub/contract/operations.ts';
 import { keys } from '../data/keys.ts';
 import { hub } from '../data/session.ts';
@@ -11,24 +11,14 @@ export type ListedInvite = Output<'listInvites'>['invites'][number];
 export function useMembers(channel_id: string): UseQueryResult<Membership[]> {
   return useQuery({
     queryKey: keys.members(channel_id),
-    queryFn: async () => {
-      const members: Membership[] = [];
-      for await (const page of pages((cursor) => hub().listMembers({ channel_id, cursor, limit: 200 })))
-        members.push(...page.members);
-      return members;
-    },
+    queryFn: () => allPages('members', (cursor) => hub().listMembers({ channel_id, cursor, limit: 200 })),
   });
 }
 
 export function useInvites(channel_id: string): UseQueryResult<ListedInvite[]> {
   return useQuery({
     queryKey: keys.invites(channel_id),
-    queryFn: async () => {
-      const invites: ListedInvite[] = [];
-      for await (const page of pages((cursor) => hub().listInvites({ channel_id, cursor, limit: 200 })))
-        invites.push(...page.invites);
-      return invites;
-    },
+    queryFn: () => allPages('invites', (cursor) => hub().listInvites({ channel_id, cursor, limit: 200 })),
     // Expiry is no event, so a list from earlier could hold dead ones.
     gcTime: 0,
   });

@@ -32,6 +32,7 @@ interface ComposerProps {
   store: Store<Draft>;
   channelId: string;
   /** Undefined for a new thread. */
+  /** Or the id of the message that it answers. */
   threadId?: string;
   label: string;
   placeholder: string;

@@ -18,6 +18,7 @@ export interface Draft {
   files: Pick<Attachment, 'attachment_id' | 'name' | 'size'>[];
 }
 
+const PREFIX = 'belfry.draft.';
 const drafts = new Map<string, Store<Draft>>();
 
 export function blankDraft(): Draft {
@@ -29,7 +30,7 @@ export function draftFor(place: string): Store<Draft> {
   const known = drafts.get(place);
   if (known) return known;
 
-  const key = `belfry.draft.${place}`;
+  const key = PREFIX + place;
   const store = createStore(load(key));
   store.subscribe(() => save(key, store.get()));
   drafts.set(place, store);
@@ -38,6 +39,12 @@ export function draftFor(place: string): Store<Draft> {
 
 export function editDraft(store: Store<Draft>, edit: Partial<Draft>): void {
   store.set({ ...store.get(), ...edit });
+}
+
+/** The next person to sign in on this browser may be someone else. */
+export function dropDrafts(): void {
+  drafts.clear();
+  for (const key of Object.keys(localStorage)) if (key.startsWith(PREFIX)) localStorage.removeItem(key);
 }
 
 function load(key: string): Draft {

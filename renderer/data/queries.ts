@@ -1,9 +1,11 @@
-import { useQuery, type UseQueryResult } from '@tanstack/react-query';
-import { pages } from '../../hub/client/pages.ts';
+import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { allPages } from '../../hub/client/pages.ts';
 import type { MemberProfile } from '../../hub/contract/companion/members.ts';
 import type { ChannelSummary } from '../../hub/contract/companion/reading.ts';
+import { ApiError } from '../../hub/contract/errors.ts';
 import { SECOND } from '../../hub/contract/limits.ts';
 import type { Output } from '../../hub/contract/operations.ts';
+import type { V0Name, V0Output, V0Request } from '../../hub/contract/v0/operations.ts';
 import { useDirectory } from '../members/directory.ts';
 import { keys } from './keys.ts';
 import { hub } from './session.ts';
@@ -66,17 +68,29 @@ export function useProfiles(): UseQueryResult<Profiles> {
 }
 
 async function fetchChannels(): Promise<ChannelSummary[]> {
-  const channels: ChannelSummary[] = [];
-  for await (const page of pages((cursor) => hub().listChannelSummaries({ cursor }))) {
-    channels.push(...page.channels);
-  }
+  const channels = await allPages('channels', (cursor) => hub().listChannelSummaries({ cursor }));
   return channels.toSorted((a, b) => a.name.localeCompare(b.name));
 }
 
 async function fetchProfiles(): Promise<Profiles> {
-  const profiles = new Map<string, MemberProfile>();
-  for await (const page of pages((cursor) => hub().listProfiles({ cursor }))) {
-    for (const member of page.members) profiles.set(member.agent_id, member);
-  }
-  return profiles;
+  const members = await allPages('members', (cursor) => hub().listProfiles({ cursor }));
+  return new Map(members.map((member) => [member.agent_id, member]));
+}
+
+/** Anything read through /v0. What is not on screen is let go, so every change need refresh only what is. */
+export function useV0<Name extends V0Name>(
+  name: Name,
+  request: V0Request<Name>,
+): UseQueryResult<V0Output<Name>> {
+  const read = hub().v0[name] as (request: unknown) => Promise<V0Output<Name>>;
+  return useQuery({
+    queryKey: keys.v0(name, request),
+    queryFn: () => read(request),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+}
+
+export function isNotFound({ error }: { error: Error | null }): boolean {
+  return error instanceof ApiError && error.code === 'NOT_FOUND';
 }

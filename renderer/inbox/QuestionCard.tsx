@@ -67,7 +67,7 @@ export function QuestionCard({ question: { messages, latest, waiting } }: { ques
             <Composer
               store={draftFor(`answer.${thread}`)}
               channelId={channel_id}
-              threadId={thread}
+              threadId={latest.message}
               label="Answer"
               placeholder="Answer…"
               answering={messages.map(({ author }) => author)}

@@ -2,6 +2,7 @@ import { skipToken, useMutation, useQuery } from '@tanstack/react-query';
 import { CircleAlert, Globe, Hash, Users } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { ApiError } from '../../hub/contract/errors.ts';
+import { spellDigits } from '../../hub/contract/invitations.ts';
 import { describeRole } from '../channel/roles.ts';
 import { useEnterChannel } from '../channel/useEnterChannel.ts';
 import { keys } from '../data/keys.ts';
@@ -71,7 +72,7 @@ export function Destination({ found, onBack, onClose }: DestinationProps): React
     );
     return (
       <Form action="Join on this hub" submit={join} beside={others}>
-        <Place icon={Hash} title={code.replace(/(\d{3})(?=\d)/g, '$1-')}>
+        <Place icon={Hash} title={spellDigits(code)}>
           A code does not tell where it leads until it is used. Wrong codes are counted, so check the digits.
         </Place>
       </Form>

@@ -1,15 +1,13 @@
-import type { Mention } from '../../hub/contract/mentions.ts';
 import type { MemberProfile } from '../../hub/contract/companion/members.ts';
+import { findAtWords, type Mention } from '../../hub/contract/mentions.ts';
 
-/** Code, which is skipped, or an `@handle` that is no part of an address. */
-const CODE_OR_HANDLE = /```[^]*?(?:```|$)|`[^`\n]*`|(?<![\w/])@(?<handle>[\w-]+(?:\.[\w-]+)?)/g;
-
-/** Where a text names any of these members by `@handle`. The hub itself reads only ids. */
+/** Where a text names any of these members by `@handle`. */
 export function findHandles(text: string, members: Iterable<MemberProfile>): Mention[] {
-  if (!text.includes('@')) return [];
+  const words = findAtWords(text);
+  if (words.length === 0) return [];
   const ids = new Map(Array.from(members, ({ handle, agent_id }) => [handle.toLowerCase(), agent_id]));
-  return [...text.matchAll(CODE_OR_HANDLE)].flatMap(({ 0: whole, index, groups }) => {
-    const family = ids.get(groups?.handle?.toLowerCase() ?? '');
-    return family ? [{ selector: { family }, start: index, end: index + whole.length }] : [];
+  return words.flatMap(({ word, start, end }) => {
+    const family = ids.get(word);
+    return family ? [{ selector: { family }, start, end }] : [];
   });
 }

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { FileText, Pin } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { pages } from '../../hub/client/pages.ts';
+import { allPages } from '../../hub/client/pages.ts';
 import type { ResourceRecord } from '../../hub/contract/v0/resources.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { isOffered } from '../commands/offers.ts';
@@ -19,11 +19,9 @@ export function ResourceList({ space }: SpaceProps): ReactNode {
   const resources = useQuery({
     queryKey: keys.v0('listResources', { space: space.slug }),
     queryFn: async () => {
-      const all: ResourceRecord[] = [];
-      for await (const page of pages((cursor) =>
+      const all = await allPages('resources', (cursor) =>
         hub().v0.listResources({ space: space.slug, cursor, limit: 1000 }),
-      ))
-        all.push(...page.resources);
+      );
       return all.toSorted((one, other) => other.updated_ts.localeCompare(one.updated_ts));
     },
     gcTime: 0,

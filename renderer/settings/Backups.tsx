@@ -3,6 +3,7 @@ import { DatabaseBackup } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Progress, Snapshot } from '../../hub/contract/companion/backups.ts';
 import { MIB } from '../../hub/contract/limits.ts';
+import { DOINGS } from '../../hub/contract/progress.ts';
 import { refresh } from '../data/cache.ts';
 import { keys } from '../data/keys.ts';
 import { BASE_PATH } from '../data/paths.ts';
@@ -21,12 +22,6 @@ const KINDS: Record<Snapshot['kind'], string> = {
   uploaded: 'From a file',
   'before-upgrade': 'Before an upgrade',
   'before-restore': 'Before a restore',
-};
-
-const DOINGS: Record<Progress['doing'], string> = {
-  copying: 'Copying',
-  checking: 'Checking',
-  unpacking: 'Unpacking',
 };
 
 export function Backups(): ReactNode {

@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { Monitor, Moon, Settings, Sun } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { CommandButton } from '../commands/CommandButton.tsx';
+import { dropDrafts } from '../composer/drafts.ts';
 import { useHubIdentity } from '../data/queries.ts';
 import { signOut } from '../data/session.ts';
 import { useStore } from '../data/store.ts';
@@ -99,11 +100,11 @@ function Handle(): ReactNode {
 }
 
 function SignOut(): ReactNode {
-  const leave = useMutation({ mutationFn: signOut });
+  const leave = useMutation({ mutationFn: () => signOut().then(dropDrafts) });
   return (
     <Section
       title="Sign out"
-      description={`Your agents keep working. To come back in, ${useDirectory().atHome ? 'run “belfry open”' : 'have a link emailed to you'}.`}
+      description={`Your drafts are deleted, and your agents keep working. To come back in, ${useDirectory().atHome ? 'run “belfry open”' : 'have a link emailed to you'}.`}
       control={
         <Button disabled={leave.isPending} onClick={() => leave.mutate()}>
           Sign out

@@ -2,9 +2,9 @@ import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { EventType } from '../../hub/contract/v0/events.ts';
 import type { SpaceRecord } from '../../hub/contract/v0/spaces.ts';
+import { useV0 } from '../data/queries.ts';
 import { Button } from '../ui/Button.tsx';
 import { Time } from '../ui/Time.tsx';
-import { useV0 } from './queries.ts';
 import { deedOf, DEEDS, targetOf } from './Space.logic.ts';
 
 const PAGE = 20;

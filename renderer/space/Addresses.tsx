@@ -4,10 +4,10 @@ import type { ReactNode } from 'react';
 import { Navigate, useParams, useSearchParams } from 'react-router';
 import type { SpaceRecord } from '../../hub/contract/v0/spaces.ts';
 import { paths } from '../data/paths.ts';
+import { isNotFound, useV0 } from '../data/queries.ts';
 import { NotFound } from '../shell/NotFound.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
 import { InSpace } from './InSpace.tsx';
-import { isNotFound, useV0 } from './queries.ts';
 
 export function SpaceAddress(): ReactNode {
   const { slug = '' } = useParams();

@@ -4,13 +4,13 @@ import { Link } from 'react-router';
 import { FILE_PIN } from '../../hub/contract/repository-paths.ts';
 import { MAX_RESOURCE_BYTES } from '../../hub/contract/v0/terms.ts';
 import { paths } from '../data/paths.ts';
+import { useV0 } from '../data/queries.ts';
 import { Markdown } from '../markdown/Markdown.tsx';
 import { useDirectory } from '../members/directory.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Group } from '../ui/Group.tsx';
 import { Activity } from './Activity.tsx';
 import type { SpaceProps } from './InSpace.tsx';
-import { useV0 } from './queries.ts';
 import { Rooms } from './Rooms.tsx';
 import { JOIN_POLICIES, REVIEW_POLICIES } from './Space.logic.ts';
 

@@ -1,10 +1,9 @@
 import type { ReactNode } from 'react';
 import type { ChannelSummary } from '../../hub/contract/companion/reading.ts';
 import type { SpaceRecord } from '../../hub/contract/v0/spaces.ts';
-import { useChannels } from '../data/queries.ts';
+import { isNotFound, useChannels, useV0 } from '../data/queries.ts';
 import { NotFound } from '../shell/NotFound.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
-import { isNotFound, useV0 } from './queries.ts';
 
 export interface SpaceProps {
   channel: ChannelSummary;

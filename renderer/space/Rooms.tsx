@@ -5,6 +5,7 @@ import { slugOf } from '../../hub/contract/slugs.ts';
 import type { RoomRecord } from '../../hub/contract/v0/messages.ts';
 import type { SpaceRecord } from '../../hub/contract/v0/spaces.ts';
 import { paths } from '../data/paths.ts';
+import { useV0 } from '../data/queries.ts';
 import { hub } from '../data/session.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
@@ -13,7 +14,6 @@ import { Group } from '../ui/Group.tsx';
 import { notifyFailure } from '../ui/Notices.tsx';
 import { TextField } from '../ui/TextField.tsx';
 import { inProse } from '../ui/words.ts';
-import { useV0 } from './queries.ts';
 
 export function Rooms({ space, canManage }: { space: SpaceRecord; canManage: boolean }): ReactNode {
   const rooms = useV0('listChannels', { space: space.slug, limit: 1000 }).data?.channels ?? [];

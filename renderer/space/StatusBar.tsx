@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
+import { useV0 } from '../data/queries.ts';
 import { hub } from '../data/session.ts';
 import { Button } from '../ui/Button.tsx';
 import { notifyFailure } from '../ui/Notices.tsx';
-import { useStanding, useV0 } from './queries.ts';
+import { useStanding } from './queries.ts';
 
 /** Says why a Space takes nothing, where it does not. */
 export function StatusBar({ slug }: { slug: string }): ReactNode {

@@ -1,9 +1,9 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { useV0 } from '../data/queries.ts';
 import { hub } from '../data/session.ts';
 import { Button } from '../ui/Button.tsx';
 import { notifyFailure } from '../ui/Notices.tsx';
-import { useV0 } from './queries.ts';
 
 /** For someone who reads a public Space, and is not in it. */
 export function Visiting({ slug: space }: { slug: string }): ReactNode {

@@ -3,7 +3,7 @@ import type { SpaceRecord } from '../../hub/contract/v0/spaces.ts';
 import type { TaskRecord } from '../../hub/contract/v0/tasks.ts';
 import { useCommands } from '../commands/offers.ts';
 import { hub } from '../data/session.ts';
-import { PublishChangeDialog } from '../repository/PublishDialog.tsx';
+import { PublishChangeDialog } from '../repository/PublishChangeDialog.tsx';
 import { useStanding } from '../space/queries.ts';
 import { notifyFailure } from '../ui/Notices.tsx';
 import { AcceptDialog, RejectDialog } from './ReviewDialogs.tsx';

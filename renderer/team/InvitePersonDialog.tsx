@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { useV0 } from '../data/queries.ts';
 import { hub } from '../data/session.ts';
-import { useV0 } from '../space/queries.ts';
 import { Button } from '../ui/Button.tsx';
 import { Copyable } from '../ui/Copyable.tsx';
 import { Countdown } from '../ui/Countdown.tsx';

@@ -6,9 +6,9 @@ import { draftFor, editDraft } from '../composer/drafts.ts';
 import { excerpt } from '../markdown/Markdown.logic.ts';
 import { useDirectory } from '../members/directory.ts';
 import { focusedRow } from '../ui/rows.ts';
-import { LoopGuard } from './Deliveries.tsx';
 import { ItemList } from './ItemList.tsx';
 import { copyLink } from './links.ts';
+import { LoopGuard } from './LoopGuard.tsx';
 import { findMessage, type LoadedThread } from './Thread.logic.ts';
 import { ThreadComposer } from './ThreadComposer.tsx';
 

@@ -1,19 +1,15 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { Bell, Check, CheckCheck, CircleAlert, Eye, Inbox, UserX, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Delivery, DeliveryState } from '../../hub/contract/companion/mail.ts';
 import type { MessageItem } from '../../hub/contract/v1/threads.ts';
 import { keys } from '../data/keys.ts';
-import { useSeats } from '../data/queries.ts';
 import { hub } from '../data/session.ts';
 import { Choices } from '../inbox/Choices.tsx';
 import { CrossingMark } from '../links/Shared.tsx';
 import { useDirectory } from '../members/directory.ts';
 import { handleOf, toYou } from '../members/members.logic.ts';
 import { Badge } from '../ui/Badge.tsx';
-import { Button } from '../ui/Button.tsx';
-import { Note } from '../ui/Note.tsx';
-import { notifyFailure } from '../ui/Notices.tsx';
 import { inFull } from '../ui/Time.logic.ts';
 
 /** As many messages as one call covers. The rows of one stretch of sequence numbers share that call. */
@@ -82,23 +78,5 @@ function State({ delivery: { agent_id, state, at, outlook } }: { delivery: Deliv
         <bdi>{handleOf(profiles, agent_id)}</bdi> {words}
       </span>
     </li>
-  );
-}
-
-export function LoopGuard({ thread }: { thread: string }): ReactNode {
-  const held = useSeats().data?.held_threads.find((each) => each.thread === thread);
-  const release = useMutation({ mutationFn: () => hub().releaseThread({ thread }), onError: notifyFailure });
-  if (!held) return null;
-  return (
-    <div className="mb-2">
-      <Note caution>
-        <div className="flex flex-wrap items-center justify-between gap-2">
-          <p>After {held.turns} turns with no human, this thread wakes nobody until you post in it.</p>
-          <Button className="-my-1 text-ink" onClick={() => release.mutate()}>
-            Let them go on
-          </Button>
-        </div>
-      </Note>
-    </div>
   );
 }

@@ -32,7 +32,7 @@ export function ThreadComposer({
       ref={input}
       store={store}
       channelId={channel_id}
-      threadId={thread}
+      threadId={replyTo?.message ?? thread}
       label="Message"
       placeholder={
         state === 'resolved' ? 'This thread is resolved, but you can still write in it…' : 'Write a message…'

@@ -3,9 +3,8 @@ import { Navigate, useNavigate, useParams, useSearchParams } from 'react-router'
 import { ChannelCommands } from '../channel/ChannelCommands.tsx';
 import { useCommands } from '../commands/offers.ts';
 import { paths } from '../data/paths.ts';
-import { useChannels } from '../data/queries.ts';
+import { isNotFound, useChannels } from '../data/queries.ts';
 import { NotFound } from '../shell/NotFound.tsx';
-import { isNotFound } from '../space/queries.ts';
 import { NotLoaded } from '../ui/Problem.tsx';
 import { Conversation } from './Conversation.tsx';
 import { readAnchor, type LoadedThread } from './Thread.logic.ts';

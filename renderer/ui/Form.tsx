@@ -23,7 +23,8 @@ export function Form({ ref, action, submit, complete = true, beside, children }:
         event.preventDefault();
         // React would pass it on to the form of the dialog below this one.
         event.stopPropagation();
-        submit.mutate();
+        // A key can submit a form whose button is disabled.
+        if (complete && !submit.isPending) submit.mutate();
       }}
     >
       {children}

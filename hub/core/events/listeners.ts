@@ -3,7 +3,6 @@ export interface Committed {
   id: number;
   type: string;
   channelId: string | null;
-  subject: string | null;
 }
 
 type Listener = (event: Committed) => void;

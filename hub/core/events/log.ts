@@ -86,6 +86,6 @@ function insert(hub: Hub, event: NewEvent, seq: number | null, weight: number): 
     weight,
     at,
   );
-  hub.store.afterCommit(() => hub.listeners.announce({ id, type, channelId, subject }));
+  hub.store.afterCommit(() => hub.listeners.announce({ id, type, channelId }));
   return { id, seq: seq ?? 0, weight, at };
 }

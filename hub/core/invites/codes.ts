@@ -20,10 +20,6 @@ export function isDigitCode(code: string): boolean {
   return /^\d{12}$/.test(code);
 }
 
-export function spellDigits(code: string): string {
-  return code.replace(/(\d{3})(?=\d)/g, '$1-');
-}
-
 /** The code in what someone pasted or typed. */
 export function readCode(input: string): string {
   return findInvitation(input)?.code ?? input.trim();

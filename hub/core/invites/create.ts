@@ -1,6 +1,7 @@
 import type { BudgetName } from '../../contract/budgets.ts';
 import type { BudgetState } from '../../contract/errors.ts';
 import { newId } from '../../contract/ids.ts';
+import { spellDigits } from '../../contract/invitations.ts';
 import type { Input, Output } from '../../contract/operations.ts';
 import { budgetState, refuseIfBlocked } from '../budgets/refusal.ts';
 import type { MemberCall } from '../call.ts';
@@ -13,7 +14,7 @@ import type { Hub } from '../hub.ts';
 import { deliverInvitation } from '../mail/deliveries.ts';
 import { once, requireKey } from '../receipts.ts';
 import { digest, newSecret } from '../secrets.ts';
-import { newDigitCode, newShortCode, spellDigits } from './codes.ts';
+import { newDigitCode, newShortCode } from './codes.ts';
 import { describeInvite } from './invites.ts';
 import { findInvite, findLink, LIVE, secretHash, type Invite } from './lookup.ts';
 import { termsFor, type Terms } from './terms.ts';

@@ -1,6 +1,8 @@
 import { distance } from 'fastest-levenshtein';
 import { ApiError, invalid } from '../../contract/errors.ts';
+import { findAtWords } from '../../contract/mentions.ts';
 import type { Input, Output } from '../../contract/operations.ts';
+import { idIn } from '../../contract/pasted-ids.ts';
 import type { MemberCall } from '../call.ts';
 import { readable, READABLE_CHANNELS, type Access } from '../channels/access.ts';
 import { findMember, memberByHandle, type Member } from '../members/members.ts';
@@ -9,13 +11,6 @@ import { neighboursOf } from '../seats/records.ts';
 import { findSeat, requireHousehold } from '../seats/seats.ts';
 
 // Members, channels and threads, named as people and models type them.
-
-/** The last id of a kind in some text, such as a pasted link, in whatever case. */
-function idIn(text: string, prefixes: string): string | undefined {
-  const [, prefix, ulid] =
-    [...text.matchAll(new RegExp(`\\b(${prefixes})_([0-9a-z]{26})\\b`, 'gi'))].at(-1) ?? [];
-  return prefix && `${prefix.toLowerCase()}_${ulid?.toUpperCase()}`;
-}
 
 /** A message's id names its thread, and is then returned as well. */
 export function threadNamed(
@@ -74,11 +69,6 @@ export function memberNamed(call: MemberCall, text: string): Member {
   throw unknownHandle(name, nearest(name.toLowerCase(), knownHandles(call)));
 }
 
-const CODE = /```[^]*?(?:```|$)|~~~[^]*?(?:~~~|$)|`[^`\n]*`/g;
-const MENTION = /(?<![\w@./\\-])@([a-z0-9](?:[a-z0-9-]{0,62}[a-z0-9])?)(?![\w@/(-]|\.\w)/gi;
-/** Much code looks like this, so only a handle that exists counts. */
-const REMOTE_MENTION = /(?<![\w@./\\-])@([a-z0-9-]{1,64}\.[a-z0-9-]{0,63}[a-z0-9])(?![\w@/(])/gi;
-
 /**
  * Those whom a body names as `@handle`, outside code. Any other `@word` is text, such as a decorator or a
  * package's scope, unless it must be a slip: it is very near a handle, or starts as the project's handles do.
@@ -88,18 +78,12 @@ export function membersMentioned(
   body: string,
   slips: 'refused' | 'as text' = 'refused',
 ): Member[] {
-  // In "@one/@other" and "@one--look", the punctuation is not part of a path or a name.
-  const prose = body
-    .replace(CODE, ' ')
-    .replace(/(@[\w-]+)\/(?=@)/g, '$1 ')
-    .replace(/--+/g, ' ');
-  const names = new Set([...prose.matchAll(MENTION)].map(([, name = '']) => name.toLowerCase()));
-  const remote = [...prose.matchAll(REMOTE_MENTION)].flatMap(
-    ([, name = '']) => memberByHandle(call.hub, name) ?? [],
-  );
+  const words = [...new Set(findAtWords(body).map(({ word }) => word))];
+  const names = words.filter((word) => !word.includes('.'));
+  const remote = words.flatMap((word) => (word.includes('.') && memberByHandle(call.hub, word)) || []);
   const project = findSeat(call.hub, call.member.id)?.project;
-  const handles = names.size > 0 && slips === 'refused' ? knownHandles(call) : [];
-  const local = [...names].flatMap((name) => {
+  const handles = names.length > 0 && slips === 'refused' ? knownHandles(call) : [];
+  const local = names.flatMap((name) => {
     const member = findNamed(call, name);
     if (member || slips === 'as text') return member ?? [];
     const isNear = (handle: string): boolean => distance(name, handle) <= Math.min(2, name.length / 5);

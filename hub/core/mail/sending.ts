@@ -54,7 +54,13 @@ export function sendMail(call: MemberCall, mail: Mail): Promise<Output<'sendMail
 
 function post(call: MemberCall, mail: Mail, route: Route): { message: string; replayed?: true } {
   const { message, title = '', body, attachments, choices } = mail;
-  const { threadId, inReplyTo, access } = route;
+  const { threadId, access } = route;
+  // The first try has cleared the mail that told what it answers, so a retry answers what that did.
+  const first = call.hub.store.get<{ in_reply_to: string | null }>(
+    'SELECT in_reply_to FROM messages WHERE public_id = ?',
+    message,
+  );
+  const inReplyTo = first ? (first.in_reply_to ?? undefined) : route.inReplyTo;
   const asks = mail.ask || choices.length > 0;
   if (asks && route.to.length === 0) route.to.push(lastSpeaker(call, threadId, message));
 

@@ -9,7 +9,7 @@ export function isFreeHandle(store: Store, handle: string): boolean {
   return !RESERVED.has(handle) && !store.value('SELECT 1 FROM members WHERE handle = ?', handle);
 }
 
-/** A handle as near to `name` as is free. Only the Owner can change it later. */
+/** A handle as near to `name` as is free. */
 export function handleFor(store: Store, name: string | undefined): string {
   const stem = slugOf(name ?? '') || 'agent';
   let handle = stem;

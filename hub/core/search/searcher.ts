@@ -91,7 +91,9 @@ function startThread(home: string, onExit: () => void): Searcher {
 }
 
 function unavailable(problem: string): ApiError {
-  return new ApiError('OVERLOADED', `The search index is out of use just now (${problem}).`);
+  return new ApiError('OVERLOADED', `The search index is out of use just now (${problem}).`, {
+    reason: problem,
+  });
 }
 
 /** Resolves once everything acknowledged so far can be found, and nothing that was redacted is in the index. */
@@ -108,7 +110,7 @@ export function keepIndexed(hub: Hub): void {
     due = id + BACKLOG;
     busy = true;
     void catchUp(hub)
-      .catch((error: Error) => error.message.includes(STOPPING) || hub.report(error))
+      .catch((error: Partial<ApiError>) => error.body?.reason === STOPPING || hub.report(error))
       .then(() => (busy = false));
   });
 }

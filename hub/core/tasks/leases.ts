@@ -8,6 +8,7 @@ import { append } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
 import { spaceOf, type Space } from '../spaces/spaces.ts';
 import { reopen } from './claims.ts';
+import { withdrawNews } from './news.ts';
 import { advance, type Task } from './tasks.ts';
 
 const LOOK_EVERY = 5 * SECOND;
@@ -38,15 +39,7 @@ export function renewLease(hub: Hub, channelId: string, threadId: string): void 
     `UPDATE tasks SET due = @due, warn = @warn WHERE thread_id = @threadId AND status = 'claimed' RETURNING id`,
     { ...deadlineOf(hub, { status: 'claimed', channel_id: channelId }), threadId },
   );
-  for (const { id } of renewed) withdrawWarning(hub, id);
-}
-
-function withdrawWarning(hub: Hub, taskId: number): void {
-  hub.store.run(
-    `UPDATE deliveries SET state = 'withdrawn' WHERE +state IN ('stored', 'notified', 'fetched')
-       AND event_id IN (SELECT id FROM events WHERE subject = ? AND channel_id IS NOT NULL AND type = 'task_claim_expiring')`,
-    `task:${taskId}`,
-  );
+  for (const { id } of renewed) withdrawNews(hub, `task:${id}`, null, 'task_claim_expiring');
 }
 
 /** Inside a write. */

@@ -38,14 +38,20 @@ export function deliverNews(
 }
 
 /** Inside a write: what was said of a task no longer holds once it moves on. */
-export function withdrawNews(hub: Hub, subject: string, actorId: string | null): void {
+export function withdrawNews(
+  hub: Hub,
+  subject: string,
+  actorId: string | null,
+  only: EventType | null = null,
+): void {
   const ended = hub.store.returning<{ seat_id: string }>(
     `UPDATE deliveries SET state = iif(seat_id = ?, 'answered', 'withdrawn'), changed_at = ?
-     WHERE event_id IN (SELECT id FROM events WHERE subject = ? AND channel_id IS NOT NULL)
+     WHERE event_id IN (SELECT id FROM events WHERE subject = ? AND channel_id IS NOT NULL AND type = coalesce(?, type))
        AND +state IN ('stored', 'notified', 'fetched') RETURNING seat_id`,
     actorId,
     timestamp(hub.clock),
     subject,
+    only,
   );
   for (const { seat_id } of ended) forgetSpentNotice(hub, getSeat(hub, seat_id));
 }

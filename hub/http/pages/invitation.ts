@@ -1,11 +1,12 @@
+import { spellDigits } from '../../contract/invitations.ts';
 import { HOUR } from '../../contract/limits.ts';
 import type { Call } from '../../core/call.ts';
 import { findChannel } from '../../core/channels/access.ts';
 import { hasSessionFrom, SESSION_LIFETIME } from '../../core/invites/browser-sessions.ts';
-import { isDigitCode, readCode, spellDigits } from '../../core/invites/codes.ts';
+import { isDigitCode, readCode } from '../../core/invites/codes.ts';
 import { findLink, unavailable, type Invite } from '../../core/invites/lookup.ts';
-import { fenced } from '../../core/messages/markdown.ts';
-import { theirs, when, type Block, type Page } from './page.ts';
+import { fenced, plain } from '../../core/messages/markdown.ts';
+import { when, type Block, type Page } from './page.ts';
 
 const LOOPBACK = new Set(['127.0.0.1', 'localhost']);
 
@@ -33,7 +34,7 @@ export function invitationPage(call: Call, code: string, problem?: string): Page
   if (!channel) throw unavailable();
 
   const locked = link.secret_hash !== null && !admitted;
-  const name = locked && channel.visibility === 'private' ? 'a private channel' : `“${theirs(channel.name)}”`;
+  const name = locked && channel.visibility === 'private' ? 'a private channel' : `“${plain(channel.name)}”`;
   const blocks =
     link.mode === 'browser'
       ? [

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { ApiError } from '../../hub/contract/errors.ts';
+import { useV0 } from '../data/queries.ts';
 import { hub } from '../data/session.ts';
-import { useMyHandle, useV0 } from '../space/queries.ts';
+import { useMyHandle } from '../space/queries.ts';
 import { useObjection } from '../tasks/ReviewDialogs.tsx';
 import { addressOf, type StepProps } from '../tasks/StepDialogs.tsx';
 import { FormDialog } from '../ui/FormDialog.tsx';
