@@ -1,5 +1,8 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect } from 'vitest';
 import { pages } from '../../hub/client/pages.ts';
+import { newId } from '../../hub/contract/ids.ts';
 import { DAY, MINUTE } from '../../hub/contract/limits.ts';
 import { complaint, outcome, refusal, times } from '../api/support.ts';
 import { activate, addHumans, openSpace, test } from './support.ts';
@@ -230,4 +233,22 @@ test('the feed crosses the Spaces that one can read, and the board counts', asyn
     ['open', 2, 1],
     ['in_review', 1, 1],
   ]);
+});
+
+test('a redaction reaches a task’s paths, its overlap warnings and the names of its thread’s files', async ({
+  hub,
+  lab,
+}) => {
+  const [other, at] = [await lab.add({ paths: ['src'] }), await lab.add({ paths: ['src/hunter2'] })];
+  await lab.bo.v0.claimTask(other);
+  const { thread } = await lab.ada.v0.claimTask(at);
+  const { attachment_id } = await lab.ada.client.uploadAttachment(
+    { channel_id: lab.channel_id, name: 'hunter2.txt' },
+    { file: { bytes: Buffer.from('x') } },
+  );
+  await lab.ada.client.reply({ thread, message: newId('msg'), body: 'Here.', attachments: [attachment_id] });
+
+  expect(await hub.owner.redact({ thread, text: 'hunter2' })).toEqual({ messages: 1, title: true });
+  expect((await lab.ada.v0.getTask(at)).paths).toEqual(['src/[redacted]']);
+  expect(readFileSync(join(hub.home, 'belfry.db'), 'latin1').includes('hunter2')).toBe(false);
 });

@@ -28,7 +28,11 @@ test('one command gives a checkout that ordinary git can push from, with no key 
   const sha = await work.commit({ 'cart.js': 'export const cart = [];\n' });
   expect(await as('ada', ['task', 'submit', '1', 'Done.'])).toContain('not a checkout of your candidate');
   expect(await as('ada', ['task', 'submit', '1', 'Done.'], work.folder)).toContain('Push it first');
+  const owner = await desk.owner();
+  const { agent_id } = (await desk.seat('ada'))!;
+  await owner.changeProfile({ agent_id, handle: 'renamed' });
   await work.git('push');
+  await owner.changeProfile({ agent_id, handle: 'ada' });
   expect(await as('ada', ['task', 'submit', '1', 'Done.'], work.folder)).toContain('waits for review by @bo');
   expect(await as('ada', ['task', 'checkout', '1'])).toContain('exists already');
 

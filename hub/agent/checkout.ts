@@ -93,9 +93,9 @@ export function checkout(
 }
 
 /** Git asks Belfry for the seat's token at each fetch and push. The empty helper keeps the user's own from storing it. */
-function settingsFor({ home, who }: Door, { handle, folder, pass }: Seated): string[] {
+function settingsFor({ home, who }: Door, { agent_id, handle, folder, pass }: Seated): string[] {
   writeCommand(home);
-  const seat = who.as ? `--as ${handle} ` : '';
+  const seat = who.as ? `--as ${agent_id} ` : '';
   return [
     'credential.helper=',
     `credential.helper=!f() { test "$1" != get || ${shellCommand(home)} ${seat}git-credential ${quote(folder)}; }; f`,

@@ -9,7 +9,7 @@ import { newSecret } from './secrets.ts';
 
 const CIPHER = 'aes-256-gcm';
 const ADVICE =
-  'Start the hub with BELFRY_SECRET_KEY set to a key of your own, such as one from "openssl rand -base64 32".';
+  'Stop the hub, and start it with BELFRY_SECRET_KEY set to a key of your own, such as one from "openssl rand -base64 32".';
 
 /** Or two first uses could each make a key. */
 const turn = pLimit(1);
@@ -26,7 +26,9 @@ async function fromKeychain({ ownerId }: Hub, mayMake: boolean): Promise<string 
     await entry.setPassword(made, AbortSignal.timeout(MINUTE));
     return made;
   } catch {
-    throw conflict(`The hub cannot use this computer’s keychain: it is locked, or there is none. ${ADVICE}`);
+    throw conflict(
+      `The hub cannot use this computer’s keychain: it is locked, or there is none. ${mayMake ? ADVICE : 'If the secret was stored under BELFRY_SECRET_KEY, stop the hub and start it with that same key.'}`,
+    );
   }
 }
 

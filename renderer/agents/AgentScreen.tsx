@@ -84,7 +84,7 @@ function factsOfSeat(seat: OwnedSeat): Record<string, ReactNode> {
     ),
     'Last heard': last_heard_at ? <Time at={last_heard_at} as="ago" plain /> : 'Never',
     'Pending mail': `${seat.unfetched} not seen yet, ${seat.fetched} seen and not answered`,
-    Wakes: `${seat.wakes_this_hour} this hour, ${seat.notices} in all. Its messages have caused ${seat.wakes_caused}.`,
+    Wakes: `${seat.wakes_this_hour} this hour. Its messages have caused ${seat.wakes_caused} in all.`,
   };
 }
 

@@ -1,6 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { commands } from '../commands/table.ts';
+import { draftFor, editDraft } from '../composer/drafts.ts';
 import { hub } from '../data/session.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Form } from '../ui/Form.tsx';
@@ -8,7 +9,7 @@ import { Note } from '../ui/Note.tsx';
 import { notify } from '../ui/Notices.tsx';
 import { SwitchField } from '../ui/Switch.tsx';
 import { TextField } from '../ui/TextField.tsx';
-import { count } from '../ui/words.ts';
+import { count, inProse } from '../ui/words.ts';
 
 export interface Redaction {
   /** What was selected. */
@@ -36,7 +37,11 @@ export function RedactDialog({
       );
       if (messages === 0 && !title)
         throw new Error('That text is not in this thread. It must match exactly, with any Markdown in it.');
-      notify(`Redacted in ${count(messages, 'message')}${title ? ' and the title' : ''}.`);
+      // The message that a draft answers is quoted in it.
+      editDraft(draftFor(thread), { replyTo: null });
+      notify(
+        `Redacted in ${inProse([...(messages > 0 ? [count(messages, 'message')] : []), ...(title ? ['the title or task'] : [])])}.`,
+      );
     },
     onSuccess: onClose,
   });

@@ -1,7 +1,8 @@
 import { useMutation } from '@tanstack/react-query';
-import { useRef, type ComponentProps, type ReactNode } from 'react';
+import { useRef, useState, type ComponentProps, type ReactNode } from 'react';
 import { Dialog } from './Dialog.tsx';
 import { Form } from './Form.tsx';
+import { Note } from './Note.tsx';
 
 interface FormDialogProps extends ComponentProps<typeof Dialog> {
   /** The words on its button. */
@@ -20,10 +21,19 @@ export function FormDialog({ action, complete, run, children, ...dialog }: FormD
       run(Object.fromEntries(new FormData(form.current ?? undefined)) as Record<string, string>),
     onSuccess: dialog.onClose,
   });
+  const [isWarned, setWarned] = useState(false);
+  function close(): void {
+    const isWritten = [...(form.current?.querySelectorAll('textarea') ?? [])].some(
+      ({ value, defaultValue }) => value !== defaultValue.replace(/\r\n?/g, '\n'),
+    );
+    if (isWritten && !isWarned) setWarned(true);
+    else dialog.onClose();
+  }
   return (
-    <Dialog {...dialog}>
+    <Dialog {...dialog} onClose={close}>
       <Form ref={form} action={action} submit={submit} complete={complete}>
         {children}
+        {isWarned && <Note caution>What you have written is not saved. Close this again to discard it.</Note>}
       </Form>
     </Dialog>
   );

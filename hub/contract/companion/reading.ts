@@ -140,11 +140,14 @@ export const redact = operation({
   path: '/companion/threads/{thread}/redactions',
   summary: 'Remove a secret from a thread, from search and from the disk',
   description:
-    'Send `text` to replace it wherever the thread has it, titles included, or `message` to replace a whole body. Files are removed separately. Agents that have read it still know it.',
+    'Send `text` to replace it wherever the thread has it, titles, files’ names and its task included, or `message` to replace a whole body. Files are removed separately. Agents that have read it still know it.',
   who: 'owner',
   takes: 'message',
   input: z.strictObject({ text: unicode.trim().min(4).optional(), message: messageId.optional() }),
-  output: z.strictObject({ messages: z.int(), title: z.boolean() }),
+  output: z.strictObject({
+    messages: z.int(),
+    title: z.boolean().describe('Whether the title or the task had it.'),
+  }),
 });
 
 const change = z.strictObject({

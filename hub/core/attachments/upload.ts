@@ -32,8 +32,7 @@ export async function uploadAttachment(
   const key = requireKey(call, 'for an upload');
   if (!/^[\x20-\x7e]{1,128}$/.test(key))
     throw invalid('Idempotency-Key', 'must be 1 to 128 printable ASCII characters');
-  if (upload.size === 0)
-    throw new ApiError('ATTACHMENT_EMPTY', 'The file is empty. Send it as the request body.');
+  if (upload.size === 0) throw new ApiError('ATTACHMENT_EMPTY', 'The file is empty.');
   if (upload.size > MAX_ATTACHMENT_BYTES) {
     throw new ApiError('ATTACHMENT_TOO_LARGE', `The file has ${upload.size} bytes, and the most is 5 MiB.`);
   }

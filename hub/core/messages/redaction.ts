@@ -1,12 +1,14 @@
 import { invalid } from '../../contract/errors.ts';
 import { MAX_BODY_BYTES } from '../../contract/limits.ts';
 import type { Input, Output } from '../../contract/operations.ts';
+import type { Attachment } from '../../contract/v1/attachments.ts';
 import { dropSnapshots } from '../../store/snapshots.ts';
 import type { MemberCall } from '../call.ts';
 import { append } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
 import { catchUp } from '../search/searcher.ts';
 import type { Task } from '../tasks/tasks.ts';
+import { unpackList } from './rows.ts';
 import { getThread, readableThread, type Thread } from './threads.ts';
 
 const REDACTED = '[redacted]';
@@ -51,40 +53,56 @@ function dropTaintedSnapshots(hub: Hub, { id, created_at }: Thread): void {
   dropSnapshots(hub.home, created_at, hub.store.value(sql, id) ?? '');
 }
 
-const IN_THREAD = `SELECT m.id, body, choices FROM events e JOIN messages m ON m.id = e.id
+const IN_THREAD = `SELECT m.id, body, choices, attachments FROM events e JOIN messages m ON m.id = e.id
   LEFT JOIN questions ON message_id = e.id WHERE e.thread_id = @thread AND channel_seq IS NOT NULL`;
 
 interface Found {
   id: number;
   body: string;
   choices: string | null;
+  attachments: string | null;
 }
 
 function redactMessage(hub: Hub, thread: Thread, message: string): number {
   const found = hub.store.get<Found>(`${IN_THREAD} AND public_id = @message`, { thread: thread.id, message });
   if (!found) throw invalid('message', 'must be a message in this thread');
-  rewrite(hub, { id: found.id, body: REDACTED, choices: null });
+  rewrite(hub, { ...found, body: REDACTED, choices: null });
   return 1;
 }
 
 function redactText(hub: Hub, thread: Thread, text: string): number {
-  const found = hub.store.all<Found>(`${IN_THREAD} AND (instr(body, @text) OR instr(choices, @inJson))`, {
-    thread: thread.id,
-    text,
-    inJson: JSON.stringify(text).slice(1, -1),
-  });
-  for (const { id, body, choices } of found) {
+  const found = hub.store.all<Found>(
+    `${IN_THREAD} AND (instr(body, @text) OR instr(choices, @inJson) OR instr(attachments, @inJson))`,
+    {
+      thread: thread.id,
+      text,
+      inJson: JSON.stringify(text).slice(1, -1),
+    },
+  );
+  for (const { id, body, choices, attachments } of found) {
     const hidden = body.replaceAll(text, REDACTED);
     // The mark can be longer than what it hides.
     const fitting = Buffer.byteLength(hidden) > MAX_BODY_BYTES ? body.replaceAll(text, '***') : hidden;
-    rewrite(hub, { id, body: fitting, choices: choices && hideInJson(choices, text) });
+    rewrite(hub, {
+      id,
+      body: fitting,
+      choices: choices && hideInJson(choices, text),
+      attachments: attachments && hideInJson(attachments, text),
+    });
   }
   return found.length;
 }
 
 /** A hash of the old text would let a short secret be guessed, so those go too. The index knows a redacted message by that. */
-function rewrite(hub: Hub, { id, body, choices }: Found): void {
-  hub.store.run(`UPDATE messages SET body = ?, fingerprint = '' WHERE id = ?`, body, id);
+function rewrite(hub: Hub, { id, body, choices, attachments }: Found): void {
+  hub.store.run(
+    `UPDATE messages SET body = ?, attachments = ?, fingerprint = '' WHERE id = ?`,
+    body,
+    attachments,
+    id,
+  );
+  for (const { attachment_id, name } of unpackList<Attachment>(attachments))
+    hub.store.run('UPDATE attachments SET name = ? WHERE id = ?', name, attachment_id);
   hub.store.run('UPDATE questions SET choices = ? WHERE message_id = ?', choices, id);
   hub.store.run(
     'UPDATE seats SET last_post_gist = NULL WHERE last_post = (SELECT public_id FROM messages WHERE id = ?)',
@@ -118,15 +136,17 @@ function redactTask(hub: Hub, thread: Thread, text: string): boolean {
   if (!task) return false;
   const hide = (json: string | null): string | null => json && hideInJson(json, text);
   hub.store.run(
-    'UPDATE tasks SET title = ?, description = ?, result = ?, review = ?, completion = ?, closure = ? WHERE id = ?',
+    'UPDATE tasks SET title = ?, description = ?, paths = ?, result = ?, review = ?, completion = ?, closure = ? WHERE id = ?',
     ...[task.title, task.description].map((words) => words.replaceAll(text, REDACTED)),
-    ...[task.result, task.review, task.completion, task.closure].map(hide),
+    ...[task.paths, task.result, task.review, task.completion, task.closure].map(hide),
     task.id,
   );
   const stale = hub.store
     .all<{ id: number; payload: string }>(
-      'SELECT id, payload FROM events WHERE subject = ? AND channel_id IS NOT NULL',
-      `task:${task.id}`,
+      `SELECT id, payload FROM events WHERE subject = @subject AND channel_id IS NOT NULL
+       UNION SELECT id, payload FROM events INDEXED BY events_of_spaces WHERE channel_id = @channel_id AND type <> 'message_posted'
+         AND type = 'task_paths_overlap' AND payload ->> 'other_task' = @id`,
+      { subject: `task:${task.id}`, channel_id: task.channel_id, id: task.id },
     )
     .filter(({ payload }) => hide(payload) !== payload);
   for (const { id, payload } of stale)
@@ -134,8 +154,8 @@ function redactTask(hub: Hub, thread: Thread, text: string): boolean {
   return stale.length > 0;
 }
 
-/** The fields that hold what someone wrote, and the items of a list of choices. */
-const WRITTEN = /^(\d+|title|previous_title|description|summary|notes|reason|revision|url)$/;
+/** The fields that hold what someone wrote, and the items of a list of choices or paths. */
+const WRITTEN = /^(\d+|name|title|previous_title|description|summary|notes|reason|revision|url)$/;
 
 function hideInJson(json: string, text: string): string {
   return JSON.stringify(JSON.parse(json), (key, value: unknown) =>

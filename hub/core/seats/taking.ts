@@ -7,7 +7,7 @@ import type { MemberCall } from '../call.ts';
 import { timestamp } from '../clock.ts';
 import type { Hub } from '../hub.ts';
 import { isFreeHandle } from '../members/handles.ts';
-import { getMember } from '../members/members.ts';
+import { getMember, handleOf } from '../members/members.ts';
 import { newSecret } from '../secrets.ts';
 import { closeWindow, findWindowSeat, seatWindow } from './conversations.ts';
 import { createSeat, workplaceAt } from './projects.ts';
@@ -39,7 +39,8 @@ function tokenOf({ seatTokens }: Hub, { id }: Seat): string {
 }
 
 function seatScript(hub: Hub, folder: string, name: string): Seat {
-  const handle = slugOf(name, 64);
+  // A checkout names its seat by id, which outlasts a renaming.
+  const handle = findSeat(hub, name) ? handleOf(hub, name) : slugOf(name, 64);
   if (!handle) throw invalid('as', 'needs a letter from a to z, or a digit');
   if (isFreeHandle(hub.store, handle)) return createSeat(hub, workplaceAt(hub, folder), handle, null);
 
