@@ -90,6 +90,8 @@ test('a Resource is written, revised under the editor, compared and pinned', asy
   await page.getByRole('button', { name: 'Save' }).click();
   await expectPage(page.getByRole('alert')).toContainText('not the one you edited');
   await page.keyboard.press('Escape');
+  await expectPage(page.getByRole('dialog')).toContainText('What you have written is not saved');
+  await page.keyboard.press('Escape');
 
   await page.getByRole('radio', { name: 'Changes' }).click();
   await expectPage(page.locator('del, ins')).toHaveText(['Old', 'New']);
