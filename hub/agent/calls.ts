@@ -42,6 +42,11 @@ export async function call(door: Door, { connection, path = '/', ...request }: C
   return { value, text: showAnswer(value) };
 }
 
+/** What a grant allows, to follow its holder's name. */
+export function showGrant({ methods, path, task }: ConnectionRecord['grants'][number]): string {
+  return `may ${methods.join(', ')} ${path}${task ? `, while holding task ${task}` : ''}`;
+}
+
 export function showConnection(
   { name, origin, status, may_ask, grants }: ConnectionRecord,
   me?: string,
@@ -50,10 +55,7 @@ export function showConnection(
     `${name}: ${origin}, ${status === 'disabled' ? status : may_ask ? 'other requests wait for a steward' : 'granted requests only'}`,
     ...grants
       .filter(({ member }) => member === (me ?? member))
-      .map(
-        ({ id, member, methods, path, task }) =>
-          `- ${me ? 'You' : `${id} @${member}`} may ${methods.join(', ')} ${path}${task ? `, while holding task ${task}` : ''}`,
-      ),
+      .map((grant) => `- ${me ? 'You' : `${grant.id} @${grant.member}`} ${showGrant(grant)}`),
   );
 }
 

@@ -1,6 +1,6 @@
 // The human's commands for a Space's connections.
 
-import { showConnection, showTicket } from '../agent/calls.ts';
+import { showConnection, showGrant, showTicket } from '../agent/calls.ts';
 import { paragraphs } from '../agent/text.ts';
 import type { V0Client } from '../client/client.ts';
 import { METHODS } from '../contract/v0/terms.ts';
@@ -93,11 +93,7 @@ export async function grant(
     path,
     task: options.task,
   });
-  print(
-    options,
-    made,
-    `${made.id}: @${made.member} may ${made.methods.join(', ')} ${made.path}${made.task ? `, while holding task ${made.task}` : ''}`,
-  );
+  print(options, made, `${made.id}: @${made.member} ${showGrant(made)}`);
 }
 
 export async function revoke(space: string, connection: string, id: string, format: Format): Promise<void> {

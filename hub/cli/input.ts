@@ -4,6 +4,7 @@ import ms from 'ms';
 import { refuse } from '../agent/files.ts';
 import { invalid } from '../contract/errors.ts';
 import { MAX_BODY_BYTES, SECOND } from '../contract/limits.ts';
+import { readPast } from '../streams.ts';
 
 /** A bare number is seconds. */
 export function toSeconds(option: string, text: string): number {
@@ -39,14 +40,4 @@ export async function readText(file: string, limit: number, what: string): Promi
   if (!isUtf8(bytes))
     throw invalid(source, 'is not UTF-8 text. Save it as UTF-8, or send it in a post, with --attach');
   return new TextDecoder().decode(bytes);
-}
-
-/** Stops once it has more than `limit` bytes, since the stream may have no end. */
-async function readPast(limit: number, stream: AsyncIterable<Buffer>): Promise<Buffer> {
-  let bytes = Buffer.alloc(0);
-  for await (const chunk of stream) {
-    bytes = Buffer.concat([bytes, chunk]);
-    if (bytes.length > limit) break;
-  }
-  return bytes;
 }

@@ -5,6 +5,13 @@ function isPublicAddress(address: string): boolean {
   return ipaddr.isValid(address) && ipaddr.process(address).range() === 'unicast';
 }
 
+/** An http or https address with no path, as someone typed it. With no scheme, it is https. */
+export function parseOrigin(typed: string): URL | undefined {
+  const text = typed.trim();
+  const url = URL.parse(text.includes('://') ? text : `https://${text}`);
+  return url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/` ? url : undefined;
+}
+
 /** All that can be told from a URL. Where a name leads is checked on each connection. */
 export function couldBePublic({ protocol, hostname }: URL): boolean {
   const host = hostname.replace(/^\[|\]$|\.$/g, '');

@@ -5,6 +5,7 @@ import { createSecureContext } from 'node:tls';
 import pLimit from 'p-limit';
 import type { SharingSettings, SharingState } from '../contract/companion/computer.ts';
 import { ApiError, invalid } from '../contract/errors.ts';
+import { parseOrigin } from '../core/addresses.ts';
 import { append } from '../core/events/log.ts';
 import type { Hub } from '../core/hub.ts';
 import { getSetting, putSetting } from '../store/settings.ts';
@@ -118,8 +119,8 @@ function placeFor(settings: SharingSettings): SharedPlace {
 }
 
 function originIn(text: string): URL {
-  const url = URL.parse(text.includes('://') ? text.trim() : `https://${text.trim()}`);
-  if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url;
+  const url = parseOrigin(text);
+  if (url) return url;
   throw invalid('public_url', 'must be an address with no path, such as https://hub.example.com');
 }
 

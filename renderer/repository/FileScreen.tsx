@@ -15,6 +15,7 @@ import { InSpace, type SpaceProps } from '../space/InSpace.tsx';
 import { usePinCommands } from '../space/usePinCommands.ts';
 import { fileSize } from '../thread/AttachmentChip.logic.ts';
 import { Badge } from '../ui/Badge.tsx';
+import { ContentPane } from '../ui/ContentPane.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
 
@@ -52,24 +53,17 @@ function RepositoryFile({ space, path }: SpaceProps & { path: string }): ReactNo
           It is not text, or is over 1 MiB. A clone has it.
         </EmptyState>
       ) : (
-        <div
-          role="region"
-          aria-label="Content"
-          tabIndex={0}
-          className="relative flex-1 overflow-y-auto -outline-offset-2"
-        >
-          <div className="column py-6">
-            {isMarkdown && file.byte_length <= MAX_RESOURCE_BYTES ? (
-              <div className="document">
-                <Markdown source={file.content} />
-              </div>
-            ) : (
-              <pre className="font-mono text-xs leading-5 wrap-anywhere whitespace-pre-wrap">
-                {visible(file.content.replaceAll('\r\n', '\n'))}
-              </pre>
-            )}
-          </div>
-        </div>
+        <ContentPane>
+          {isMarkdown && file.byte_length <= MAX_RESOURCE_BYTES ? (
+            <div className="document">
+              <Markdown source={file.content} />
+            </div>
+          ) : (
+            <pre className="font-mono text-xs leading-5 wrap-anywhere whitespace-pre-wrap">
+              {visible(file.content.replaceAll('\r\n', '\n'))}
+            </pre>
+          )}
+        </ContentPane>
       )}
     </>
   );

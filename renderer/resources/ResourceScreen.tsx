@@ -15,6 +15,7 @@ import { InSpace, type SpaceProps } from '../space/InSpace.tsx';
 import { usePinCommands } from '../space/usePinCommands.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Choice } from '../ui/Choice.tsx';
+import { ContentPane } from '../ui/ContentPane.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
 import { Select } from '../ui/Select.tsx';
 import { Time } from '../ui/Time.tsx';
@@ -76,19 +77,12 @@ function Resource({
         <span className="flex-1" />
         <Choice label="View" value={view} options={VIEWS} onChange={setView} />
       </div>
-      <div
-        role="region"
-        aria-label="Content"
-        tabIndex={0}
-        className="relative flex-1 overflow-y-auto -outline-offset-2"
-      >
-        <div className="column py-6">
-          {shown && view === 'content' && <Markdown source={shown.content} />}
-          {shown && before && view === 'changes' && (
-            <Differences before={shown.version === '1' ? '' : before.content} after={shown.content} />
-          )}
-        </div>
-      </div>
+      <ContentPane>
+        {shown && view === 'content' && <Markdown source={shown.content} />}
+        {shown && before && view === 'changes' && (
+          <Differences before={shown.version === '1' ? '' : before.content} after={shown.content} />
+        )}
+      </ContentPane>
       {editing && <ResourceDialog slug={space.slug} resource={resource} onClose={() => setEditing(false)} />}
     </>
   );

@@ -5,6 +5,7 @@ import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { MIB, SECOND } from '../../contract/limits.ts';
 import type { Attach, CallOutcome } from '../../contract/v0/connections.ts';
+import { readPast } from '../../streams.ts';
 import { publicOnly } from '../addresses.ts';
 import type { Connection, Ticket } from './records.ts';
 import { REMOVED, scrub } from './scrubbing.ts';
@@ -78,7 +79,7 @@ export async function callProvider(
       .request(origin, options)
       .on('error', () => {});
     const [response] = (await once(request.end(body), 'response', { signal })) as [IncomingMessage];
-    answer = sanitize(response, await readPastLimit(response), secret);
+    answer = sanitize(response, await readPast(MOST_BYTES, response), secret);
   } catch (error) {
     const { code = 'no answer' } = error as NodeJS.ErrnoException;
     const problem = signal.aborted
@@ -87,16 +88,6 @@ export async function callProvider(
     answer = { status: null, problem, response_bytes: 0, redactions: 0, headers: {}, body: null };
   }
   return { ...answer, duration_ms: Math.round(performance.now() - started) };
-}
-
-async function readPastLimit(response: IncomingMessage): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of response as AsyncIterable<Buffer>) {
-    chunks.push(chunk);
-    if ((size += chunk.length) > MOST_BYTES) break;
-  }
-  return Buffer.concat(chunks);
 }
 
 /** A body that cannot be searched for the secret is withheld. */

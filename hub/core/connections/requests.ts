@@ -1,8 +1,9 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { invalid } from '../../contract/errors.ts';
 import type { Attach } from '../../contract/v0/connections.ts';
-import { couldBePublic } from '../addresses.ts';
+import { couldBePublic, parseOrigin } from '../addresses.ts';
 import { unescaped } from './scrubbing.ts';
+
 // What a request through a connection may be. A provider's server may read a path more freely than the hub does, so
 // whatever could mean two things is refused.
 
@@ -12,9 +13,8 @@ const HEADERS = /^(accept|content-type|if-match|if-none-match|idempotency-key|pr
 const METHOD_FIELD = /^\W*([_. []method|\$?httpmethod|(x-)?(http-)?method-override|x-http-method)\b/i;
 
 export function originOf(typed: string, mayBePrivate: boolean): string {
-  const text = typed.trim();
-  const url = URL.parse(text.includes('://') ? text : `https://${text}`);
-  if (!url || !/^https?:$/.test(url.protocol) || url.href !== `${url.origin}/`) {
+  const url = parseOrigin(typed);
+  if (!url) {
     throw invalid(
       'origin',
       'must be an address with no path, such as https://api.example.com. A grant limits the path',

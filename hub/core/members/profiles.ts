@@ -37,8 +37,9 @@ export function listProfiles(
 export function changeProfile(call: MemberCall, change: Input<'changeProfile'>): Promise<MemberProfile> {
   const { hub, member: human } = call;
   return hub.store.write(() => {
-    const { id, kind, identifier, operator_id } = getMember(hub.store, change.agent_id);
-    const isOwn = principalOf(getMember(hub.store, id)) === human.id && !findSeat(hub, id);
+    const member = getMember(hub.store, change.agent_id);
+    const { id, kind, identifier, operator_id } = member;
+    const isOwn = principalOf(member) === human.id && !findSeat(hub, id);
     const isModest =
       change.mine === undefined && change.super_admin === undefined && change.revoked !== false;
     if (!isAtHome(call) && !(isOwn && isModest))

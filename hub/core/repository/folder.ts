@@ -25,9 +25,6 @@ const CONFIG = `[core]
   denyDeletes = true
 [maintenance]
   auto = false
-[repack]
-  writeBitmaps = false
-  updateServerInfo = false
 [http]
   getanyfile = false
 `;

@@ -29,11 +29,13 @@ export interface Update {
   sha: string;
 }
 
+interface Pushable {
+  space: Space;
+  refs: Map<string, Candidate | null>;
+}
+
 /** The refs that the caller can push to now. It throws if there is none. */
-export function pushableRefs(
-  call: MemberCall,
-  slug: string,
-): { space: Space; refs: Map<string, Candidate | null> } {
+export function pushableRefs(call: MemberCall, slug: string): Pushable {
   const { hub, member } = call;
   const access = readableSpace(call, slug);
   const { space } = access;
@@ -48,10 +50,10 @@ export function pushableRefs(
   );
 }
 
-export function checkUpdates(call: MemberCall, slug: string, updates: Update[]): void {
-  const { refs } = pushableRefs(call, slug);
+export function checkUpdates(call: MemberCall, slug: string, updates: Update[]): Pushable {
+  const { space, refs } = pushableRefs(call, slug);
   const stray = updates.find(({ ref }) => !refs.has(ref));
-  if (!stray) return;
+  if (!stray) return { space, refs };
   const rule = stray.ref === MAIN_REF ? 'Nobody pushes to main' : 'That is not a candidate of yours';
   throw notAllowed(`${rule}. You can push to ${[...refs.keys()].join(' or ')}.`);
 }
@@ -70,8 +72,7 @@ export async function recordUpdates(
   if (made.length === 0) return;
   await syncPacks(repository);
   await hub.store.write(() => {
-    checkUpdates(call, slug, made);
-    const { space, refs } = pushableRefs(call, slug);
+    const { space, refs } = checkUpdates(call, slug, made);
     participate(call, space);
     for (const { ref, sha } of made) {
       const candidate = refs.get(ref);

@@ -1,6 +1,6 @@
 // Signing in by an emailed link. No reply, event or log holds an address, or tells whether one is known.
 
-import { ApiError, conflict, invalid } from '../../contract/errors.ts';
+import { ApiError, invalid } from '../../contract/errors.ts';
 import { MINUTE } from '../../contract/limits.ts';
 import type { Input, Output } from '../../contract/operations.ts';
 import type { Call } from '../call.ts';
@@ -8,8 +8,8 @@ import { timestamp } from '../clock.ts';
 import { append } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
 import { issueToken } from '../members/credentials.ts';
-import { isFreeHandle } from '../members/handles.ts';
 import { getMember, insertMember, newMemberId, statusOf, type Member } from '../members/members.ts';
+import { checkHandleIsFree } from '../members/registrations.ts';
 import { digest, newSecret } from '../secrets.ts';
 import { openInvitation, useInvitation } from './invitations.ts';
 import { sendEmail } from './mail.ts';
@@ -118,7 +118,7 @@ export function useEmailLink(
 
 function signUp(hub: Hub, email: string, handle: string | undefined): Member {
   if (!handle) throw invalid('handle', 'is required, since you are new here');
-  if (!isFreeHandle(hub.store, handle)) throw conflict(`The handle @${handle} is taken. Choose another.`);
+  checkHandleIsFree(hub, handle);
   const id = newMemberId();
   insertMember(hub.store, hub.clock, { id, kind: 'human', handle });
   hub.store.run('INSERT INTO accounts (member_id, email) VALUES (?, ?)', id, email);
