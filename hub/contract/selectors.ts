@@ -34,6 +34,7 @@ export function canonical(selector: Selector | string): Selector {
 
 /** Canonical selectors, each once, in the order they first appear. */
 export function distinct(selectors: readonly (Selector | string)[]): Selector[] {
+  if (selectors.length === 0) return [];
   return [...new Map(selectors.map(canonical).map((each) => [JSON.stringify(each), each])).values()];
 }
 

@@ -1,5 +1,6 @@
 import { HOUR } from '../contract/limits.ts';
 import { clearDeadFiles } from './attachments/removal.ts';
+import { dropClosedWindows } from './budgets/meter.ts';
 import { timestamp } from './clock.ts';
 import type { Hub } from './hub.ts';
 
@@ -30,7 +31,7 @@ export function housekeeper(hub: Hub): () => void {
 }
 
 async function sweep(hub: Hub): Promise<void> {
-  for (const [key, window] of hub.windows) if (window.resetAt <= hub.clock()) hub.windows.delete(key);
+  dropClosedWindows(hub.windows, hub.clock());
   hub.snapshots.dropExpired(hub.clock());
   await Promise.all([
     hub.store.write(() => SWEEPS.forEach((sql) => hub.store.run(sql, timestamp(hub.clock)))),

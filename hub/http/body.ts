@@ -10,8 +10,15 @@ const STALL = 30 * SECOND;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** Whatever its content type: `curl -d` calls JSON a form. */
-export async function readText(request: FastifyRequest, limit: number): Promise<string> {
-  const bytes = await readBytes(request, limit);
+export function readText(request: FastifyRequest, limit: number): Promise<string> {
+  return readBytes(request, limit).then(toText);
+}
+
+export function readJson(request: FastifyRequest, limit: number): Promise<Record<string, unknown>> {
+  return readBytes(request, limit).then((bytes) => toObject(toText(bytes)));
+}
+
+function toText(bytes: Buffer): string {
   try {
     return utf8.decode(bytes);
   } catch {
@@ -20,8 +27,7 @@ export async function readText(request: FastifyRequest, limit: number): Promise<
 }
 
 /** No body at all is an empty object. */
-export async function readJson(request: FastifyRequest, limit: number): Promise<Record<string, unknown>> {
-  const text = await readText(request, limit);
+function toObject(text: string): Record<string, unknown> {
   if (isTooDeep(text)) throw invalid('The request body', `may be nested at most ${DEEPEST} levels deep`);
   let value: unknown;
   try {

@@ -35,6 +35,8 @@ export function limitCrowding({
     if (!connections(socket.remoteAddress ?? '', socket, socket)) socket.destroy();
   });
   server.setTimeout(SILENCE, (socket) => waitsForHub(socket) || socket.destroy());
+  // That ends idle connections too. A limit of their own would cost each request two new timers.
+  server.keepAliveTimeout = 0;
 
   const most = limitOf('concurrent_requests_per_ip', profile);
   const requests = tally(most, isLocal);

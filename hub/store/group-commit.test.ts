@@ -93,7 +93,7 @@ test('an answer is recalled until its table changes, and never from a write that
   const { store, add } = setUp();
   const tables = ['notes'];
   let reads = 0;
-  const count = () => store.recall(tables, '', () => ++reads && store.value('SELECT count(*) FROM notes'));
+  const count = () => store.recall(tables, [], () => ++reads && store.value('SELECT count(*) FROM notes'));
   expect([count(), count(), reads]).toEqual([0, 0, 1]);
   await store.write(() => add('a'));
   expect(count()).toBe(1);

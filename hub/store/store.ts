@@ -15,7 +15,8 @@ export interface Reader {
   values<Value>(sql: string, ...parameters: Parameter[]): Value[];
 }
 
-export interface Store extends Reader, Pick<Writer, 'write' | 'afterCommit'>, Pick<Memory, 'recall'> {
+export interface Store
+  extends Reader, Pick<Writer, 'write' | 'afterCommit'>, Pick<Memory, 'recall' | 'remember'> {
   /** Only inside `write`. */
   run(sql: string, ...parameters: Parameter[]): { changes: number; lastInsertRowid: number };
   /** The same, for a statement with a RETURNING clause. */
@@ -63,6 +64,7 @@ export function createStore(db: Database): Store {
     write,
     afterCommit,
     recall: memory.recall,
+    remember: memory.remember,
     run: (sql, ...parameters) => change(sql).run(...parameters) as never,
     returning: (sql, ...parameters) => change(sql).all(...parameters) as never,
     emptyLog() {

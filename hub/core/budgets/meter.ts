@@ -12,7 +12,12 @@ interface Window {
 }
 
 /** The open windows, by budget and by whom it counts. A restart resets them. */
-export type Windows = Map<string, Window>;
+export type Windows = Map<BudgetName, Map<string, Window>>;
+
+export function dropClosedWindows(windows: Windows, now: number): void {
+  for (const ofBudget of windows.values())
+    for (const [counted, { resetAt }] of ofBudget) if (resetAt <= now) ofBudget.delete(counted);
+}
 
 export interface Spender {
   profile: Profile;
@@ -42,24 +47,28 @@ export class Meter {
   }
 
   state(name: BudgetName): BudgetState {
-    const window = this.#open(this.#key(name));
+    const window = this.#open(name);
     return budgetState(name, this.#spender.profile, window?.used ?? 0, window?.resetAt ?? null);
   }
 
   /** The budget as a blocker if `amount` more would pass it; otherwise nothing. */
   blocking(name: BudgetName, amount = 1): BudgetState[] {
-    const used = this.#open(this.#key(name))?.used ?? 0;
+    const used = this.#open(name)?.used ?? 0;
     return used + amount > limitOf(name, this.#spender.profile) ? [this.state(name)] : [];
   }
 
   /** Counts `amount`, or throws RATE_LIMITED and counts nothing. */
   spend(name: BudgetName, amount = 1): void {
-    const key = this.#key(name);
     const limit = limitOf(name, this.#spender.profile);
-    const window = this.#open(key) ?? { used: 0, resetAt: this.#clock() + (budgetOf(name).window ?? 0) };
+    const open = this.#open(name);
+    const window = open ?? { used: 0, resetAt: this.#clock() + (budgetOf(name).window ?? 0) };
     if (window.used + amount > limit) refuseIfBlocked([this.state(name)]);
     window.used += amount;
-    this.#windows.set(key, window);
+    if (!open)
+      this.#windows.set(
+        name,
+        (this.#windows.get(name) ?? new Map<string, Window>()).set(this.#counted(name), window),
+      );
 
     const remaining = limit - window.used;
     if (remaining / amount <= this.#callsLeft) {
@@ -74,13 +83,9 @@ export class Meter {
     this.#spentOnce = name;
   }
 
-  #open(key: string): Window | undefined {
-    const window = this.#windows.get(key);
+  #open(name: BudgetName): Window | undefined {
+    const window = this.#windows.get(name)?.get(this.#counted(name));
     return window && window.resetAt > this.#clock() ? window : undefined;
-  }
-
-  #key(name: BudgetName): string {
-    return `${name} ${this.#counted(name)}`;
   }
 
   #counted(name: BudgetName): string {

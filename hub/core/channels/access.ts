@@ -49,7 +49,7 @@ export function combine<Held extends Right>(one: Held, other: Right): Held {
 const OF_CHANNELS = ['channels'];
 
 export function findChannel({ store }: Hub, id: string): Channel | undefined {
-  return store.recall(OF_CHANNELS, id, () =>
+  return store.recall(OF_CHANNELS, [id], () =>
     store.get('SELECT id, name, visibility FROM channels WHERE id = ?', id),
   );
 }
@@ -57,7 +57,7 @@ export function findChannel({ store }: Hub, id: string): Channel | undefined {
 const OF_RIGHTS = ['memberships', 'members'];
 
 export function rightOf({ store }: Hub, memberId: string, channelId: string): Right | undefined {
-  return store.recall(OF_RIGHTS, memberId + channelId, () => {
+  return store.recall(OF_RIGHTS, [channelId, memberId], () => {
     const sql = 'SELECT role, join_event_seq FROM rights WHERE member_id = ? AND channel_id = ?';
     const rights = store.all<Right>(sql, memberId, channelId);
     return rights.length === 0 ? undefined : rights.reduce(combine);

@@ -32,7 +32,7 @@ const OF_MEMBERSHIPS = ['memberships'];
 export function findMembership({ store }: Hub, channelId: string, memberId: string): Membership | undefined {
   const sql =
     'SELECT role, parent_admin, join_event_seq FROM memberships WHERE member_id = ? AND channel_id = ?';
-  return store.recall(OF_MEMBERSHIPS, memberId + channelId, () => store.get(sql, memberId, channelId));
+  return store.recall(OF_MEMBERSHIPS, [channelId, memberId], () => store.get(sql, memberId, channelId));
 }
 
 /** Inside a write. Returns the sequence number at which the membership begins. */

@@ -27,14 +27,15 @@ export interface Appended {
 
 const HEADER_BYTES = 400;
 
+/** Only `appendToChannel` moves a channel's head. */
+const SINCE_LAST_APPEND: string[] = [];
+
 /** Inside a write: logs an event that `/v1` shows, under its channel's next sequence number, or a higher one. */
 export function appendToChannel(hub: Hub, event: SequencedEvent, atLeast = 0): Appended {
-  return insert(
-    hub,
-    event,
-    Math.max(headOf(hub, event.channelId) + 1, atLeast),
-    HEADER_BYTES + (event.extraBytes ?? 0),
-  );
+  const seq = Math.max(headOf(hub, event.channelId) + 1, atLeast);
+  const appended = insert(hub, event, seq, HEADER_BYTES + (event.extraBytes ?? 0));
+  hub.store.remember(SINCE_LAST_APPEND, [event.channelId], seq);
+  return appended;
 }
 
 /** Inside a write: logs an event that takes no sequence number, so no `/v1` client meets it. Returns its id. */
@@ -47,7 +48,9 @@ export const HEAD = `(SELECT coalesce(max(channel_seq), 0) FROM events WHERE cha
 const HEAD_OF = `SELECT ${HEAD} FROM channels WHERE id = ?`;
 
 export function headOf(hub: Hub, channelId: string): number {
-  return hub.store.value<number>(HEAD_OF, channelId) ?? 0;
+  return (
+    hub.store.recall(SINCE_LAST_APPEND, [channelId], () => hub.store.value<number>(HEAD_OF, channelId)) ?? 0
+  );
 }
 
 /** A sequence number that parts a channel's events up to `eventId` from the later ones. Both orders agree, so it is found by halving. */

@@ -26,7 +26,7 @@ const OF_LINKS = ['links'];
 export function findLinkRow({ store }: Hub, channelId: string): LinkRow | null {
   return store.recall(
     OF_LINKS,
-    channelId,
+    [channelId],
     () => store.get('SELECT * FROM links WHERE channel_id = ?', channelId) ?? null,
   );
 }

@@ -44,7 +44,7 @@ export function isCrowded(hub: Hub, threadId: string): boolean {
 export function follow(hub: Hub, memberId: string, threadId: string, exchange = 0): boolean {
   const conversation = hub.store.recall(
     OF_SEATS,
-    memberId,
+    [memberId],
     () => hub.store.value<string>('SELECT conversation FROM seats WHERE id = ?', memberId) ?? null,
   );
   if (conversation)
@@ -60,9 +60,10 @@ export function seatsReached(
 ): string[] {
   const { channelId, threadId = null, rootId, recipients } = post;
   const exchange = threadId && isCrowded(hub, threadId) ? rootId : 0;
-  const followers = hub.store.recall(OF_FOLLOWERS, `${threadId} ${exchange}`, () =>
+  const followers = hub.store.recall(OF_FOLLOWERS, [threadId, exchange], () =>
     hub.store.values<string>(FOLLOWERS, { threadId, exchange, channelId }),
   );
+  if (recipients.length === 0) return followers.filter((id) => id !== authorId);
   const addressed = recipients.filter((selector) => {
     const seat = hub.store.get<Pick<Seat, 'harness' | 'conversation'>>(
       `SELECT harness, conversation FROM seats WHERE id = @family AND ${CAN_RECEIVE}`,

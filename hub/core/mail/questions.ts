@@ -18,7 +18,7 @@ const OF_QUESTIONS = ['questions'];
 /** Inside a write: a recipient's post answers the thread's open questions to them, but for any that their seat has not fetched. */
 export function answerQuestions(hub: Hub, authorId: string, threadId: string, eventId: number): void {
   const open = 'SELECT count(*) FROM questions WHERE thread_id = ? AND closed_by IS NULL';
-  if (!hub.store.recall(OF_QUESTIONS, threadId, () => hub.store.value(open, threadId))) return;
+  if (!hub.store.recall(OF_QUESTIONS, [threadId], () => hub.store.value(open, threadId))) return;
   const answered = hub.store.returning<{ id: number }>(
     `UPDATE questions SET closed_by = @eventId
      WHERE thread_id = @threadId AND closed_by IS NULL

@@ -46,20 +46,22 @@ export function storeCredential(hub: Hub, hash: string, memberId: string, kind: 
 const OF_CREDENTIALS = ['credentials', 'members'];
 
 export function recognise(hub: Hub, token: string): Authenticated | undefined {
-  const credential = digest(token);
   const isRunToken = token.startsWith('run_') && sameSecret(token, hub.runToken);
   const heldInMemory = isRunToken ? hub.ownerId : hub.seatTokens.get(token);
-  if (heldInMemory) return { member: getMember(hub.store, heldInMemory), credential };
+  if (heldInMemory) return { member: getMember(hub.store, heldInMemory), credential: digest(token) };
 
-  const member = hub.store.recall(OF_CREDENTIALS, credential, () =>
-    hub.store.get<Member & { expires_at: string | null }>(
+  const found = hub.store.recall(OF_CREDENTIALS, [token], () => {
+    const credential = digest(token);
+    const member = hub.store.get<Member & { expires_at: string | null }>(
       `SELECT members.*, expires_at FROM credentials JOIN members ON members.id = member_id
        WHERE hash = ? AND credentials.kind <> 'sign_in_link' AND NOT pending`,
       credential,
-    ),
-  );
-  const isValid = member && (member.expires_at === null || member.expires_at > timestamp(hub.clock));
-  return isValid ? { member, credential } : undefined;
+    );
+    return (
+      member && { member, credential, expiry: member.expires_at ? Date.parse(member.expires_at) : Infinity }
+    );
+  });
+  return found && found.expiry > hub.clock() ? found : undefined;
 }
 
 /** By its looks alone. */

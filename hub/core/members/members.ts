@@ -46,7 +46,7 @@ export function memberByHandle({ store }: Hub, handle: string): Member | undefin
 const OF_MEMBERS = ['members'];
 
 export function handleOf({ store }: Hub, id: string): string {
-  return store.recall(OF_MEMBERS, id, () => getMember(store, id).handle);
+  return store.recall(OF_MEMBERS, [id], () => getMember(store, id).handle);
 }
 
 /** A human and every agent they operate are one principal. */

@@ -143,7 +143,7 @@ function noteInThread(hub: Hub, threadId: string, row: ItemRow, event: Appended)
   const author = [threadId, row.actor_id, row.model ?? '', row.harness ?? ''];
   const sql =
     'INSERT OR IGNORE INTO thread_authors (thread_id, member_id, model, harness, first_seq) VALUES (?, ?, ?, ?, ?)';
-  hub.store.recall(ONCE_AN_AUTHOR, author.join('\n'), () => hub.store.run(sql, ...author, event.seq));
+  hub.store.recall(ONCE_AN_AUTHOR, author, () => hub.store.run(sql, ...author, event.seq));
 }
 
 function noteAddressees(

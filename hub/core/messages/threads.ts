@@ -55,7 +55,7 @@ export function readableThread(call: Call, id: string): { thread: Thread; access
 const ONCE_IN_A_CHANNEL: string[] = [];
 
 export function placeOfThread({ store }: Hub, id: string): Pick<Thread, 'channel_id' | 'kind'> {
-  const place = store.recall(ONCE_IN_A_CHANNEL, id, () =>
+  const place = store.recall(ONCE_IN_A_CHANNEL, [id], () =>
     store.get<Thread>('SELECT channel_id, kind FROM threads WHERE id = ?', id),
   );
   if (!place) throw notFound('thread');

@@ -33,7 +33,7 @@ const OF_ROOMS = ['rooms'];
 export function findRoom({ store }: Hub, threadId: string): Room | null {
   return store.recall(
     OF_ROOMS,
-    threadId,
+    [threadId],
     () => store.get<Room>('SELECT * FROM rooms WHERE thread_id = ?', threadId) ?? null,
   );
 }

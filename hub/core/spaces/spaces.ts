@@ -23,7 +23,7 @@ const OF_SPACES = ['spaces', 'channels'];
 export function findSpace({ store }: Hub, channelId: string): Space | null {
   const sql =
     'SELECT spaces.*, name, created_at FROM spaces JOIN channels ON id = channel_id WHERE channel_id = ?';
-  return store.recall(OF_SPACES, channelId, () => store.get<Space>(sql, channelId) ?? null);
+  return store.recall(OF_SPACES, [channelId], () => store.get<Space>(sql, channelId) ?? null);
 }
 
 /** Of a channel that is known to be one. */

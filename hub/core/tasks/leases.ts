@@ -64,7 +64,7 @@ const OF_TASKS = ['tasks'];
 export async function keepTime(hub: Hub): Promise<void> {
   const { store } = hub;
   const isBehind = (): boolean => {
-    const { leases, alarm } = store.recall(OF_TASKS, '', () => ({
+    const { leases, alarm } = store.recall(OF_TASKS, [], () => ({
       leases: hasLeases(hub),
       alarm: nextAlarm(hub),
     }));
