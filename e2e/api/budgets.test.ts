@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
+import { text } from 'node:stream/consumers';
 import { expect } from 'vitest';
 import { newSecretKey, signInRequest } from '../../hub/client/keys.ts';
 import { newId } from '../../hub/contract/ids.ts';
@@ -156,4 +157,31 @@ test('an address has 32 open connections', async ({ pilot }) => {
   sockets[0].destroy();
   await expect.poll(answered, { timeout: 20_000 }).toBe(true);
   for (const socket of sockets) socket.destroy();
+});
+
+test('posts that share a commit with a refused one are stored once and counted once', async ({ pilot }) => {
+  const left = async () => Number((await say(pilot)).headers['x-ratelimit-remaining']);
+  const before = await left();
+  const { host, port } = new URL(pilot.hub.url);
+  const requests = [{ body: 'one' }, { body: 'refused', in_reply_to: newId('msg') }, { body: 'two' }].map(
+    (draft, n) => {
+      const json = JSON.stringify({ message: newId('msg'), ...draft });
+      const head = `POST /v1/threads/${pilot.thread}/messages HTTP/1.1\r\nhost: ${host}\r\nauthorization: Bearer ${pilot.admin.token}`;
+      return `${head}\r\n${n === 2 ? 'connection: close\r\n' : ''}content-length: ${json.length}\r\n\r\n${json}`;
+    },
+  );
+  // In one packet, so that they are in one batch.
+  const socket = connect(Number(port), '127.0.0.1');
+  socket.write(requests.join(''));
+  expect((await text(socket)).match(/(?<=HTTP\/1.1 )\d+/g)).toEqual(['200', '400', '200']);
+
+  expect(await left()).toBe(before - 3);
+  const { items } = await pilot.admin.client.readThread({ thread: pilot.thread });
+  const last = items.slice(-4);
+  expect(last.map(({ body, channel_seq }) => `${body} ${channel_seq - last[0].channel_seq}`)).toEqual([
+    'x 0',
+    'one 1',
+    'two 2',
+    'x 3',
+  ]);
 });

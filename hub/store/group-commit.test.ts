@@ -51,6 +51,25 @@ test('a job that throws is undone, effects and all, and spares the others', asyn
   expect(heard).toEqual(['a after ac', 'c after ac']);
 });
 
+test('jobs that can be taken back run once, or again if one throws, and then only that one is undone', async () => {
+  const { store, add, committed } = setUp();
+  const [outside, heard] = [[], []];
+  let runs = 0;
+  const write = (text) =>
+    store.write(
+      () => {
+        runs++;
+        outside.push(add(text) && text);
+        store.afterCommit(() => heard.push(text));
+        if (text === 'd') throw new Error('refused');
+      },
+      () => outside.includes(text) && outside.splice(outside.indexOf(text), 1),
+    );
+  expect([await outcomes(['a', 'b'].map(write)), runs]).toEqual([['ok', 'ok'], 2]);
+  expect(await outcomes(['c', 'd', 'e'].map(write))).toEqual(['ok', 'refused', 'ok']);
+  expect([committed(), heard, outside].map((list) => list.join(''))).toEqual(['abce', 'abce', 'abcde']);
+});
+
 test('on a full disk the answer is NOT_APPLIED, and it is true', async () => {
   const { db, store, add, committed } = setUp();
   db.pragma('max_page_count = 5');

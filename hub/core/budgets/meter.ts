@@ -35,6 +35,7 @@ export class Meter {
   tightest: { name: BudgetName; limit: number; remaining: number; resetAt: number } | undefined;
   #callsLeft = Infinity;
   #spentOnce: BudgetName | undefined;
+  readonly #spent: { window: Window; amount: number }[] = [];
 
   readonly #windows: Windows;
   readonly #clock: Clock;
@@ -64,6 +65,7 @@ export class Meter {
     const window = open ?? { used: 0, resetAt: this.#clock() + (budgetOf(name).window ?? 0) };
     if (window.used + amount > limit) refuseIfBlocked([this.state(name)]);
     window.used += amount;
+    this.#spent.push({ window, amount });
     if (!open)
       this.#windows.set(
         name,
@@ -81,6 +83,15 @@ export class Meter {
   spendOnce(name: BudgetName): void {
     if (this.#spentOnce !== name) this.spend(name);
     this.#spentOnce = name;
+  }
+
+  /** Returns the function that gives back what is spent from now on. */
+  refundable(): () => void {
+    const [before, spentOnce] = [this.#spent.length, this.#spentOnce];
+    return () => {
+      for (const { window, amount } of this.#spent.splice(before)) window.used -= amount;
+      this.#spentOnce = spentOnce;
+    };
   }
 
   #open(name: BudgetName): Window | undefined {

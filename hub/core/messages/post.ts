@@ -19,11 +19,11 @@ import { placeOfThread } from './threads.ts';
 const REPLAY_WINDOW = 48 * HOUR;
 
 export function openThread(call: MemberCall, input: Input<'openThread'>): Promise<Output<'openThread'>> {
-  return call.hub.store.write(() => writeThread(call, input));
+  return call.hub.store.write(() => writeThread(call, input), call.meter.refundable());
 }
 
 export function reply(call: MemberCall, input: Input<'reply'>): Promise<Output<'reply'>> {
-  return call.hub.store.write(() => writeReply(call, input));
+  return call.hub.store.write(() => writeReply(call, input), call.meter.refundable());
 }
 
 /** Inside a write. */
@@ -81,9 +81,18 @@ function prepare(call: MemberCall, draft: Draft, destination: string[]): Prepare
   } = draft;
   const content = [body, to, in_reply_to, supersedes, attachments ?? [], model, harness, created_at];
   return {
-    ...draft,
+    message: draft.message,
+    body,
     to,
     recipients,
+    in_reply_to,
+    supersedes,
+    attachments,
+    model,
+    harness,
+    created_at,
+    author_worker,
+    author_session,
     fingerprint: fingerprint([destination, content, author_worker, author_session]),
   };
 }
