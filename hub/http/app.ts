@@ -1,5 +1,5 @@
 import type { SendOptions } from '@fastify/send';
-import type { FastifyInstance, FastifyReply } from 'fastify';
+import type { FastifyInstance, FastifyReply, RouteShorthandOptions } from 'fastify';
 import { teamOrigin } from '../core/team/team.ts';
 import { paths } from '../paths.ts';
 import { noSuchRoute } from './errors.ts';
@@ -18,13 +18,15 @@ const POLICY = [
 ].join('; ');
 
 /** Serves the built UI under /app: to other computers, only on a team hub. Every path but an asset's is one of its views. */
-export async function addApp(app: FastifyInstance): Promise<void> {
-  app.addHook('onRequest', (request, _, done) =>
-    done(app.site.local || teamOrigin(app.site.hub) ? undefined : noSuchRoute(request)),
-  );
+export function addApp(app: FastifyInstance): void {
+  // Not a plugin's hook: a plugin has request and reply classes of its own, and a second shape slows every route.
+  const guarded: RouteShorthandOptions = {
+    onRequest: (request, _, done) =>
+      done(app.site.local || teamOrigin(app.site.hub) ? undefined : noSuchRoute(request)),
+  };
 
   // An asset's name holds the hash of its content.
-  app.get<{ Params: { file: string } }>('/app/assets/:file', (request, reply) =>
+  app.get<{ Params: { file: string } }>('/app/assets/:file', guarded, (request, reply) =>
     sendFile(reply, `assets/${encodeURIComponent(request.params.file)}`, { immutable: true, maxAge: '1y' }),
   );
   const page = (_: unknown, reply: FastifyReply): Promise<FastifyReply> =>
@@ -33,8 +35,8 @@ export async function addApp(app: FastifyInstance): Promise<void> {
       'index.html',
       { cacheControl: false },
     );
-  app.get('/app', page);
-  app.get('/app/*', page);
+  app.get('/app', guarded, page);
+  app.get('/app/*', guarded, page);
 }
 
 /** Its library is loaded at the first page, and not at the hub's start. */

@@ -84,7 +84,7 @@ function createServer(site: Site, tls?: SharedPlace['tls']): FastifyInstance {
   addApi(app);
   addCommons(app);
   addPages(app);
-  app.register(addApp);
+  addApp(app);
   app.route({
     method: ['GET', 'POST'],
     url: '/git/:repository/*',

@@ -1,4 +1,5 @@
-import { SECOND } from '../../hub/contract/limits.ts';
+import { EVENTS_PER_LOOK, SECOND } from '../../hub/contract/limits.ts';
+import type { Output } from '../../hub/contract/operations.ts';
 import { cache, refresh } from './cache.ts';
 import { keys, staleAfter } from './keys.ts';
 import { hub, noticeRefusal } from './session.ts';
@@ -10,7 +11,9 @@ const HIDDEN_PAUSE = 5 * SECOND;
 
 /** When more than this many events come between two looks, looking less often loses the reader nothing. */
 const FLOOD = 20;
-const FLOOD_PAUSE = SECOND / 2;
+
+/** The pause after a flood grows with it: nobody follows a thousand messages as they come, and the hub is busy. */
+const FLOOD_PAUSE = { least: SECOND / 2, perEvent: 2, most: 2 * SECOND };
 
 /** `ready` turns true once there is a cursor: data fetched before that could miss a change. */
 export const connection = createStore({ ready: false, away: false });
@@ -44,7 +47,7 @@ async function followChanges(signal: AbortSignal): Promise<never> {
     // A browser allows six connections to a host. Background tabs that each held one would starve this one.
     if (document.hidden) await pause(HIDDEN_PAUSE);
     const wait = document.hidden ? 0 : WAIT_SECONDS;
-    const news = await hub().listChanges({ after: cursor, wait }, { signal });
+    const news = await changesAfter(cursor, wait, signal);
     for (const { type, thread } of news.changes) {
       if (type !== 'thread_redacted' || !thread) continue;
       cache.setQueriesData<object>(
@@ -54,9 +57,23 @@ async function followChanges(signal: AbortSignal): Promise<never> {
     }
     const stale = new Map(news.changes.flatMap(staleAfter).map((key) => [JSON.stringify(key), key]));
     for (const key of stale.values()) refresh(key);
-    if (news.cursor - cursor > FLOOD) await pause(FLOOD_PAUSE);
+    const events = news.cursor - cursor;
+    if (events > FLOOD)
+      await pause(Math.min(FLOOD_PAUSE.least + events * FLOOD_PAUSE.perEvent, FLOOD_PAUSE.most));
     position.set((cursor = news.cursor));
   }
+}
+
+/** To the end of the log, so that the pauses of a flood do not add up. */
+async function changesAfter(
+  after: number,
+  wait: number,
+  signal: AbortSignal,
+): Promise<Output<'listChanges'>> {
+  const { changes, cursor } = await hub().listChanges({ after, wait }, { signal });
+  if (cursor - after < EVENTS_PER_LOOK) return { changes, cursor };
+  const rest = await changesAfter(cursor, 0, signal);
+  return { changes: [...changes, ...rest.changes], cursor: rest.cursor };
 }
 
 /** Ends early when the person comes back to the tab. */

@@ -1,12 +1,11 @@
 import type { Change } from '../../contract/companion/reading.ts';
+import { EVENTS_PER_LOOK } from '../../contract/limits.ts';
 import type { Input, Output } from '../../contract/operations.ts';
 import type { MemberCall } from '../call.ts';
 import { READABLE_CHANNELS } from '../channels/access.ts';
 import { isAtHome } from '../team/team.ts';
 import { hold } from './hold.ts';
 import { lastEventId } from './log.ts';
-
-const EVENTS_PER_LOOK = 5000;
 
 /**
  * The log, thinned to the latest event of each kind per thread or channel: the reader only needs to
