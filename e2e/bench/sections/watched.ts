@@ -1,18 +1,17 @@
+import { ok } from 'node:assert/strict';
 import { join } from 'node:path';
+import { sum } from 'simple-statistics';
 import { sit, type Door, type Seated } from '../../../hub/agent/door.ts';
 import { keepLine } from '../../../hub/agent/line.ts';
 import { launchChromium } from '../../browser/chromium.ts';
 import { openApp } from '../app.ts';
-import { interleave, type Measurement } from '../measure.ts';
+import { interleave, type Measurement, type Target } from '../measure.ts';
 import { belfry, type Hub } from '../servers/belfry.ts';
 import { ntfy } from '../servers/ntfy.ts';
 import { openSide, type Side } from '../sides.ts';
 import { CLIENTS, postsPerSecond } from './posts.ts';
 
 const SEATS = 30;
-
-/** One post in this many is mail for a seat. */
-const MAIL_EVERY = 100;
 
 /** The post rate again, with the app open on its inbox and seats that are woken, fetch and ack. */
 export async function watched(): Promise<Measurement[]> {
@@ -25,17 +24,22 @@ export async function watched(): Promise<Measurement[]> {
     await openApp(browser, hub);
     const seats = await Promise.all(Array.from({ length: SEATS }, (_, n) => watchSeat(hub, n, over.signal)));
     const { post } = hub.conversation;
-    hub.conversation.post = (n, body) =>
-      post(n, n % MAIL_EVERY === 0 ? `@${seats[(n / MAIL_EVERY) % SEATS]?.agent_id} ${body}` : body);
-    return [
-      {
-        what: `Durable posts, ${CLIENTS} clients, with the app and ${SEATS} watched seats`,
-        unit: 'per second',
-        subject: 'Belfry',
-        samples: await interleave(sides, 15, postsPerSecond),
-        targets: [{ against: 'ntfy', atLeast: 3 }],
-      },
-    ];
+    let mail = 0;
+
+    async function withMailEvery(posts: number, targets: Target[]): Promise<Measurement> {
+      // One agent sends it all. If they took turns, the loop guard would hold the wakes.
+      hub.conversation.post = (n, body) =>
+        n % posts === 0 ? post(0, `@${seats[mail++ % SEATS]?.agent_id} ${body}`) : post(n, body);
+      const samples = await interleave(sides, 15, postsPerSecond);
+      const records = await Promise.all(seats.map(({ client }) => client.describeSelf()));
+      const wakes = sum(records.map(({ notices }) => notices));
+      ok(wakes >= 0.9 * mail, `${mail} messages for seats made only ${wakes} wakes.`);
+      const what = `Durable posts, ${CLIENTS} clients, with the app and ${SEATS} watched seats, 1 in ${posts} a wake`;
+      return { what, unit: 'per second', subject: 'Belfry', samples, targets };
+    }
+
+    // The seats' budgets allow one wake a second between them. The first of these is several times that.
+    return [await withMailEvery(1000, [{ against: 'ntfy', atLeast: 3 }]), await withMailEvery(100, [])];
   } finally {
     over.abort();
     await Promise.all(sides.map(({ running }) => running.stop()));
