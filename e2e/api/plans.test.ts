@@ -3,19 +3,24 @@ import Database from 'better-sqlite3';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { sit } from '../../hub/agent/door.ts';
 import { createClient } from '../../hub/client/client.ts';
+import { newId } from '../../hub/contract/ids.ts';
 import { startHub } from '../../hub/start.ts';
 import { writeHistory } from '../bench/history.ts';
 import { CORE, OTHERS } from '../bench/operations.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
 
 const GROWING =
-  'events|e|messages|m|threads|t|deliveries|addressees|a|thread_authors|thread_marks|left_unread|open_mail|o|follows|tasks|receipts|attachments|crossings';
+  'events|e|messages|m|threads|t|deliveries|addressees|a|thread_authors|label_stretches|thread_marks|left_unread|open_mail|o|follows|tasks|receipts|attachments|crossings';
 
 /** Each hot statement, by a piece of its text, and the step that keeps it from growing. */
 const HOT = {
   'max(channel_seq), 0)': 'COVERING INDEX events_by_channel (channel_id=?',
   'WHERE m.public_id = +?': 'INDEX sqlite_autoindex_messages_1 (public_id=?)',
-  'e.channel_seq > +@seq': 'INDEX events_by_thread (thread_id=? AND channel_seq>?)',
+  'e.channel_seq > +@after AND e.channel_seq <= +@through':
+    'INDEX events_by_thread (thread_id=? AND channel_seq>? AND channel_seq<?)',
+  'min(stretch)': 'PRIMARY KEY (thread_id=? AND model=? AND harness=? AND stretch>?)',
+  'SELECT event_id, actor_id FROM deliveries':
+    'COVERING INDEX deliveries_by_seat (seat_id=? AND state=? AND event_id>? AND event_id<?)',
   'e.channel_seq < +@seq': 'INDEX events_by_thread (thread_id=? AND channel_seq<?)',
   'SELECT id, channel_seq, weight FROM events WHERE':
     'COVERING INDEX events_by_channel (channel_id=? AND channel_seq>? AND channel_seq<?)',
@@ -50,6 +55,8 @@ test('no operation scans a table that grows, and each hot statement keeps to its
     heads: { [history.main]: 200 },
   };
   for (const operation of Object.values({ ...CORE, ...OTHERS })) await operation(scene);
+  await seats.writer.sendMail({ message: newId('msg'), title: 'Wake', body: 'Up', to: ['behind'] });
+  await seats.behind.fetchMail({ wait: 1 });
   const { v0 } = scene.agent;
   const space = 'shop';
   await v0.createTask({ space, title: 'Work', paths: ['src'] });

@@ -1,7 +1,9 @@
-import { copyFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { pages } from '../../hub/client/pages.ts';
+import { createIndex } from '../../hub/core/search/indexing.ts';
+import { openSearchFile } from '../../hub/store/search-file.ts';
 import { complaint, openRoom, restart, test, times } from './support.ts';
 
 async function found({ admin }, q, more = {}) {
@@ -122,4 +124,47 @@ test('an index that is damaged, or is ahead of the database, is made again', asy
   await restart(hub, () => copyFileSync(copy, database));
   await room.say('Buoy');
   expect([await found('anchor'), await found('buoy')]).toEqual([0, 1]);
+});
+
+test('an index in many parts is searched as one, and a redaction leaves the secret in none', async ({
+  hub,
+  room,
+}) => {
+  await hub.owner.changeProfile({ agent_id: room.admin.id, mine: true });
+  await room.admin.client.changeThread({ thread: room.thread, title: 'Kelp zq7xv4k9wj2' });
+  const bodies = Array.from({ length: 30 }, (_, n) => `kelp ${n}${n % 20 === 5 ? ' zq7xv4k9wj2' : ''}`);
+  for (const [n, body] of bodies.entries()) await room.say(body, { model: n % 10 === 0 ? 'opus' : null });
+  await restart(hub, () => {
+    const db = openSearchFile(hub.home);
+    const index = createIndex(db, 4);
+    for (const id of db.prepare('SELECT id FROM events').pluck().all()) index.advance(id);
+    expect(db.prepare('SELECT count(*) FROM parts').pluck().get()).toBeGreaterThan(6);
+    db.close();
+  });
+  expect(await found(room, 'kelp', { limit: 7 })).toEqual([...bodies.toReversed(), '[Kelp zq7xv4k9wj2]']);
+  expect(await found(room, 'kelp', { model: 'opus' })).toEqual([
+    'kelp 20',
+    'kelp 10',
+    'kelp 0',
+    '[Kelp zq7xv4k9wj2]',
+  ]);
+
+  const holders = () =>
+    readdirSync(hub.home).filter(
+      (name) => name.startsWith('search.db') && readFileSync(join(hub.home, name)).includes('v4k9wj2'),
+    );
+  expect(holders()).not.toEqual([]);
+  await hub.owner.redact({ thread: room.thread, text: 'zq7xv4k9wj2' });
+  expect(holders()).toEqual([]);
+  expect(await found(room, 'redacted')).toEqual([
+    'kelp 25 [redacted]',
+    'kelp 5 [redacted]',
+    '[Kelp [redacted]]',
+  ]);
+});
+
+test('a title is found by the labels of its thread, however many threads have them', async ({ room }) => {
+  await times(40, (n) => room.open(`Kelp ${n}`, { model: 'opus', harness: n === 7 ? 'codex' : null }));
+  expect(await found(room, 'kelp', { model: 'opus' })).toHaveLength(40);
+  expect(await found(room, 'kelp', { model: 'opus', harness: 'codex' })).toEqual(['[Kelp 7]']);
 });

@@ -128,3 +128,41 @@ test('an export stops at 2 MiB, and superseded messages do not count', async ({ 
   await times(5, (n) => room.say('Short', { supersedes: long[n].message }));
   expect(await exported()).toBe('ok');
 });
+
+test('a read by label gives what filtering the whole thread gives, from any place and in any pages', async ({
+  room,
+}) => {
+  const labels = (n) => ({
+    model: [0, 253, 254, 255, 510, 799].includes(n) ? 'rare' : n % 3 ? 'usual' : null,
+    harness: n % 2 ? 'odd' : null,
+  });
+  for (let n = 0; n < 800; n += 100) await times(100, (k) => room.say('x', labels(n + k)));
+  const read = async (first, filter, limit) => {
+    const all = await Array.fromAsync(
+      pages((cursor) =>
+        room.admin.client.readThread({
+          thread: room.thread,
+          ...filter,
+          limit,
+          ...(cursor ? { cursor } : { after: first }),
+        }),
+      ),
+    );
+    return all.flatMap(({ items }) => items);
+  };
+  const whole = await read(0, {}, 100);
+  for (const filter of [
+    { model: 'rare' },
+    { harness: 'odd' },
+    { model: 'rare', harness: 'odd' },
+    { model: 'none' },
+  ]) {
+    for (const after of [0, 254, 255, 256, 511]) {
+      const expected = whole.filter(
+        (item) =>
+          item.channel_seq > after && Object.entries(filter).every(([name, label]) => item[name] === label),
+      );
+      expect(await read(after, filter, filter.model ? 2 : 100)).toEqual(expected);
+    }
+  }
+});

@@ -20,8 +20,9 @@ const CHANNELS = 200;
 const AGENTS = 32;
 const PER_THREAD = 20;
 const BATCH = 5000;
-/** It is in 50 messages, however many there are. */
+/** Each is in 50 messages, however many there are. Those of the model are in the huge thread. */
 export const RARE_WORD = 'xylophonist';
+export const RARE_MODEL = 'seldom';
 
 /** What an operation needs in order to name things in a history. */
 export interface Past {
@@ -104,7 +105,14 @@ export async function writeHistory(home: string, size: number): Promise<Past> {
     storeMessage(
       author,
       place,
-      { message: newId('msg'), body, to, recipients: to, fingerprint: 'bench' },
+      {
+        message: newId('msg'),
+        body,
+        model: n % (size / 50) === 0 ? RARE_MODEL : null,
+        to,
+        recipients: to,
+        fingerprint: 'bench',
+      },
       [],
     );
   }

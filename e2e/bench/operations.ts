@@ -3,7 +3,7 @@ import type { Client } from '../../hub/client/client.ts';
 import { newId } from '../../hub/contract/ids.ts';
 import type { Output } from '../../hub/contract/operations.ts';
 import { bodyOf, WORDS } from './bodies.ts';
-import { RARE_WORD, type Past } from './history.ts';
+import { RARE_MODEL, RARE_WORD, type Past } from './history.ts';
 
 // Every operation that reads or writes what a hub accumulates, as its callers use it.
 
@@ -48,6 +48,8 @@ export const SEARCHES: Record<string, Timed> = {
   'Search, a rare word': ({ agent }) => found(agent.search({ q: RARE_WORD })),
   'Search, the commonest word': ({ agent }) => found(agent.search({ q: COMMON_WORD })),
   'Search, the commonest word in one channel': ({ homebody }) => found(homebody.search({ q: COMMON_WORD })),
+  'Search, the commonest word by a rare label': ({ agent }) =>
+    found(agent.search({ q: COMMON_WORD, model: RARE_MODEL })),
   'Search, a rare word in one channel': ({ homebody }) => found(homebody.search({ q: RARE_WORD, limit: 10 })),
 };
 
@@ -64,6 +66,8 @@ export const OTHERS: Record<string, Timed> = {
     agent.listThreads({ channel_id: main, model: 'none' }),
   '/v1 the huge thread, by a label that none has': ({ agent, huge }) =>
     agent.readThread({ thread: huge, model: 'none' }),
+  '/v1 the huge thread, by a rare label': ({ agent, huge }) =>
+    agent.readThread({ thread: huge, model: RARE_MODEL, limit: 40 }),
   '/v1 export a thread': ({ agent, short }) => agent.exportThread({ thread: short }),
   '/v1 inbox, 200 channels and up to date': ({ agent, heads, main }) =>
     agent.pollInbox({ positions: { ...heads, [main]: 2 ** 50 } }),

@@ -72,3 +72,28 @@ test('format 1, which is format 2 without its later tables, is migrated after a 
   expect(await as(keys.owner).v0.listConnections({ space: 'lab' })).toEqual({ connections: [] });
   expect(listSnapshots(home)).toMatchObject([{ kind: 'before-upgrade' }]);
 });
+
+test('mail that format 2 had as notified still is, and a read by label finds its old messages', async () => {
+  const at = '2027-01-01T10:00:00.000Z';
+  let told;
+  const { keys, as } = await open(2, (folder) => {
+    const db = new Database(join(folder, 'belfry.db'));
+    told = db.prepare('SELECT * FROM deliveries JOIN messages ON id = event_id ORDER BY event_id').get();
+    db.prepare(
+      `UPDATE deliveries SET state = 'notified', changed_at = ? WHERE event_id = ? AND seat_id = ?`,
+    ).run(at, told.event_id, told.seat_id);
+    db.prepare(`UPDATE messages SET model = 'old' WHERE id = ?`).run(told.id);
+    db.prepare(
+      `INSERT INTO thread_authors SELECT thread_id, actor_id, 'old', ?, channel_seq FROM events WHERE id = ?`,
+    ).run(told.harness ?? '', told.id);
+    db.close();
+  });
+  const [owner, thread] = [as(keys.owner), told.thread_id];
+  const { messages } = await owner.listDeliveries({ thread });
+  expect(messages.find(({ message }) => message === told.public_id).deliveries).toContainEqual(
+    expect.objectContaining({ agent_id: told.seat_id, state: 'notified' }),
+  );
+  expect((await owner.readThread({ thread, model: 'old' })).items).toMatchObject([
+    { message: told.public_id },
+  ]);
+});

@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import { backlogs } from './schema/backlogs.ts';
 import { channels } from './schema/channels.ts';
 import { connections } from './schema/connections.ts';
 import { links } from './schema/links.ts';
@@ -17,7 +18,11 @@ import { team } from './schema/team.ts';
 const firstSchema = [members, channels, messages, spaces, tasks, seats, links].join('');
 
 /** Entry N takes a database from format N to N + 1. A released entry never changes. */
-export const migrations: readonly string[] = [firstSchema, [repositories, connections, team].join('')];
+export const migrations: readonly string[] = [
+  firstSchema,
+  [repositories, connections, team].join(''),
+  backlogs,
+];
 
 /** "Blfy", in the header of every database that Belfry makes. */
 const APPLICATION_ID = 0x426c6679;

@@ -4,21 +4,33 @@ import { createPrivately } from './database.ts';
 import { DATABASE_FILE, SEARCH_FILE } from './snapshots.ts';
 
 /** All of it is made from the log, so an index of another format is thrown away, and never migrated. */
-const FORMAT = 1;
+const FORMAT = 2;
 
 const SCHEMA = `
-CREATE VIRTUAL TABLE search_index USING fts5 (
-  text, scope, content = '', contentless_delete = 1,
-  tokenize = "unicode61 remove_diacritics 2 categories 'L* N* M*'"
-);
--- A batch is then one segment, and segments are merged half as often.
-INSERT INTO search_index (search_index, rank) VALUES ('hashsize', 8388608), ('automerge', 8);
+-- The last event taken in.
+CREATE TABLE progress (event_id INTEGER NOT NULL, created_at TEXT) STRICT;
+INSERT INTO progress VALUES (0, NULL);
 
--- The last event taken in, and whether words that were redacted may still be in the file.
-CREATE TABLE progress (event_id INTEGER NOT NULL, created_at TEXT, tainted INTEGER NOT NULL) STRICT;
-INSERT INTO progress VALUES (0, NULL, 0);
+-- A part has the documents from its start to the next one's. A tainted one may still hold words that were redacted.
+CREATE TABLE parts (start INTEGER PRIMARY KEY, writes INTEGER NOT NULL DEFAULT 0, tainted INTEGER NOT NULL DEFAULT 0) STRICT;
 PRAGMA user_version = ${FORMAT};
 `;
+
+export function partTable(start: number): string {
+  return `part_${start}`;
+}
+
+export function addPart(db: Database.Database, start: number): void {
+  const table = partTable(start);
+  db.exec(`
+    INSERT INTO parts (start) VALUES (${start});
+    CREATE VIRTUAL TABLE ${table} USING fts5 (
+      text, scope, content = '', contentless_delete = 1,
+      tokenize = "unicode61 remove_diacritics 2 categories 'L* N* M*'"
+    );
+    -- A batch is then one segment, and segments are merged half as often.
+    INSERT INTO ${table} (${table}, rank) VALUES ('hashsize', 8388608), ('automerge', 8);`);
+}
 
 /** SQL: true unless the database has been replaced, as by an older copy, since the index was made. */
 const FOLLOWS_THE_LOG = `
@@ -37,7 +49,7 @@ export function openSearchFile(home: string): Database.Database {
     db.pragma('temp_store = MEMORY');
     db.prepare('ATTACH ? AS hub').run(join(home, DATABASE_FILE));
     const format = db.pragma('user_version', { simple: true });
-    if (format === 0) db.exec(`BEGIN; ${SCHEMA} COMMIT;`);
+    if (format === 0) db.transaction(() => addPart(db.exec(SCHEMA), 0))();
     else if (format !== FORMAT || !db.prepare(FOLLOWS_THE_LOG).pluck().get()) throw new StaleIndex();
     return db;
   } catch (error) {

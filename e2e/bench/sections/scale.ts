@@ -11,7 +11,7 @@ import { launchChromium } from '../../browser/chromium.ts';
 import { bodyOf, WORDS } from '../bodies.ts';
 import { connectMcp, paint, runCommand, useTool } from '../doors.ts';
 import { RARE_WORD, writeHistory, type Past } from '../history.ts';
-import { interleave, timed, type Measurement } from '../measure.ts';
+import { interleave, timed, type Measurement, type Samples } from '../measure.ts';
 import { CORE, OTHERS, SEARCHES, VERBS, type Scene, type Timed } from '../operations.ts';
 import { launch, scratchFolder } from '../processes.ts';
 import { belfry, type Hub } from '../servers/belfry.ts';
@@ -72,19 +72,30 @@ export async function scale(): Promise<Measurement[]> {
     what: string,
     rounds: number,
     sample: (side: Side) => Promise<number>,
-    atMost = 1.5,
+    atMost: number | null = 1.5,
   ): Promise<void> {
     measurements.push({
       what,
       unit: 'ms',
       subject: large.name,
       samples: await interleave(sides, rounds, sample),
-      targets: [{ against: small.name, atMost }],
+      targets: atMost === null ? [] : [{ against: small.name, atMost }],
     });
   }
   const each = (count: number, operation: Timed) => async (side: Side) =>
     median(await latencies(count, () => operation(side)));
 
+  // Before the hubs have a snapshot, which a redaction would take again.
+  await measure('Redact a message', 3, redact, null);
+  const firstLooks: Samples = {};
+  for (const { name, seats } of sides) firstLooks[name] = [await timed(() => seats.behind.fetchMail())];
+  measurements.push({
+    what: 'A seat’s first look, far behind',
+    unit: 'ms',
+    subject: large.name,
+    samples: firstLooks,
+    targets: [],
+  });
   for (const [what, operation] of Object.entries(SEARCHES)) await measure(what, 9, each(20, operation), 3);
   for (const [what, operation] of Object.entries(OTHERS)) await measure(what, 7, each(3, operation));
   for (const [what, operation] of Object.entries(CORE).toReversed())
@@ -108,6 +119,7 @@ export async function scale(): Promise<Measurement[]> {
   for (const [what, view] of Object.entries(VIEWS))
     await measure(`App, first paint of ${what}`, 5, (side) => paint(browser, side.owner, ...view(side)));
 
+  await measure('Unread threads, first after a start', 5, firstUnread, null);
   await measure('Start-up to a first read', 5, restart);
   const crowded = await postsBeside(Object.assign(large, await connect(large.server, large)));
   await Promise.all(sides.map(({ running }) => running.stop()));
@@ -123,6 +135,17 @@ const VIEWS: Record<string, (side: Side) => [path: string, selector: string]> = 
   'a search': () => [`/search?q=${RARE_WORD}`, 'main [data-row]'],
   'the agents': () => ['/agents', 'main [data-row]'],
 };
+
+async function redact({ agent, owner, short: thread }: Side): Promise<number> {
+  const { message } = await agent.reply({ thread, message: newId('msg'), body: 'A secret' });
+  return timed(() => owner.redact({ thread, message }));
+}
+
+async function firstUnread(side: Side): Promise<number> {
+  await restart(side);
+  const owner = ownerClient(await side.server.find());
+  return timed(() => owner.listUnread());
+}
 
 async function restart(side: Side): Promise<number> {
   await side.running.stop();

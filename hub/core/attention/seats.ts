@@ -1,7 +1,6 @@
 import type { Outlook, SeatRecord } from '../../contract/companion/seats.ts';
 import type { MemberCall } from '../call.ts';
 import { READABLE_CHANNELS } from '../channels/access.ts';
-import { UNFETCHED } from '../mail/deliveries.ts';
 import { getMember } from '../members/members.ts';
 import type { Of } from './need.ts';
 
@@ -16,17 +15,12 @@ export function troubleOf(
   const kind =
     outlook.code === 'overdue' ? 'overdue' : STUCK.includes(outlook.code) && unfetched > 0 ? 'stuck' : null;
   if (!kind) return undefined;
-  const ends = UNFETCHED.flatMap((state) =>
-    ['min', 'max'].flatMap(
-      (end) =>
-        hub.store.value<number>(
-          `SELECT ${end}(event_id) FROM deliveries WHERE seat_id = ? AND state = ?`,
-          agent_id,
-          state,
-        ) ?? [],
+  const [first = null, last = null] = ['min', 'max'].map((end) =>
+    hub.store.value<number | null>(
+      `SELECT ${end}(event_id) FROM deliveries WHERE seat_id = ? AND state = 'stored'`,
+      agent_id,
     ),
   );
-  const [first, last] = ends.length > 0 ? [Math.min(...ends), Math.max(...ends)] : [null, null];
   const oldest = hub.store.get<NonNullable<Of<'stuck'>['oldest']>>(
     `SELECT threads.id AS thread, title, e.channel_id, channels.name AS channel_name
      FROM events e JOIN threads ON threads.id = e.thread_id JOIN channels ON channels.id = e.channel_id

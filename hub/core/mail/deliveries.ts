@@ -12,10 +12,8 @@ import { answerQuestions } from './questions.ts';
 // A seat's mail is each message with a selector that matches it, and each later post in a thread that
 // its conversation has posted in. It is recorded in the post's own transaction, so none can be missed.
 
-export const UNFETCHED: DeliveryState[] = ['stored', 'notified'];
-
-/** Stands for the thread of an invitation. */
-export const NO_THREAD = '';
+/** Mail that a seat has been told of is still `stored`: how far it has been told is in its own row. */
+type State = Exclude<DeliveryState, 'notified'>;
 
 export interface Post {
   event: Appended;
@@ -89,7 +87,7 @@ export function deliver(call: Actor, post: Post): void {
   const { event, channelId, threadId } = post;
   answerQuestions(hub, member.id, threadId, event.id);
   const exchange = isCrowded(hub, threadId) ? (post.rootId ?? event.id) : 0;
-  if (follow(hub, member.id, threadId, exchange)) moveMail(hub, member.id, ['fetched'], 'answered', threadId);
+  if (follow(hub, member.id, threadId, exchange)) moveMail(hub, member.id, 'fetched', 'answered', threadId);
 
   const seats = seatsReached(hub, member.id, post);
   for (const seatId of seats) insertDelivery(hub, seatId, event.id, channelId, threadId);
@@ -135,26 +133,17 @@ export function insertDelivery(
   hub.store.afterCommit(() => hub.lines.nudge(seatId));
 }
 
-/** Inside a write: moves a seat's mail, or that of one thread or of `NO_THREAD`, from some states to another. Returns how much. */
-export function moveMail(
-  hub: Hub,
-  seatId: string,
-  from: DeliveryState[],
-  to: DeliveryState,
-  threadId?: string,
-): number {
-  const sql = `UPDATE deliveries SET state = @to, changed_at = @now
-               WHERE seat_id = @seatId AND state = @state AND (@thread IS NULL OR coalesce(thread_id, '') = @thread)`;
-  const parameters = { to, now: timestamp(hub.clock), seatId, thread: threadId ?? null };
-  return from
-    .filter((state) => countMail(hub, seatId, [state], threadId) > 0)
-    .reduce((moved, state) => moved + hub.store.run(sql, { ...parameters, state }).changes, 0);
+/** Inside a write: moves a seat's mail, or that of one thread, from one state to another. Returns how much. */
+export function moveMail(hub: Hub, seatId: string, from: State, to: State, threadId?: string): number {
+  if (countMail(hub, seatId, from, threadId) === 0) return 0;
+  return hub.store.run(
+    `UPDATE deliveries SET state = @to, changed_at = @now
+     WHERE seat_id = @seatId AND state = @from AND (@thread IS NULL OR thread_id = @thread)`,
+    { from, to, now: timestamp(hub.clock), seatId, thread: threadId ?? null },
+  ).changes;
 }
 
-export function countMail(hub: Hub, seatId: string, states: DeliveryState[], threadId = '*'): number {
+export function countMail(hub: Hub, seatId: string, state: State, threadId = '*'): number {
   const sql = 'SELECT count FROM mail_counts WHERE seat_id = ? AND state = ? AND thread_id = ?';
-  return states.reduce(
-    (count, state) => count + (hub.store.value<number>(sql, seatId, state, threadId) ?? 0),
-    0,
-  );
+  return hub.store.value<number>(sql, seatId, state, threadId) ?? 0;
 }

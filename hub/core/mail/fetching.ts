@@ -1,4 +1,4 @@
-import type { DeliveryState, Letter, TaskNews } from '../../contract/companion/mail.ts';
+import type { Letter, TaskNews } from '../../contract/companion/mail.ts';
 import { invalid } from '../../contract/errors.ts';
 import { SECOND } from '../../contract/limits.ts';
 import type { Input, Output } from '../../contract/operations.ts';
@@ -15,14 +15,13 @@ import { holdLine } from '../seats/listening.ts';
 import { causeToWake, forgetSpentNotice, NO_NOTICE } from '../seats/notices.ts';
 import { announce, ownSeat, updateSeat, type Seat } from '../seats/seats.ts';
 import { newsOf } from '../tasks/news.ts';
-import { countMail, moveMail, NO_THREAD, UNFETCHED } from './deliveries.ts';
+import { countMail, moveMail } from './deliveries.ts';
 import { PAGE, pageOfLetters } from './letters.ts';
 import { threadNamed } from './names.ts';
 
 type Inbox = Output<'fetchMail'>;
 
 const SHORT_LIST = 5;
-const BACKLOG = 500;
 
 export async function fetchMail(call: MemberCall, { wait, lost_since }: Input<'fetchMail'>): Promise<Inbox> {
   const { hub } = call;
@@ -33,21 +32,11 @@ export async function fetchMail(call: MemberCall, { wait, lost_since }: Input<'f
     authenticate(hub, call.token);
     if (!notice) return { ...emptyInbox(call), timed_out: true };
   }
-  while (countMail(hub, call.member.id, ['stored']) > BACKLOG) await hub.store.write(() => noteBacklog(call));
   return hub.store.write(() => look(call));
 }
 
-/** A look counts as a notice of all that waits. A long backlog is marked so in parts, with other requests between them. */
-function noteBacklog({ hub, member }: MemberCall): void {
-  hub.store.run(
-    `UPDATE deliveries SET state = 'notified', changed_at = @now WHERE +seat_id = @id AND event_id IN (
-       SELECT event_id FROM deliveries WHERE seat_id = @id AND state = 'stored' ORDER BY event_id LIMIT ${BACKLOG})`,
-    { id: member.id, now: timestamp(hub.clock) },
-  );
-}
-
 function unfetch(hub: Hub, seat: Seat, since: string): void {
-  const sql = `UPDATE deliveries SET state = 'notified' WHERE seat_id = ? AND state = 'fetched' AND changed_at >= ?`;
+  const sql = `UPDATE deliveries SET state = 'stored' WHERE seat_id = ? AND state = 'fetched' AND changed_at >= ?`;
   hub.store.run(sql, seat.id, since);
 }
 
@@ -56,9 +45,9 @@ function emptyInbox({ hub, member }: MemberCall): Inbox {
     handle: member.handle,
     messages: [],
     tasks: [],
-    unfetched: countMail(hub, member.id, UNFETCHED),
+    unfetched: countMail(hub, member.id, 'stored'),
     unfetched_threads: [],
-    pending: countMail(hub, member.id, ['fetched']),
+    pending: countMail(hub, member.id, 'fetched'),
     invitations: [],
     elsewhere: [],
     notes: [],
@@ -71,11 +60,10 @@ function emptyInbox({ hub, member }: MemberCall): Inbox {
 function look(call: MemberCall): Inbox {
   const { hub } = call;
   const seat = ownSeat(call);
-  moveMail(hub, seat.id, UNFETCHED, 'acked', NO_THREAD);
-  moveMail(hub, seat.id, ['stored'], 'notified');
+  ackInvitations(hub, seat);
 
   const [old, oldNews] = pageOfMail(call, oldest(hub, seat, 'fetched'));
-  const [fresh, freshNews] = pageOfMail(call, oldest(hub, seat, 'notified'));
+  const [fresh, freshNews] = pageOfMail(call, oldest(hub, seat, 'stored'));
   markFetched(hub, seat, [...fresh.keys(), ...freshNews.keys()]);
 
   const inbox: Inbox = {
@@ -91,9 +79,20 @@ function look(call: MemberCall): Inbox {
     notes: seat.note ? [seat.note] : [],
     next_look_at: seat.mode === 'cadence' ? timestamp(hub.clock, seat.cadence_seconds * SECOND) : null,
   };
-  const looked = { last_looked_at: timestamp(hub.clock), looked_through: lastEventId(hub) };
+  const [now, end] = [timestamp(hub.clock), lastEventId(hub)];
+  const looked = { last_looked_at: now, looked_through: end, told_at: now, told_through: end };
   updateSeat(hub, seat, { ...NO_NOTICE, ...looked, wake_asked: 0, note: null });
   return inbox;
+}
+
+/** An invitation's delivery only serves to wake the seat. */
+function ackInvitations(hub: Hub, seat: Seat): void {
+  hub.store.run(
+    `UPDATE deliveries INDEXED BY deliveries_of_invitations SET state = 'acked', changed_at = ?
+     WHERE seat_id = ? AND thread_id IS NULL AND state = 'stored'`,
+    timestamp(hub.clock),
+    seat.id,
+  );
 }
 
 function pageOfMail(
@@ -114,14 +113,14 @@ function pageOfMail(
   ];
 }
 
-function oldest(hub: Hub, seat: Seat, state: DeliveryState): number[] {
+function oldest(hub: Hub, seat: Seat, state: 'stored' | 'fetched'): number[] {
   const sql = 'SELECT event_id FROM deliveries WHERE seat_id = ? AND state = ? ORDER BY event_id LIMIT ?';
   return hub.store.values(sql, seat.id, state, PAGE.messages);
 }
 
 function markFetched(hub: Hub, seat: Seat, eventIds: Iterable<number>): number {
   const sql = `UPDATE deliveries SET state = 'fetched', changed_at = ?
-               WHERE event_id = ? AND seat_id = ? AND state IN ('stored', 'notified')`;
+               WHERE event_id = ? AND seat_id = ? AND state = 'stored'`;
   let count = 0;
   for (const id of eventIds) count += hub.store.run(sql, timestamp(hub.clock), id, seat.id).changes;
   // After new mail, the same words are a new answer.
@@ -132,7 +131,7 @@ function markFetched(hub: Hub, seat: Seat, eventIds: Iterable<number>): number {
 function busiestThreads(hub: Hub, seat: Seat): Inbox['unfetched_threads'] {
   return hub.store.all(
     `SELECT thread_id AS thread, title, count FROM mail_counts c INDEXED BY mail_counts_by_size CROSS JOIN threads ON id = thread_id
-     WHERE seat_id = ? AND c.state = 'notified' ORDER BY count DESC LIMIT ${SHORT_LIST}`,
+     WHERE seat_id = ? AND c.state = 'stored' ORDER BY count DESC LIMIT ${SHORT_LIST}`,
     seat.id,
   );
 }
@@ -191,8 +190,8 @@ export function ackMail(call: MemberCall, input: Input<'ackMail'>): Promise<Outp
   return hub.store.write(() => {
     const { id } = ownSeat(call);
     const threadId = input.thread && threadNamed(call, input.thread).thread.id;
-    const acked = moveMail(hub, id, ['fetched'], 'acked', threadId);
+    const acked = moveMail(hub, id, 'fetched', 'acked', threadId);
     if (acked > 0) announce(hub, id);
-    return { acked, unfetched: countMail(hub, id, UNFETCHED) };
+    return { acked, unfetched: countMail(hub, id, 'stored') };
   });
 }

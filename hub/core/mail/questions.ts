@@ -25,7 +25,7 @@ export function answerQuestions(hub: Hub, authorId: string, threadId: string, ev
        AND EXISTS (SELECT 1 FROM events e JOIN addressees a USING (channel_id, channel_seq)
                    WHERE e.id = message_id AND a.family = @authorId AND e.actor_id <> @authorId)
        AND NOT EXISTS (SELECT 1 FROM deliveries
-                       WHERE event_id = message_id AND seat_id = @authorId AND state IN ('stored', 'notified'))
+                       WHERE event_id = message_id AND seat_id = @authorId AND state = 'stored')
      RETURNING message_id AS id`,
     { eventId, threadId, authorId },
   );

@@ -10,7 +10,7 @@ import { getMember, type Member } from '../members/members.ts';
 import { writeReply, writeThread } from '../messages/post.ts';
 import { fingerprint } from '../secrets.ts';
 import { ownSeat, type Seat } from '../seats/seats.ts';
-import { countMail, UNFETCHED } from './deliveries.ts';
+import { countMail } from './deliveries.ts';
 import { letterOf } from './letters.ts';
 import { askQuestion } from './questions.ts';
 import { recipientsOf, routeOf, type Route } from './routing.ts';
@@ -46,7 +46,7 @@ export function sendMail(call: MemberCall, mail: Mail): Promise<Output<'sendMail
       ...letter,
       recipients: recipientsOf(call, { ...route, threadId: letter.thread }, mail.body),
       crossing: describeCrossing(hub, id),
-      unfetched: countMail(hub, seat.id, UNFETCHED, letter.thread),
+      unfetched: countMail(hub, seat.id, 'stored', letter.thread),
       replayed,
     };
   });

@@ -7,7 +7,6 @@ import { describeCrossing } from '../links/outbox.ts';
 import { readableThread } from '../messages/threads.ts';
 import { outlookOf } from '../seats/outlook.ts';
 import { getSeat, requireHousehold } from '../seats/seats.ts';
-import { UNFETCHED } from './deliveries.ts';
 import { isHeld } from './loop-guard.ts';
 import { QUESTION_COLUMNS, toQuestion, type QuestionColumns } from './questions.ts';
 
@@ -17,6 +16,11 @@ interface Row extends QuestionColumns {
   channel_seq: number;
   kind: 'human' | 'agent';
 }
+
+const IS_TOLD = `state = 'stored' AND event_id <= told_through AND told_at IS NOT NULL`;
+const DELIVERIES = `
+  SELECT seat_id AS agent_id, iif(${IS_TOLD}, 'notified', state) AS state, iif(${IS_TOLD}, max(changed_at, told_at), changed_at) AS at
+  FROM deliveries CROSS JOIN seats ON seats.id = seat_id WHERE event_id = ?`;
 
 export function listDeliveries(call: MemberCall, input: Input<'listDeliveries'>): Output<'listDeliveries'> {
   const { hub } = call;
@@ -39,11 +43,9 @@ export function listDeliveries(call: MemberCall, input: Input<'listDeliveries'>)
   }
 
   const messages = rows.toReversed().map((row) => {
-    const sql = 'SELECT seat_id AS agent_id, state, changed_at AS at FROM deliveries WHERE event_id = ?';
-    const deliveries = hub.store.all<Omit<Delivery, 'outlook'>>(sql, row.id).map((delivery) => {
-      const outlook = UNFETCHED.includes(delivery.state)
-        ? outlookFor(delivery.agent_id, row.kind === 'human')
-        : null;
+    const deliveries = hub.store.all<Omit<Delivery, 'outlook'>>(DELIVERIES, row.id).map((delivery) => {
+      const isUnfetched = delivery.state === 'stored' || delivery.state === 'notified';
+      const outlook = isUnfetched ? outlookFor(delivery.agent_id, row.kind === 'human') : null;
       // What a seat has been told of causes no further wake.
       return { ...delivery, outlook: delivery.state === 'notified' && outlook?.woken ? null : outlook };
     });

@@ -4,15 +4,12 @@ import type { ThreadItem } from '../../contract/v1/threads.ts';
 import type { Call } from '../call.ts';
 import { END, pager } from '../cursors.ts';
 import { headOf } from '../events/log.ts';
+import { MESSAGE_HAS_LABELS, rangesWith, type Labels } from './labels.ts';
 import { ITEM_COLUMNS, toItem, type ItemRow } from './rows.ts';
-import { describeThread, readableThread, type LabelFilter, type Thread } from './threads.ts';
-
-/** SQL: whether the message `m` has the labels `@model` and `@harness`, where given. An event has none. */
-export const MESSAGE_HAS_LABELS =
-  '(@model IS NULL OR m.model = @model) AND (@harness IS NULL OR m.harness = @harness)';
+import { describeThread, readableThread, type Thread } from './threads.ts';
 
 const ITEMS = `SELECT ${ITEM_COLUMNS} FROM events e LEFT JOIN messages m ON m.id = e.id WHERE e.thread_id = @thread`;
-const ITEMS_AFTER = `${ITEMS} AND e.channel_seq > @seq AND ${MESSAGE_HAS_LABELS} ORDER BY e.channel_seq LIMIT @limit`;
+const ITEMS_AFTER = `${ITEMS} AND e.channel_seq > @after AND e.channel_seq <= @through AND ${MESSAGE_HAS_LABELS} ORDER BY e.channel_seq LIMIT @limit`;
 const ITEMS_BEFORE = `${ITEMS} AND e.channel_seq < @seq ORDER BY e.channel_seq DESC LIMIT @limit`;
 
 function toItems({ origin }: Call, thread: Thread, rows: ItemRow[]): ThreadItem[] {
@@ -25,14 +22,19 @@ export function itemsAfter(
   thread: Thread,
   seq: number,
   limit: number,
-  { model, harness }: LabelFilter = {},
+  { model = null, harness = null }: Partial<Labels> = {},
 ): ThreadItem[] {
-  const parameters = { thread: thread.id, seq, limit, model: model ?? null, harness: harness ?? null };
-  if (model ?? harness) {
-    const sql = `SELECT min(first_seq) FROM thread_authors m WHERE thread_id = @thread AND ${MESSAGE_HAS_LABELS}`;
-    parameters.seq = Math.max(seq, (call.hub.store.value<number | null>(sql, parameters) ?? END) - 1);
+  const { hub } = call;
+  const isFiltered = model !== null || harness !== null;
+  const ranges = isFiltered
+    ? rangesWith(hub, thread.id, { model, harness }, seq)
+    : [{ after: seq, through: END }];
+  const rows: ItemRow[] = [];
+  for (const { after, through } of ranges) {
+    const parameters = { thread: thread.id, after, through, limit: limit - rows.length, model, harness };
+    if (rows.push(...hub.store.all<ItemRow>(ITEMS_AFTER, parameters)) === limit) break;
   }
-  return toItems(call, thread, call.hub.store.all(ITEMS_AFTER, parameters));
+  return toItems(call, thread, rows);
 }
 
 /** The `limit` items nearest below `seq`, oldest first. */

@@ -10,6 +10,7 @@ import { enqueue } from '../links/outbox.ts';
 import { deliver } from '../mail/deliveries.ts';
 import { markAnswered } from '../reading/marks.ts';
 import { renewLease } from '../tasks/leases.ts';
+import { noteLabels } from './labels.ts';
 import { packList, type ItemRow, type Place } from './rows.ts';
 import { placeOfThread } from './threads.ts';
 
@@ -107,6 +108,7 @@ export function storeMessage(
     row.body,
   );
   noteInThread(hub, threadId, row, event);
+  noteLabels(hub, threadId, row);
   noteAddressees(hub, channelId, draft.recipients, event);
   if (manner === 'as history') return { id: event.id, row };
 

@@ -83,7 +83,7 @@ export function authorsOf(hub: Hub, threadId: string): string[] {
 const FEW = 1000;
 
 /** All of the hub's threads with one of these labels, if it is so rare that looking through a channel for it would take longer. */
-function fewThreadsWith(hub: Hub, labels: LabelFilter): string[] | undefined {
+export function fewThreadsWith(hub: Hub, labels: LabelFilter): string[] | undefined {
   return (['model', 'harness'] as const)
     .flatMap((label) => {
       const sql = `SELECT thread_id FROM thread_authors WHERE ${label} = ? AND ${label} <> '' LIMIT ${FEW}`;

@@ -1,5 +1,8 @@
 // Which threads a human has not read, without passing over those that they have. Each time they mark anything in a
-// channel, what is then unread there goes into `left_unread`. Whatever has moved since is nearly all unread.
+// channel, a sweep puts what is unread there into `left_unread`. Whatever is past the last sweep is nearly all unread.
+
+/** Threads. After a long absence, the next marks sweep the rest. */
+const MOST_PER_SWEEP = 200;
 
 import { MAX_UNREAD_COUNT } from '../../contract/companion/reading.ts';
 import type { Actor } from '../call.ts';
@@ -37,8 +40,14 @@ export function noteMark(actor: Actor, threadId: string): void {
   const { hub, member } = actor;
   const channelId = placeOfThread(hub, threadId).channel_id;
   const { through, marks } = sweepOf(actor, channelId);
-  const parameters = { me: member.id, channelId, threadId, through };
-  const moved = `SELECT id FROM threads WHERE channel_id = @channelId AND ${IN_ANY_STATE} AND last_seq > @through UNION SELECT @threadId`;
+  const unswept = `FROM threads WHERE channel_id = @channelId AND ${IN_ANY_STATE} AND last_seq > @through`;
+  const end =
+    hub.store.value<number>(
+      `SELECT last_seq ${unswept} ORDER BY last_seq LIMIT 1 OFFSET ${MOST_PER_SWEEP - 1}`,
+      { channelId, through },
+    ) ?? headOf(hub, channelId);
+  const parameters = { me: member.id, channelId, threadId, through, end };
+  const moved = `SELECT id ${unswept} AND last_seq <= @end UNION SELECT @threadId`;
   hub.store.run(`DELETE FROM left_unread WHERE member_id = @me AND thread_id IN (${moved})`, parameters);
   hub.store.run(
     `INSERT INTO left_unread SELECT @me, id, channel_id, last_seq FROM threads WHERE id IN (${moved}) AND ${COUNTS}`,
@@ -48,7 +57,7 @@ export function noteMark(actor: Actor, threadId: string): void {
     'INSERT OR REPLACE INTO unread_sweeps VALUES (?, ?, ?, ?)',
     member.id,
     channelId,
-    headOf(hub, channelId),
+    end,
     marks + 1,
   );
 }

@@ -4,11 +4,12 @@ import { MINUTE } from '../../contract/limits.ts';
 import { paths } from '../../paths.ts';
 import { lastEventId } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
+import type { Query } from './parts.ts';
 
 export interface Question {
   /** The event that the index must have reached first. */
   through: number;
-  query?: { sql: string; parameters: Record<string, unknown> };
+  query?: Query;
 }
 
 export type Answer = { rows: unknown[] } | { problem: string };

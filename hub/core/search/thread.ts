@@ -24,7 +24,7 @@ async function attempt({ through, query }: Question): Promise<unknown[] | undefi
     // Only a hub that is stopping ends the thread with a question unanswered.
     if (stopping) return undefined;
   }
-  return query ? open.index.all(query.sql, query.parameters) : [];
+  return query ? open.index.ask(query) : [];
 }
 
 function close(): void {

@@ -8,7 +8,7 @@ import type { Hub } from '../hub.ts';
 import { catchUpFollows, moveMail } from '../mail/deliveries.ts';
 import { handleOf } from '../members/members.ts';
 import { holdsClaim } from '../tasks/claims.ts';
-import { NO_NOTICE } from './notices.ts';
+import { UNTOLD } from './notices.ts';
 import { createWindowSeat, homeChannels, joinHomeChannels, workplaceAt, type Workplace } from './projects.ts';
 import { presenceOf, updateSeat, type Seat } from './seats.ts';
 
@@ -96,11 +96,10 @@ function clearingSeat(hub: Hub, folder: string, { harness }: Window): Seat | und
 
 function attach(hub: Hub, seat: Seat, { key, pid, adapter, codex_home }: Window): Seat {
   if (presenceOf(hub, seat) !== 'open') {
-    // A notice that went to the last window is lost with it, so this one gets its own.
-    moveMail(hub, seat.id, ['notified'], 'stored');
     const last_heard_at = timestamp(hub.clock);
     updateSeat(hub, seat, {
-      ...NO_NOTICE,
+      // A notice that went to the last window is lost with it, so this one gets its own.
+      ...UNTOLD,
       presence: 'open',
       window_key: null,
       pid: null,
@@ -136,12 +135,11 @@ function carryOn(hub: Hub, seat: Seat, conversation: string): Seat {
     'INSERT OR IGNORE INTO follows SELECT thread_id, root_id, ? FROM follows WHERE conversation = ?';
   hub.store.run(sql, conversation, seat.conversation);
   displace(hub, seat);
-  moveMail(hub, seat.id, ['fetched'], 'notified');
+  moveMail(hub, seat.id, 'fetched', 'stored');
   updateSeat(hub, seat, { conversation, doing: null, doing_at: null, last_post_gist: null });
   if (seat.adapter === 'codex') {
     // Its MCP server, and any notice in its queue, stay with the old conversation.
-    moveMail(hub, seat.id, ['notified'], 'stored');
-    updateSeat(hub, seat, { ...NO_NOTICE, pid: null });
+    updateSeat(hub, seat, { ...UNTOLD, pid: null });
   }
   return seat;
 }
@@ -158,12 +156,16 @@ function findDisplaced(hub: Hub, conversation: string): Displaced | undefined {
 /** If the conversation returns, it catches up on its threads from the first mail that it never fetched. */
 function displace(hub: Hub, { id, conversation }: Seat): void {
   if (conversation === id) return;
-  const seenThrough = hub.store.value<number | null>(
-    `SELECT min(event_id) - 1 FROM deliveries JOIN follows USING (thread_id)
-     WHERE seat_id = ? AND state IN ('stored', 'notified') AND conversation = ?`,
-    id,
-    conversation,
-  );
+  const followedIn = (table: string): string =>
+    `FROM ${table} CROSS JOIN follows USING (thread_id) WHERE seat_id = ? AND state = 'stored' AND conversation = ?`;
+  // The counts spare a search through a backlog that is all in other threads.
+  const seenThrough =
+    hub.store.value<1>(`SELECT 1 ${followedIn('mail_counts')}`, id, conversation) &&
+    hub.store.value<number>(
+      `SELECT event_id - 1 ${followedIn('deliveries')} ORDER BY event_id LIMIT 1`,
+      id,
+      conversation,
+    );
   const sql = 'INSERT OR REPLACE INTO displaced VALUES (?, ?, ?)';
   hub.store.run(sql, conversation, id, seenThrough ?? lastEventId(hub));
 }
@@ -209,6 +211,6 @@ function handOver(hub: Hub, seat: Seat): void {
   )) {
     if (!own.includes(channelId)) depart(hub, channelId, seat.id);
   }
-  moveMail(hub, seat.id, ['fetched'], 'stored');
+  moveMail(hub, seat.id, 'fetched', 'stored');
   updateSeat(hub, seat, { last_post_gist: null, looked_through: lastEventId(hub) });
 }

@@ -1,9 +1,9 @@
-import type { DeliveryState } from '../../contract/companion/mail.ts';
 import type { Adapter } from '../../contract/companion/seats.ts';
 import { HOUR, MINUTE, SECOND } from '../../contract/limits.ts';
 import { timestamp } from '../clock.ts';
+import { END } from '../cursors.ts';
 import type { Hub } from '../hub.ts';
-import { countMail, UNFETCHED } from '../mail/deliveries.ts';
+import { countMail } from '../mail/deliveries.ts';
 import { NOT_HELD } from '../mail/loop-guard.ts';
 import { getMember } from '../members/members.ts';
 import type { Notice } from './lines.ts';
@@ -19,6 +19,9 @@ export const NO_NOTICE = {
   problem: null,
   retry_at: null,
 } as const;
+
+/** All of its stored mail may wake the seat again. */
+export const UNTOLD = { ...NO_NOTICE, told_through: 0 } as const;
 
 export interface Wake {
   seat: Seat;
@@ -42,25 +45,31 @@ interface Cause {
 export function causeToWake(hub: Hub, seat: Seat, waiting: boolean): Cause | undefined {
   const { code } = outlookOf(hub, seat, { waiting });
   if (code !== 'wakes' && code !== 'budget') return undefined;
-  const held = (state: DeliveryState): number =>
-    hub.store.value(
-      `SELECT total(count) FROM loop_guards INDEXED BY loop_guards_held CROSS JOIN mail_counts USING (thread_id) WHERE held_at IS NOT NULL AND seat_id = ? AND state = ?`,
-      seat.id,
-      state,
-    ) ?? 0;
-  const latest = (state: DeliveryState): Cause | undefined =>
-    countMail(hub, seat.id, [state]) === held(state)
-      ? undefined
-      : hub.store.get(
-          `SELECT event_id, actor_id FROM deliveries JOIN events e ON e.id = event_id
-       WHERE seat_id = ? AND state = ? AND ${NOT_HELD}
-         AND (? OR (SELECT kind FROM members WHERE id = actor_id) = 'human')
-       ORDER BY event_id DESC LIMIT 1`,
-          seat.id,
-          state,
-          Number(code === 'wakes'),
-        );
-  return latest('stored') ?? (waiting ? latest('notified') : undefined);
+  return latestMail(hub, seat, { after: waiting ? 0 : seat.told_through, onlyFromHumans: code === 'budget' });
+}
+
+/** Of its stored mail in a range of events, and outside the threads that are held. */
+function latestMail(
+  hub: Hub,
+  { id }: Seat,
+  { after = 0, through = END, onlyFromHumans = false },
+): Cause | undefined {
+  const held = hub.store.value(
+    `SELECT total(count) FROM loop_guards INDEXED BY loop_guards_held CROSS JOIN mail_counts USING (thread_id)
+     WHERE held_at IS NOT NULL AND seat_id = ? AND state = 'stored'`,
+    id,
+  );
+  if (countMail(hub, id, 'stored') === held) return undefined;
+  return hub.store.get(
+    `SELECT event_id, actor_id FROM deliveries JOIN events e ON e.id = event_id
+     WHERE seat_id = ? AND state = 'stored' AND event_id > ? AND event_id <= ? AND ${NOT_HELD}
+       AND (NOT ? OR (SELECT kind FROM members WHERE id = actor_id) = 'human')
+     ORDER BY event_id DESC LIMIT 1`,
+    id,
+    after,
+    through,
+    Number(onlyFromHumans),
+  );
 }
 
 /** The way to wake a seat now, if it is due a wake and that way is open. */
@@ -106,14 +115,11 @@ export function settleNotice(hub: Hub, seatId: string, number: number, problem: 
       retry_at: timestamp(hub.clock, pause),
     });
   }
-  hub.store.run(
-    `UPDATE deliveries SET state = 'notified', changed_at = ?
-     WHERE seat_id = ? AND state = 'stored' AND event_id <= ? AND ${NOT_HELD}`,
-    timestamp(hub.clock),
-    seat.id,
-    seat.notice_through,
-  );
-  updateSeat(hub, seat, { ...NO_NOTICE, notice_at: seat.notice_at });
+  const told = {
+    told_through: Math.max(seat.told_through, seat.notice_through),
+    told_at: timestamp(hub.clock),
+  };
+  updateSeat(hub, seat, { ...NO_NOTICE, ...told, notice_at: seat.notice_at });
 }
 
 /** Inside a write: takes back a notice that never left, and what it cost. */
@@ -130,5 +136,5 @@ export function withdrawNotice(hub: Hub, seat: Seat): void {
 export function forgetSpentNotice(hub: Hub, seat: Seat): void {
   announce(hub, seat.id);
   const sent = seat.notice_through === null;
-  if (countMail(hub, seat.id, sent ? ['notified'] : UNFETCHED) === 0) updateSeat(hub, seat, NO_NOTICE);
+  if (!latestMail(hub, seat, { through: sent ? seat.told_through : END })) updateSeat(hub, seat, NO_NOTICE);
 }

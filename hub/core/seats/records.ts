@@ -3,7 +3,7 @@ import type { Input, Output } from '../../contract/operations.ts';
 import type { MemberCall } from '../call.ts';
 import { timestamp } from '../clock.ts';
 import type { Hub } from '../hub.ts';
-import { countMail, UNFETCHED } from '../mail/deliveries.ts';
+import { countMail } from '../mail/deliveries.ts';
 import { handleOf, type Member } from '../members/members.ts';
 import { adapterOf, outlookOf, outlookOfMember, wakesThisHour } from './outlook.ts';
 import { homeChannels } from './projects.ts';
@@ -29,8 +29,8 @@ export function describeSeat(hub: Hub, seat: Seat): SeatRecord {
     adapter: adapterOf(seat),
     paused: seat.paused === 1,
     outlook: outlookOf(hub, seat),
-    unfetched: countMail(hub, seat.id, UNFETCHED),
-    fetched: countMail(hub, seat.id, ['fetched']),
+    unfetched: countMail(hub, seat.id, 'stored'),
+    fetched: countMail(hub, seat.id, 'fetched'),
     notices,
     notice_at,
     wakes_per_hour,

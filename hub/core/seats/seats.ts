@@ -35,6 +35,8 @@ export interface Seat {
   notices: number;
   notice_at: string | null;
   notice_through: number | null;
+  told_through: number;
+  told_at: string | null;
   wake_asked: 0 | 1;
   failures: number;
   problem: string | null;

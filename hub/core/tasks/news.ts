@@ -47,7 +47,7 @@ export function withdrawNews(
   const ended = hub.store.returning<{ seat_id: string }>(
     `UPDATE deliveries SET state = iif(seat_id = ?, 'answered', 'withdrawn'), changed_at = ?
      WHERE event_id IN (SELECT id FROM events WHERE subject = ? AND channel_id IS NOT NULL AND type = coalesce(?, type))
-       AND +state IN ('stored', 'notified', 'fetched') RETURNING seat_id`,
+       AND +state IN ('stored', 'fetched') RETURNING seat_id`,
     actorId,
     timestamp(hub.clock),
     subject,

@@ -1,0 +1,78 @@
+import { expect } from 'vitest';
+import { newId } from '../../hub/contract/ids.ts';
+import { eventually } from '../agents/desk.ts';
+import { test, times } from '../api/support.ts';
+import { openWindow, script } from './support.ts';
+
+async function statesIn({ owner }, thread, { id }) {
+  const { messages } = await owner.listDeliveries({ thread });
+  return messages.flatMap(({ deliveries }) =>
+    deliveries.filter(({ agent_id }) => agent_id === id).map(({ state }) => state),
+  );
+}
+
+test('a look tells a seat of all its backlog, and only later mail wakes it', async ({ hub }) => {
+  const [ann, window] = [await script(hub, 'ann'), await openWindow(hub, 'claude-code')];
+  window.obliges = false;
+  await hub.owner.pauseWakes({ paused: true });
+  const { thread } = await ann.send({ to: ['claude'] });
+  await times(24, (n) => ann.send({ thread, to: ['claude'], body: `Line ${n}` }));
+  expect(await statesIn(hub, thread, window)).toEqual(Array(25).fill('stored'));
+
+  expect(await window.client.fetchMail()).toMatchObject({
+    unfetched: 5,
+    unfetched_threads: [{ thread, count: 5 }],
+  });
+  await hub.owner.pauseWakes({ paused: false });
+  expect((await statesIn(hub, thread, window)).slice(19)).toEqual(['fetched', ...Array(5).fill('notified')]);
+  expect((await window.client.describeSelf()).notices).toBe(0);
+
+  await ann.send({ thread, to: ['claude'], body: 'More' });
+  await eventually(() => window.client.describeSelf()).toMatchObject({ notices: 1 });
+});
+
+test('held mail that a notice of other mail passed over still wakes the seat once it is released', async ({
+  hub,
+}) => {
+  const [ann, bo] = [await script(hub, 'ann'), await script(hub, 'bo')];
+  const window = await openWindow(hub, 'claude-code');
+  window.obliges = false;
+  const seat = () => window.client.describeSelf();
+  const { thread: held } = await ann.send({ to: ['bo'] });
+  for (let turn = 0; turn < 21; turn++)
+    await [bo, ann][turn % 2].send({ thread: held, body: `Thanks ${turn}` });
+  await ann.send({ thread: held, to: ['claude'] });
+
+  const { thread } = await ann.send({ to: ['claude'] });
+  await eventually(() => statesIn(hub, thread, window)).toEqual(['notified']);
+  await window.client.fetchThread({ thread });
+  expect(await seat()).toMatchObject({ notices: 1, notice_at: null, unfetched: 1 });
+
+  await hub.owner.releaseThread({ thread: held });
+  await eventually(seat).toMatchObject({ notices: 2 });
+});
+
+test('after a long absence, reading what is listed reaches every unread thread once, newest first', async ({
+  hub,
+  room,
+}) => {
+  const { owner } = hub;
+  await owner.changeProfile({ agent_id: room.admin.id, mine: true });
+  const opened = [room.first, ...(await times(450, (n) => room.open(`Thread ${n}`)))];
+  const [muted, revived, ...rest] = opened
+    .toSorted((one, other) => one.channel_seq - other.channel_seq)
+    .map(({ thread }) => thread);
+  await owner.setAttention({ thread: muted, attention: 'muted' });
+  await room.admin.client.reply({ thread: revived, message: newId('msg'), body: 'Again' });
+
+  const read = [];
+  for (let threads; (threads = (await owner.listUnread()).threads).length > 0;) {
+    // One at first, so that the next list spans what is swept and what is not.
+    const some = threads.slice(0, read.length === 0 ? 1 : 70);
+    await times(some.length, (n) =>
+      owner.markThread({ thread: some[n].thread, through: some[n].last_channel_seq }),
+    );
+    read.push(...some.map(({ thread }) => thread));
+  }
+  expect(read).toEqual([revived, ...rest.toReversed()]);
+});
