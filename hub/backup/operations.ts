@@ -71,7 +71,7 @@ export function uploadBackup(
     const draft = folders.draftSnapshot(hub.home);
     try {
       await unpack(content, size, draft, (progress) => (hub.backups.progress = progress));
-      return folders.keepSnapshot(hub.home, draft, 'uploaded', hub.clock());
+      return await folders.keepSnapshot(hub.home, draft, 'uploaded', hub.clock());
     } finally {
       await rm(draft, { recursive: true, force: true });
     }

@@ -39,7 +39,7 @@ export async function copyHub(hub: Hub, kind: Snapshot['kind'], signal?: AbortSi
     await writeManifest(draft);
     for (const path of [file, join(draft, ATTACHMENTS), ...packFolders, draft]) await syncInBackground(path);
     signal?.throwIfAborted();
-    return keepSnapshot(home, draft, kind, time);
+    return await keepSnapshot(home, draft, kind, time);
   } finally {
     await rm(draft, { recursive: true, force: true });
   }

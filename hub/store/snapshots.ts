@@ -8,6 +8,7 @@ import {
   rmSync,
   statSync,
 } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Snapshot } from '../contract/companion/backups.ts';
 import { syncPath } from './sync.ts';
@@ -70,7 +71,34 @@ export function draftSnapshot(home: string): string {
 }
 
 /** Gives a whole folder its name, and only then deletes those of its kind that are too many. */
-export function keepSnapshot(home: string, folder: string, kind: Snapshot['kind'], time: number): Snapshot {
+export async function keepSnapshot(
+  home: string,
+  folder: string,
+  kind: Snapshot['kind'],
+  time: number,
+): Promise<Snapshot> {
+  const { kept, surplus } = nameSnapshot(home, folder, kind, time);
+  await deleteSnapshots(surplus);
+  return kept;
+}
+
+/** The same, while no hub is serving. */
+function keepAtRest(home: string, folder: string, kind: Snapshot['kind']): void {
+  for (const { path } of nameSnapshot(home, folder, kind, Date.now()).surplus)
+    rmSync(path, { recursive: true });
+}
+
+/** Off the main thread: a gigabyte takes half a second. */
+async function deleteSnapshots(snapshots: Snapshot[]): Promise<void> {
+  for (const { path } of snapshots) await rm(path, { recursive: true });
+}
+
+function nameSnapshot(
+  home: string,
+  folder: string,
+  kind: Snapshot['kind'],
+  time: number,
+): { kept: Snapshot; surplus: Snapshot[] } {
   const taken = new Set(namesIn(snapshotsFolder(home)));
   const nameAt = (at: number): string => `${new Date(at).toISOString().replaceAll(':', '')}-${kind}`;
   while (taken.has(nameAt(time))) time++;
@@ -80,8 +108,10 @@ export function keepSnapshot(home: string, folder: string, kind: Snapshot['kind'
 
   const ofKind = listSnapshots(home).filter((snapshot) => snapshot.kind === kind);
   const others = ofKind.filter(({ name }) => name !== nameAt(time));
-  for (const { path } of others.slice(KEPT[kind] - 1)) rmSync(path, { recursive: true });
-  return ofKind.find(({ name }) => name === nameAt(time)) as Snapshot;
+  return {
+    kept: ofKind.find(({ name }) => name === nameAt(time)) as Snapshot,
+    surplus: others.slice(KEPT[kind] - 1),
+  };
 }
 
 /** For a database that nothing has open. */
@@ -96,7 +126,7 @@ export function snapshotAtRest(home: string): void {
       linkSync(join(home, folder, id), join(draft, ATTACHMENTS, id));
   }
   linkPacks(home, draft);
-  keepSnapshot(home, draft, 'before-upgrade', Date.now());
+  keepAtRest(home, draft, 'before-upgrade');
 }
 
 /** Call it after the database is copied, so that every commit which that names is there. Returns the folders to sync. */
@@ -116,10 +146,10 @@ export function linkPacks(home: string, draft: string): string[] {
 }
 
 /** Those made between two times, which may hold something that must be gone. */
-export function dropSnapshots(home: string, from: string, until: string): void {
-  for (const { path, created_at } of listSnapshots(home)) {
-    if (created_at >= from && created_at < until) rmSync(path, { recursive: true });
-  }
+export function dropSnapshots(home: string, from: string, until: string): Promise<void> {
+  return deleteSnapshots(
+    listSnapshots(home).filter(({ created_at }) => created_at >= from && created_at < until),
+  );
 }
 
 export function dropFromSnapshots(home: string, attachmentId: string): void {
@@ -158,7 +188,7 @@ export function finishRestore(home: string): void {
     renameSync(join(restored, name), join(home, name));
   }
   syncPath(home);
-  if (existsSync(join(replaced, DATABASE_FILE))) keepSnapshot(home, replaced, 'before-restore', Date.now());
+  if (existsSync(join(replaced, DATABASE_FILE))) keepAtRest(home, replaced, 'before-restore');
   rmSync(restored, { recursive: true });
 }
 

@@ -48,9 +48,9 @@ export async function redact(call: MemberCall, input: Input<'redact'>): Promise<
 }
 
 /** Those from the thread's start to its last redaction. */
-function dropTaintedSnapshots(hub: Hub, { id, created_at }: Thread): void {
+function dropTaintedSnapshots(hub: Hub, { id, created_at }: Thread): Promise<void> {
   const sql = `SELECT created_at FROM events WHERE subject = ? AND channel_id IS NOT NULL AND type = 'thread_redacted' ORDER BY id DESC`;
-  dropSnapshots(hub.home, created_at, hub.store.value(sql, id) ?? '');
+  return dropSnapshots(hub.home, created_at, hub.store.value(sql, id) ?? '');
 }
 
 const IN_THREAD = `SELECT m.id, body, choices, attachments FROM events e JOIN messages m ON m.id = e.id
