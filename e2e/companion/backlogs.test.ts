@@ -45,6 +45,7 @@ test('held mail that a notice of other mail passed over still wakes the seat onc
 
   const { thread } = await ann.send({ to: ['claude'] });
   await eventually(() => statesIn(hub, thread, window)).toEqual(['notified']);
+  expect(await statesIn(hub, held, window)).toEqual(['stored']);
   await window.client.fetchThread({ thread });
   expect(await seat()).toMatchObject({ notices: 1, notice_at: null, unfetched: 1 });
 

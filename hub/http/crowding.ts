@@ -35,8 +35,8 @@ export function limitCrowding({
     if (!connections(socket.remoteAddress ?? '', socket, socket)) socket.destroy();
   });
   server.setTimeout(SILENCE, (socket) => waitsForHub(socket) || socket.destroy());
-  // That ends idle connections too. A limit of their own would cost each request two new timers.
-  server.keepAliveTimeout = 0;
+  // That ends idle connections too, and a limit of their own costs each request two new timers. A proxy needs the longer one.
+  if (!proxied) server.keepAliveTimeout = 0;
 
   const most = limitOf('concurrent_requests_per_ip', profile);
   const requests = tally(most, isLocal);

@@ -6,7 +6,7 @@ import type { Appended } from '../events/log.ts';
 import type { Hub } from '../hub.ts';
 import { placeOfThread } from '../messages/threads.ts';
 import type { Seat } from '../seats/seats.ts';
-import { countTurn, resetGuard } from './loop-guard.ts';
+import { countTurn, isHeld, resetGuard } from './loop-guard.ts';
 import { answerQuestions } from './questions.ts';
 
 // A seat's mail is each message with a selector that matches it, and each later post in a thread that
@@ -130,7 +130,8 @@ export function insertDelivery(
 ): void {
   const sql = `INSERT INTO deliveries VALUES (?, ?, ?, ?, 'stored', ?) ON CONFLICT DO UPDATE SET state = 'stored', changed_at = excluded.changed_at`;
   hub.store.run(sql, eventId, seatId, channelId, threadId, timestamp(hub.clock));
-  hub.store.afterCommit(() => hub.lines.nudge(seatId));
+  // The watcher would search all that is held, for nothing. A release nudges every seat.
+  if (!threadId || !isHeld(hub, threadId)) hub.store.afterCommit(() => hub.lines.nudge(seatId));
 }
 
 /** Inside a write: moves a seat's mail, or that of one thread, from one state to another. Returns how much. */

@@ -54,12 +54,6 @@ export function resetGuard({ hub, member }: Actor, channelId: string, threadId: 
   hub.store.run('DELETE FROM loop_guards WHERE thread_id = ?', threadId);
   if (wasHeld) {
     append(hub, { type: 'loop_guard_released', channelId, threadId, actorId: member.id });
-    // A notice of other mail may have passed over what waits here.
-    hub.store.run(
-      `UPDATE seats SET told_through = 0
-       WHERE EXISTS (SELECT 1 FROM mail_counts WHERE seat_id = id AND state = 'stored' AND thread_id = ?)`,
-      threadId,
-    );
     hub.store.afterCommit(() => nudgeAll(hub));
   }
   return wasHeld;

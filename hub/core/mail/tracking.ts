@@ -7,7 +7,7 @@ import { describeCrossing } from '../links/outbox.ts';
 import { readableThread } from '../messages/threads.ts';
 import { outlookOf } from '../seats/outlook.ts';
 import { getSeat, requireHousehold } from '../seats/seats.ts';
-import { isHeld } from './loop-guard.ts';
+import { isHeld, NOT_HELD } from './loop-guard.ts';
 import { QUESTION_COLUMNS, toQuestion, type QuestionColumns } from './questions.ts';
 
 interface Row extends QuestionColumns {
@@ -17,7 +17,8 @@ interface Row extends QuestionColumns {
   kind: 'human' | 'agent';
 }
 
-const IS_TOLD = `state = 'stored' AND event_id <= told_through AND told_at IS NOT NULL`;
+const IS_TOLD = `state = 'stored' AND told_at IS NOT NULL
+  AND (event_id <= told_through OR (event_id <= noticed_through AND ${NOT_HELD}))`;
 const DELIVERIES = `
   SELECT seat_id AS agent_id, iif(${IS_TOLD}, 'notified', state) AS state, iif(${IS_TOLD}, max(changed_at, told_at), changed_at) AS at
   FROM deliveries CROSS JOIN seats ON seats.id = seat_id WHERE event_id = ?`;

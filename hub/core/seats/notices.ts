@@ -15,6 +15,7 @@ import { announce, getSeat, updateSeat, type Seat } from './seats.ts';
 export const NO_NOTICE = {
   notice_at: null,
   notice_through: null,
+  noticed_through: 0,
   failures: 0,
   problem: null,
   retry_at: null,
@@ -45,7 +46,14 @@ interface Cause {
 export function causeToWake(hub: Hub, seat: Seat, waiting: boolean): Cause | undefined {
   const { code } = outlookOf(hub, seat, { waiting });
   if (code !== 'wakes' && code !== 'budget') return undefined;
-  return latestMail(hub, seat, { after: waiting ? 0 : seat.told_through, onlyFromHumans: code === 'budget' });
+  return latestMail(hub, seat, {
+    after: waiting ? 0 : knownThrough(seat),
+    onlyFromHumans: code === 'budget',
+  });
+}
+
+function knownThrough({ told_through, noticed_through }: Seat): number {
+  return Math.max(told_through, noticed_through);
 }
 
 /** Of its stored mail in a range of events, and outside the threads that are held. */
@@ -116,7 +124,7 @@ export function settleNotice(hub: Hub, seatId: string, number: number, problem: 
     });
   }
   const told = {
-    told_through: Math.max(seat.told_through, seat.notice_through),
+    noticed_through: Math.max(seat.noticed_through, seat.notice_through),
     told_at: timestamp(hub.clock),
   };
   updateSeat(hub, seat, { ...NO_NOTICE, ...told, notice_at: seat.notice_at });
@@ -136,5 +144,5 @@ export function withdrawNotice(hub: Hub, seat: Seat): void {
 export function forgetSpentNotice(hub: Hub, seat: Seat): void {
   announce(hub, seat.id);
   const sent = seat.notice_through === null;
-  if (!latestMail(hub, seat, { through: sent ? seat.told_through : END })) updateSeat(hub, seat, NO_NOTICE);
+  if (!latestMail(hub, seat, { through: sent ? knownThrough(seat) : END })) updateSeat(hub, seat, NO_NOTICE);
 }

@@ -36,6 +36,7 @@ export interface Seat {
   notice_at: string | null;
   notice_through: number | null;
   told_through: number;
+  noticed_through: number;
   told_at: string | null;
   wake_asked: 0 | 1;
   failures: number;

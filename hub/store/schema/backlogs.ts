@@ -1,6 +1,8 @@
 export const backlogs = `
--- A seat has been told of its stored mail up to this event, so telling it of a long backlog changes one row.
+-- Up to which event a seat knows of its stored mail: by a look, and, but for what is held, by its outstanding notice.
+-- So telling it of a long backlog changes one row.
 ALTER TABLE seats ADD COLUMN told_through INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE seats ADD COLUMN noticed_through INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE seats ADD COLUMN told_at TEXT;
 UPDATE seats SET
   told_through = coalesce(
