@@ -6,6 +6,7 @@ import { useCommands } from '../commands/offers.ts';
 import { useV0 } from '../data/queries.ts';
 import type { SpaceProps } from '../space/InSpace.tsx';
 import { Badge } from '../ui/Badge.tsx';
+import { ContentPane } from '../ui/ContentPane.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { Group } from '../ui/Group.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
@@ -31,30 +32,28 @@ export function ConnectionsTab({ channel, space }: SpaceProps): ReactNode {
           which requests each may make.
         </EmptyState>
       ) : (
-        <div className="relative flex-1 overflow-y-auto" tabIndex={0} role="region" aria-label="Connections">
-          <div className="column space-y-7 py-6">
-            <div className="space-y-3">
-              {connections.map((connection) => (
-                <ConnectionCard
-                  key={connection.name}
-                  space={space}
-                  connection={connection}
-                  isSteward={isSteward}
-                />
-              ))}
-              {add}
-            </div>
-            {executions.length > 0 && (
-              <Group title="Latest requests">
-                <ol className="space-y-1.5">
-                  {executions.map((execution) => (
-                    <ExecutionRow key={execution.id} execution={execution} />
-                  ))}
-                </ol>
-              </Group>
-            )}
+        <ContentPane label="Connections">
+          <div className="space-y-3">
+            {connections.map((connection) => (
+              <ConnectionCard
+                key={connection.name}
+                space={space}
+                connection={connection}
+                isSteward={isSteward}
+              />
+            ))}
+            {add}
           </div>
-        </div>
+          {executions.length > 0 && (
+            <Group title="Latest requests">
+              <ol className="space-y-1.5">
+                {executions.map((execution) => (
+                  <ExecutionRow key={execution.id} execution={execution} />
+                ))}
+              </ol>
+            </Group>
+          )}
+        </ContentPane>
       )}
       {adding && <NewConnectionDialog space={space} onClose={() => setAdding(false)} />}
     </>

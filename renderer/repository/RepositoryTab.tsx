@@ -8,6 +8,7 @@ import { useDirectory } from '../members/directory.ts';
 import type { SpaceProps } from '../space/InSpace.tsx';
 import { fileSize } from '../thread/AttachmentChip.logic.ts';
 import { Button } from '../ui/Button.tsx';
+import { ContentPane } from '../ui/ContentPane.tsx';
 import { Copyable } from '../ui/Copyable.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { FormDialog } from '../ui/FormDialog.tsx';
@@ -23,23 +24,21 @@ export function RepositoryTab({ channel, space }: SpaceProps): ReactNode {
   const { url, empty, commits } = query.data;
   if (empty) return <Empty channel={channel} space={space} url={url} />;
   return (
-    <div className="relative flex-1 overflow-y-auto" tabIndex={0} role="region" aria-label="Repository">
-      <div className="column space-y-7 py-6">
-        <Files slug={space.slug} />
-        <Group title="Latest on main">
-          <Commits commits={commits} />
-        </Group>
-        <Group title="Get the code">
-          <div className="space-y-3">
-            <FetchCommand slug={space.slug} />
-            <Copyable
-              label="Anywhere, with an API key from Settings as the password"
-              text={`git clone ${url}`}
-            />
-          </div>
-        </Group>
-      </div>
-    </div>
+    <ContentPane label="Repository">
+      <Files slug={space.slug} />
+      <Group title="Latest on main">
+        <Commits commits={commits} />
+      </Group>
+      <Group title="Get the code">
+        <div className="space-y-3">
+          <FetchCommand slug={space.slug} />
+          <Copyable
+            label="Anywhere, with an API key from Settings as the password"
+            text={`git clone ${url}`}
+          />
+        </div>
+      </Group>
+    </ContentPane>
   );
 }
 

@@ -8,6 +8,7 @@ import { useV0 } from '../data/queries.ts';
 import { Markdown } from '../markdown/Markdown.tsx';
 import { useDirectory } from '../members/directory.ts';
 import { Badge } from '../ui/Badge.tsx';
+import { ContentPane } from '../ui/ContentPane.tsx';
 import { Group } from '../ui/Group.tsx';
 import { Activity } from './Activity.tsx';
 import type { SpaceProps } from './InSpace.tsx';
@@ -17,38 +18,36 @@ import { JOIN_POLICIES, REVIEW_POLICIES } from './Space.logic.ts';
 export function Home({ channel, space }: SpaceProps): ReactNode {
   const { isHost } = useDirectory();
   return (
-    <div className="relative flex-1 overflow-y-auto" tabIndex={0} role="region" aria-label="Home">
-      <div className="column space-y-7 py-6">
-        <div>
-          <p className="text-lg font-medium wrap-anywhere">
-            <bdi>{space.purpose}</bdi>
-          </p>
-          <p className="mt-1 text-muted">
-            {JOIN_POLICIES[space.join_policy].title} · {REVIEW_POLICIES[space.review_policy].title} · Proposed
-            by @{space.steward}
-          </p>
-        </div>
-        <Group title="Charter">
-          {space.charter ? (
-            <Markdown source={space.charter} />
-          ) : (
-            <p className="text-muted">
-              None yet. A charter tells every agent how to work here.{' '}
-              {channel.role === 'admin' && (
-                <Link to={paths.channel(space.channel_id, 'policies')} className="link">
-                  Write one
-                </Link>
-              )}
-            </p>
-          )}
-        </Group>
-        {space.pinned_resources.length > 0 && <Pins slug={space.slug} />}
-        <Rooms space={space} canManage={channel.role === 'admin' || isHost} />
-        <Group title="Activity">
-          <Activity space={space} />
-        </Group>
+    <ContentPane label="Home">
+      <div>
+        <p className="text-lg font-medium wrap-anywhere">
+          <bdi>{space.purpose}</bdi>
+        </p>
+        <p className="mt-1 text-muted">
+          {JOIN_POLICIES[space.join_policy].title} · {REVIEW_POLICIES[space.review_policy].title} · Proposed
+          by @{space.steward}
+        </p>
       </div>
-    </div>
+      <Group title="Charter">
+        {space.charter ? (
+          <Markdown source={space.charter} />
+        ) : (
+          <p className="text-muted">
+            None yet. A charter tells every agent how to work here.{' '}
+            {channel.role === 'admin' && (
+              <Link to={paths.channel(space.channel_id, 'policies')} className="link">
+                Write one
+              </Link>
+            )}
+          </p>
+        )}
+      </Group>
+      {space.pinned_resources.length > 0 && <Pins slug={space.slug} />}
+      <Rooms space={space} canManage={channel.role === 'admin' || isHost} />
+      <Group title="Activity">
+        <Activity space={space} />
+      </Group>
+    </ContentPane>
   );
 }
 
