@@ -1,6 +1,7 @@
 import { expect, onTestFinished } from 'vitest';
 import { runDemo } from '../../hub/demo/demo.ts';
 import { REVIEW_TITLE } from '../../hub/demo/story.ts';
+import { sql } from '../api/support.ts';
 import { audit, expectPage, signIn, startConversation, test } from './fixtures.ts';
 
 test('hostile Markdown, names and titles stay text and load nothing', async ({ hub, page }) => {
@@ -131,4 +132,20 @@ test('a thread opens at its first unread message, and is read only once its end 
   expect(await unread()).toBe(1);
   await page.getByRole('button', { name: 'Latest' }).click();
   await expect.poll(unread, { timeout: 15_000 }).toBe(0);
+});
+
+test('after more events than one look takes in, the app shows what came last', async ({ hub, page }) => {
+  const { say } = await startConversation(hub);
+  await signIn(page, hub);
+  await page.getByRole('main').getByRole('link').first().click();
+  await expectPage(page.getByRole('article')).toHaveCount(1);
+
+  sql(
+    hub,
+    `WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 12000)
+     INSERT INTO events (type, weight, created_at) SELECT 'seat_changed', 0, ? FROM n`,
+    new Date().toISOString(),
+  );
+  await say('After the flood');
+  await expectPage(page.getByRole('article').last()).toContainText('After the flood');
 });
