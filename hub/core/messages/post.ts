@@ -68,20 +68,12 @@ function prepare(call: MemberCall, draft: Draft, destination: string[]): Prepare
     distinct([...to, ...findMentions(draft.body).map((mention) => mention.selector)]),
   );
 
-  const {
-    body,
-    in_reply_to,
-    supersedes,
-    attachments,
-    model,
-    harness,
-    created_at,
-    author_worker,
-    author_session,
-  } = draft;
+  const { message, body, in_reply_to, supersedes, attachments, model, harness, created_at } = draft;
+  const { author_worker, author_session } = draft;
   const content = [body, to, in_reply_to, supersedes, attachments ?? [], model, harness, created_at];
+  // Every field is named, so that all drafts have one shape and the code that stores them stays optimised.
   return {
-    message: draft.message,
+    message,
     body,
     to,
     recipients,
