@@ -31,6 +31,20 @@ export function refresh(queryKey: QueryKey): void {
   else void refreshUntilCurrent(queryKey, hash);
 }
 
+/** Long enough for a new message to be painted first. */
+const LIST_DELAY_MS = 80;
+
+const delayed = new Set<string>();
+
+/** The same, after a change in the hub. Threads go first, and lists do not compete with them for the next frames. */
+export function refreshInTurn(queryKey: QueryKey): void {
+  if (queryKey[0] === 'thread') return refresh(queryKey);
+  const hash = hashKey(queryKey);
+  if (delayed.has(hash)) return;
+  delayed.add(hash);
+  setTimeout(() => delayed.delete(hash) && refresh(queryKey), LIST_DELAY_MS);
+}
+
 async function refreshUntilCurrent(queryKey: QueryKey, hash: string): Promise<void> {
   do {
     refreshing.set(hash, false);

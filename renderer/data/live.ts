@@ -1,6 +1,6 @@
 import { EVENTS_PER_LOOK, SECOND } from '../../hub/contract/limits.ts';
 import type { Output } from '../../hub/contract/operations.ts';
-import { cache, refresh } from './cache.ts';
+import { cache, refresh, refreshInTurn } from './cache.ts';
 import { keys, staleAfter } from './keys.ts';
 import { hub, noticeRefusal } from './session.ts';
 import { createStore } from './store.ts';
@@ -56,7 +56,7 @@ async function followChanges(signal: AbortSignal): Promise<never> {
       );
     }
     const stale = new Map(news.changes.flatMap(staleAfter).map((key) => [JSON.stringify(key), key]));
-    for (const key of stale.values()) refresh(key);
+    for (const key of stale.values()) refreshInTurn(key);
     const events = news.cursor - cursor;
     if (events > FLOOD)
       await pause(Math.min(FLOOD_PAUSE.least + events * FLOOD_PAUSE.perEvent, FLOOD_PAUSE.most));
