@@ -5,7 +5,7 @@ import type { ItemRow } from './rows.ts';
 // every message would cost each post a write. This costs a busy thread one in a stretch.
 
 /** Sequence numbers. The stored stretches depend on it. */
-const STRETCH = 256;
+const STRETCH = 64;
 
 /** No stretch is ever taken out. */
 const ONCE_IN_A_STRETCH: string[] = [];

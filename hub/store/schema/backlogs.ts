@@ -15,7 +15,7 @@ DROP INDEX mail_counts_by_size;
 CREATE INDEX mail_counts_by_size ON mail_counts (seat_id, count) WHERE state = 'stored';
 CREATE INDEX deliveries_of_invitations ON deliveries (seat_id) WHERE thread_id IS NULL AND state = 'stored';
 
--- The stretches of 256 sequence numbers in which a thread has a message with these labels ('' for none).
+-- The stretches of 64 sequence numbers in which a thread has a message with these labels ('' for none).
 CREATE TABLE label_stretches (
   thread_id TEXT NOT NULL,
   model     TEXT NOT NULL,
@@ -24,7 +24,7 @@ CREATE TABLE label_stretches (
   PRIMARY KEY (thread_id, model, harness, stretch)
 ) STRICT, WITHOUT ROWID;
 INSERT OR IGNORE INTO label_stretches
-  SELECT thread_id, coalesce(model, ''), coalesce(harness, ''), channel_seq / 256
+  SELECT thread_id, coalesce(model, ''), coalesce(harness, ''), channel_seq / 64
   FROM messages CROSS JOIN events USING (id) WHERE model IS NOT NULL OR harness IS NOT NULL;
 
 CREATE INDEX messages_redacted ON messages (id) WHERE fingerprint = '';
