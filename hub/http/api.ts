@@ -24,6 +24,8 @@ export function addApi(app: FastifyInstance): void {
     const isForTeam = !app.site.local && !operation.path.startsWith('/v1/');
     if (isForTeam && !operation.team) continue;
     const handle = handlers[name as OperationName] as (call: Call, input: unknown) => unknown;
+    const hasBody = !operation.gone && !inputIsQuery(operation);
+    const limit = operation.takes === 'message' ? MESSAGE_BODY[app.site.profile] : SMALL_BODY;
     app.route({
       method: operation.method,
       url: operation.path.replace(PATH_PARAMETER, ':$1'),
@@ -33,7 +35,8 @@ export function addApi(app: FastifyInstance): void {
         if (isForTeam && !teamOrigin(app.site.hub)) throw noSuchRoute(request);
         const call = openCall(request, reply, operation);
         try {
-          return present(operation, await handle(call, await inputOf(operation, request)), reply);
+          const given = hasBody ? await readJson(request, limit) : request.query;
+          return present(operation, await handle(call, inputOf(operation, request, given)), reply);
         } finally {
           reportBudget(call, reply);
         }
@@ -42,21 +45,14 @@ export function addApi(app: FastifyInstance): void {
   }
 }
 
-async function inputOf(operation: Operation, request: FastifyRequest): Promise<unknown> {
+function inputOf(operation: Operation, request: FastifyRequest, given: unknown): unknown {
   if (operation.gone) return undefined;
-  const given = inputIsQuery(operation) ? request.query : await bodyOf(operation, request);
+  const feature = inputIsQuery(operation)
+    ? undefined
+    : operation.unsupported?.(given as Record<string, unknown>);
+  if (feature) throw new ApiError('UNSUPPORTED_FEATURE', `${feature} is not offered by this hub.`);
   const input = Object.assign(parseInput(operation.input, given) as object, request.params);
   return operation.takes === 'file' ? { ...input, ...readFile(request) } : input;
-}
-
-async function bodyOf({ takes, unsupported }: Operation, request: FastifyRequest): Promise<unknown> {
-  const body = await readJson(
-    request,
-    takes === 'message' ? MESSAGE_BODY[request.server.site.profile] : SMALL_BODY,
-  );
-  const feature = unsupported?.(body);
-  if (feature) throw new ApiError('UNSUPPORTED_FEATURE', `${feature} is not offered by this hub.`);
-  return body;
 }
 
 function present({ gives }: Operation, answer: unknown, reply: FastifyReply): unknown {

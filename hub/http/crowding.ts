@@ -11,6 +11,8 @@ import { isSession, recognise } from '../core/members/credentials.ts';
 /** A little longer than an upload may stall, so that its own refusal comes first. */
 const SILENCE = 45 * SECOND;
 
+const IDLE_KEYS = 100;
+
 /** The reply that each connection is at. */
 const replies = new WeakMap<Socket, ServerResponse>();
 
@@ -57,6 +59,19 @@ type Closing = { on(event: 'close', listener: () => void): unknown };
 function tally(limit: number, evicts: boolean): (key: string, thing: Closing, socket: Socket) => boolean {
   const open = new Map<string, Map<Closing, Socket>>();
 
+  let sweepAt = 0;
+
+  /** A key stays after its last thing has closed, since a busy client is back at once. */
+  function newKey(key: string): Map<Closing, Socket> {
+    if (open.size >= sweepAt) {
+      for (const [known, { size }] of open) if (size === 0) open.delete(known);
+      sweepAt = 2 * open.size + IDLE_KEYS;
+    }
+    const things = new Map<Closing, Socket>();
+    open.set(key, things);
+    return things;
+  }
+
   function makeRoom(things: Map<Closing, Socket>): boolean {
     for (const [thing, socket] of things) {
       if (waitsForHub(socket)) continue;
@@ -67,10 +82,10 @@ function tally(limit: number, evicts: boolean): (key: string, thing: Closing, so
   }
 
   return (key, thing, socket) => {
-    const things = open.get(key) ?? new Map<Closing, Socket>();
+    const things = open.get(key) ?? newKey(key);
     if (things.size >= limit && !(evicts && makeRoom(things))) return false;
-    open.set(key, things.set(thing, socket));
-    thing.on('close', () => things.delete(thing) && things.size === 0 && open.delete(key));
+    things.set(thing, socket);
+    thing.on('close', () => things.delete(thing));
     return true;
   };
 }

@@ -20,11 +20,15 @@ interface Settings {
   fence: number;
 }
 
+const OF_SETTINGS = ['settings'];
+
 export function getSetting<Name extends keyof Settings>(
   store: Store,
   name: Name,
 ): Settings[Name] | undefined {
-  return store.value('SELECT value FROM settings WHERE name = ?', name);
+  const read = (): Settings[Name] | null =>
+    store.value('SELECT value FROM settings WHERE name = ?', name) ?? null;
+  return store.recall(OF_SETTINGS, [name], read) ?? undefined;
 }
 
 export function putSetting<Name extends keyof Settings>(
