@@ -24,7 +24,9 @@ export async function startProxy(): Promise<TlsProxy> {
   const options = { cwd: folder, env: { PATH: process.env.PATH }, extendEnv: false };
   const { certFile, keyFile } = await makeCertificate('127.0.0.1');
   const [location = ''] =
-    /location \/ \{[^}]*\}/.exec(readFileSync(join(import.meta.dirname, '../../docs/team.md'), 'utf8')) ?? [];
+    /location \/ \{[^}]*\}/.exec(
+      readFileSync(join(import.meta.dirname, '../../docs/guides/team.md'), 'utf8'),
+    ) ?? [];
   const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi']
     .map((name) => `${name}_temp_path ${folder}/${name};`)
     .join(' ');

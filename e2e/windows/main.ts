@@ -59,7 +59,7 @@ function underWine(): boolean {
     (name) => !findProgram(name, { PATH }),
   );
   if (missing.length > 0)
-    throw new Error(`This needs Linux with ${missing.join(', ')}. See docs/windows.md.`);
+    throw new Error(`This needs Linux with ${missing.join(', ')}. See docs/reference/windows.md.`);
   const node = join(install('nodejs', '--platform', 'win-64'), 'node.exe');
   const powershell = install('powershell');
 
