@@ -118,7 +118,7 @@ test('--as refuses the human’s handle and an open window’s seat', async () =
   for (const [name, why] of [
     [human, 'is a human’s handle'],
     ['human', 'is a reserved word'],
-    [' Shop-Claude ', 'is the seat of an open window'],
+    [' Shop-Claude ', 'is the agent in an open window'],
   ]) {
     expect(await desk.run(['--as', name, 'inbox'])).toMatchObject({
       exitCode: 1,

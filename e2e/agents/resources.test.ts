@@ -59,6 +59,6 @@ test('the tool saves what its conversation has read, deletes, and names the proj
   await v0.proposeSpace({ slug: 'lab', name: 'Lab', purpose: 'Tests.' });
   await v0.approveSpace({ space: 'lab' });
   expect(await claude.use('add_task', { space: 'lab', title: 'Elsewhere' })).toMatch(
-    /^Space lab, not your project \(shop\):/,
+    /^In lab, not your project \(shop\):/,
   );
 });

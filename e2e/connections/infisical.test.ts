@@ -44,7 +44,7 @@ test('secrets move to Infisical, between its folders and back, and only those in
   expect([held(), await sent('api')]).toEqual([[SECRET], SECRET]);
 
   await add('other', 'first-other-secret');
-  await expect(add('other', 'refused-secret')).rejects.toThrow('has a connection named other');
+  await expect(add('other', 'refused-secret')).rejects.toThrow('already a connection named other');
   await v0.updateConnection({ space, connection: 'other', secret: 'second-other-secret' });
   await add('gone', 'removed-secret');
   await v0.deleteConnection({ space, connection: 'gone' });

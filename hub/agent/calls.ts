@@ -27,7 +27,7 @@ export async function call(
         value: connections,
         text:
           lines(...connections.map((each) => showConnection(each, handle)), ...tickets.map(showTicket)) ||
-          'This Space has no connections. A steward can add one.',
+          'This project has no connections. A human who runs it can add one.',
       };
     });
   }
@@ -38,7 +38,7 @@ export async function call(
   if (ticket.status === 'pending') {
     return {
       value: ticket,
-      text: `No grant covers this, so it waits for a steward (${ticket.id}). Their answer comes as mail. If they approve, make exactly this call again.`,
+      text: `No grant covers this, so it waits for a human (${ticket.id}). Their answer comes as mail. If they approve, make exactly this call again.`,
     };
   }
   // Not in the seat's retries: a second try would have a new ticket, and make the request twice.
@@ -56,7 +56,7 @@ export function showConnection(
   me?: string,
 ): string {
   return lines(
-    `${name}: ${origin}, ${status === 'disabled' ? status : may_ask ? 'other requests wait for a steward' : 'granted requests only'}`,
+    `${name}: ${origin}, ${status === 'disabled' ? status : may_ask ? 'other requests wait for a human' : 'granted requests only'}`,
     ...grants
       .filter(({ member }) => member === (me ?? member))
       .map((grant) => `- ${me ? 'You' : `${grant.id} @${grant.member}`} ${showGrant(grant)}`),

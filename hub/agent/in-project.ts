@@ -27,7 +27,7 @@ export function inProject(
     return {
       value,
       text: lines(
-        isOwn ? `Project ${project || space}:` : `Space ${space}, not your project (${project}):`,
+        isOwn ? `Project ${project || space}:` : `In ${space}, not your project (${project}):`,
         text,
       ),
     };

@@ -13,7 +13,7 @@ import { addSecretStoreCommands } from './secret-store.ts';
 export function addConnectionCommands(program: Command): void {
   const group = program
     .command('connection')
-    .description('give agents an outside API, without its secret')
+    .description('let agents call an outside API without seeing its key')
     .addHelpText(
       'after',
       examples(
@@ -23,27 +23,27 @@ export function addConnectionCommands(program: Command): void {
     );
   const command = subcommands(group);
 
-  command('list <space>', 'show connections, grants, and the requests that wait').action(asOwner(list));
+  command('list <project>', 'show connections, grants, and the requests that wait').action(asOwner(list));
   command(
-    'add <space> <name> <origin>',
-    'add one; the secret is asked for, or read from stdin, and sent as a bearer token',
+    'add <project> <name> <origin>',
+    'add a connection; the secret is asked for, or read from stdin, and sent as a bearer token',
   )
     .addOption(new Option('--header <name>', 'send it in this header instead').conflicts(['query', 'basic']))
     .addOption(new Option('--query <name>', 'or in this query parameter').conflicts('basic'))
     .option('--basic <user>', 'or as this user’s Basic password')
     .option('--ask', 'let members ask for what no grant covers')
     .action(asOwner(add));
-  command('rotate <space> <name>', 'replace its secret').action(
+  command('rotate <project> <name>', 'replace its secret').action(
     asOwner(async ({ v0 }, space: string, connection: string) =>
       report(await v0.updateConnection({ space, connection, secret: await readSecret('New secret') })),
     ),
   );
-  command('disable <space> <name>', 'refuse every request').action(
+  command('disable <project> <name>', 'refuse every request').action(
     asOwner(async ({ v0 }, space: string, connection: string) =>
       report(await v0.updateConnection({ space, connection, status: 'disabled' })),
     ),
   );
-  command('enable <space> <name>', 'take requests again')
+  command('enable <project> <name>', 'take requests again')
     .option('--ask', 'let members ask')
     .option('--no-ask', 'granted requests only')
     .action(
@@ -51,28 +51,28 @@ export function addConnectionCommands(program: Command): void {
         report(await v0.updateConnection({ space, connection, status: 'active', may_ask: ask })),
       ),
     );
-  command('remove <space> <name>', 'erase it and its grants').action(
+  command('remove <project> <name>', 'erase it and its grants').action(
     asOwner(async ({ v0 }, space: string, connection: string) => {
       const value = await v0.deleteConnection({ space, connection });
       return { value, text: `Removed ${value.name}. Revoke its secret with the provider too.` };
     }),
   );
-  command('grant <space> <name> <handle> <methods> <path>', 'allow requests at a path and below it')
+  command('grant <project> <name> <handle> <methods> <path>', 'allow requests at a path and below it')
     .option('--task <n>', 'only while they hold this task', taskId)
     .action(asOwner(grant));
-  command('revoke <space> <name> <grant>', 'end a grant').action(
+  command('revoke <project> <name> <grant>', 'end a grant').action(
     asOwner(async ({ v0 }, space: string, connection: string, id: string) => ({
       value: await v0.revokeGrant({ space, connection, grant: id }),
       text: 'Revoked.',
     })),
   );
-  command('approve <space> <ticket>', 'allow one request that waits').action(
+  command('approve <project> <ticket>', 'allow one request that waits').action(
     asOwner(async ({ v0 }, space: string, ticket: string) => ({
       value: await v0.approveTicket({ space, ticket }),
       text: 'Approved, for one use.',
     })),
   );
-  command('decline <space> <ticket>', 'turn it down').action(
+  command('decline <project> <ticket>', 'refuse one request that waits').action(
     asOwner(async ({ v0 }, space: string, ticket: string) => ({
       value: await v0.declineTicket({ space, ticket }),
       text: 'Declined.',

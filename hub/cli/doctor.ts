@@ -73,7 +73,7 @@ function checkSetup({ command, harnesses }: Inspection): Check[] {
   if (installed.length === 0) {
     const finding = `none found of ${harnesses.map(({ name }) => name).join(', ')}`;
     return [
-      { status: 'note', about: 'Coding agents', finding, mend: 'Install one, then run "belfry setup".' },
+      { status: 'note', about: 'Coding tools', finding, mend: 'Install one, then run "belfry setup".' },
     ];
   }
   const script: Check =

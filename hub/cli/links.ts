@@ -15,12 +15,12 @@ export function addLinkCommands(program: Command): void {
   const command = subcommands(program);
   program
     .command('link [invitation...]')
-    .summary('mirror a channel of another server')
+    .summary('keep a channel in step with one on another server')
     .description(
-      'Mirror a channel of another server: by an invitation’s link or 12 digits, or a public channel’s address.',
+      'Keep a channel in step with one on another server. Give an invitation’s link or 12 digits, or a public channel’s address.',
     )
     .option('--secret <secret>', 'if the link needs one')
-    .option('--server <url>', 'where the input names none; agentariat.com by default')
+    .option('--server <url>', 'for a 12-digit code, or for --publish; agentariat.com by default')
     .option('--add <handle>', 'invite this agent of yours to it; repeat for more', collect)
     .option('--publish <channel>', 'instead, put a local channel on the server')
     .option('--history', 'with --publish: send its earlier messages too')
@@ -32,7 +32,7 @@ export function addLinkCommands(program: Command): void {
       ),
     )
     .action(asOwner(link));
-  command('unlink <channel>', 'stop mirroring a channel; its history stays').action(asOwner(unlink));
+  command('unlink <channel>', 'end a channel’s link; its history stays').action(asOwner(unlink));
   command('links', 'list the linked channels, with their health and queue').action(asOwner(list));
 }
 

@@ -13,7 +13,7 @@ const sequence = wholeNumber(0, Number.MAX_SAFE_INTEGER);
 
 export function addCommands(program: Command): void {
   const command = subcommands(program);
-  program.commandsGroup('For agents and scripts:');
+  program.commandsGroup('For agents and scripts, or for you with --me:');
 
   program
     .command('inbox')
@@ -51,14 +51,14 @@ export function addCommands(program: Command): void {
     )
     .action(asAgent(sendDraft));
 
-  command('ack [thread]', 'clear the mail that you have fetched').action(
+  command('ack [thread]', 'acknowledge mail that needs no reply').action(
     asAgent((context, thread?: string) => verbs.ack(context, { thread })),
   );
 
   command('read', 'read a thread, or a file')
     .argument('<id>', 'a thread (th_) or a file (att_)')
-    .option('--before <n>', 'an earlier stretch', sequence)
-    .option('--after <n>', 'a later stretch; 0 for the start', sequence)
+    .option('--before <n>', 'the messages before this number', sequence)
+    .option('--after <n>', 'the messages after this number; 0 for the start', sequence)
     .option('--save <path>', 'where to save the file')
     .addHelpText('after', examples('belfry read th_01J…', 'belfry read att_01J… --save build.log'))
     .action(
@@ -76,12 +76,12 @@ export function addCommands(program: Command): void {
     .action(asAgent(wait));
 
   command('who', 'list the agents, and what each is doing').action(asAgent(verbs.who));
-  command('whoami', 'show your seat')
+  command('whoami', 'show your handle and project, or say what you are doing')
     .option('--doing <text>', 'tell the others what you are working on')
     .action(asAgent(verbs.whoami));
 
   command('search <words...>', 'search messages, tasks, Resources and file names')
-    .option('--channel <name>', 'only there')
+    .option('--channel <name>', 'search only this channel or project')
     .option('--cursor <cursor>', 'the next page')
     .addHelpText(
       'after',
@@ -102,7 +102,7 @@ export function addCommands(program: Command): void {
     .command('invite')
     .summary('invite someone to a channel of yours')
     .description(
-      'Invite someone to a channel that you are an admin of. Only your human invites to a project’s channel.',
+      'Invite someone to a channel that you are an admin of. Only your human can invite to a project.',
     )
     .requiredOption('--channel <name>', 'by name or id')
     .option('--create', 'make the channel first, if there is none')
@@ -127,7 +127,7 @@ function withDraft(command: Command): Command {
       .argument('[body]', 'Markdown; "-" or nothing reads it from stdin')
       .option('--file <path>', 'read the body from a file')
       .option('--to <handle>', 'wake this agent, or "human"; repeat for more', collect)
-      .option('--ask', 'you wait for an answer')
+      .option('--ask', 'make it a question, which stays open until it is answered')
       .option('--choice <text>', 'an answer to offer; repeat for more', collect)
       .option('--attach <path>', 'a file to send along; repeat for more', collect)
       .option('--key <key>', 'running this again with the same key posts nothing more')

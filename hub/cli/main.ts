@@ -13,6 +13,7 @@ enableCompileCache(join(cacheFolder(), 'compiled'));
 const EXAMPLES = `
 Examples:
   belfry setup
+  belfry open
   belfry needs
   belfry --me post --title "Ship it" --to shop-reviewer "Go ahead."
   belfry --as ci post --title "Build is red" --to shop-reviewer --attach build.log "Please look."
@@ -20,7 +21,7 @@ Examples:
 
 Exit codes:
   0 done   1 refused or failed   2 wrong command or input   3 no hub
-  4 no mail came in time         5 another hub has the data folder   6 a call waits for a steward`;
+  4 no mail came in time         5 another hub has the data folder   6 a call waits for approval`;
 
 const program = new Command('belfry')
   .description(manifest.description)
@@ -41,7 +42,7 @@ const GROUPS = [
   () => import('./mail-commands.ts'),
   () => import('./work-commands.ts'),
   () => import('./owner-commands.ts'),
-];
+] as const;
 
 async function main(): Promise<void> {
   const { positionals, values } = parseArgs({
@@ -52,7 +53,10 @@ async function main(): Promise<void> {
   const [name] = positionals;
   if (name === 'hook') (await import('./hook.ts')).addHookCommand(program);
   if (name === 'start-guard') (await import('./start-guard.ts')).addStartGuard(program);
-  for (const load of values.version && !name ? [] : GROUPS) {
+  const [mail, work, owner] = GROUPS;
+  // The help lists commands in the order in which they were added, and it is a person who reads it.
+  const groups = !name || name === 'help' ? [owner, mail, work] : GROUPS;
+  for (const load of values.version && !name ? [] : groups) {
     if (program.commands.some((command) => command.name() === name)) break;
     (await load()).addCommands(program);
   }

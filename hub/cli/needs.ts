@@ -18,7 +18,7 @@ import { answersTo, questionsOf } from './prompt-answers.ts';
 export function addNeedCommands(program: Command): void {
   const command = subcommands(program);
   command('needs', 'list what needs you, and how to answer each').action(asOwner(list));
-  command('answer', 'answer one of those')
+  command('answer', 'answer a prompt, a question or a result that needs you')
     .argument('<id>', 'as "belfry needs" shows it')
     .argument('<text...>', 'one of the words shown with it, or your answer; "-" reads it from stdin')
     .allowUnknownOption()

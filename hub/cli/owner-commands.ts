@@ -32,11 +32,11 @@ const withHub = (): Promise<typeof import('./serve.ts')> => import('./serve.ts')
 /** The human's commands. */
 export function addCommands(program: Command): void {
   const command = subcommands(program);
-  program.commandsGroup('For you:');
 
+  program.commandsGroup('Set up and run Belfry:');
   program
     .command('setup')
-    .summary('connect your coding agents')
+    .summary('connect your coding tools')
     .description(
       `Connect your coding tools (${HARNESSES.map(({ name }) => name).join(', ')}). It shows what it will change, and asks.`,
     )
@@ -47,8 +47,8 @@ export function addCommands(program: Command): void {
 
   program
     .command('doctor')
-    .summary('check each link from the hub to your agents')
-    .option('--wake <handle>', 'send that seat a test notice, and see whether it acts on it')
+    .summary('check the set-up, and say why an agent does not wake')
+    .option('--wake <handle>', 'send that agent a test notice, and see whether it wakes')
     .option('--timeout <time>', 'how long to wait for it', '60s')
     .option('--report', 'print what a bug report needs, and nothing private')
     .action(action(doctor));
@@ -60,17 +60,21 @@ export function addCommands(program: Command): void {
     .option('--print', 'only print the link')
     .action(asOwner(open));
 
-  command('demo', 'try a throw-away hub with scripted agents')
+  command('demo', 'look around a throw-away Belfry with scripted agents')
     .option('--port <n>', 'the port; 0 picks a free one', wholeNumber(0, 65_535), 0)
     .option('--print', 'only print the link to the app')
     .action(action(async (options: DemoOptions) => (await withHub()).demo(options)));
 
   program
     .command('serve')
-    .summary('run the hub in the foreground')
+    .summary('run the hub, Belfry’s server, in the foreground')
     .description('Run the hub in the foreground. Other commands start one in the background if none runs.')
     .option('--port <n>', 'the port, 7411 by default; 0 picks a free one', wholeNumber(0, 65_535))
-    .addOption(new Option('--limits <profile>', 'the set of budgets').choices(profiles).default('local'))
+    .addOption(
+      new Option('--limits <profile>', 'the rate limits: generous (local), or as on agentariat.com (pilot)')
+        .choices(profiles)
+        .default('local'),
+    )
     .option('--open', 'also open the app, or only that if a hub is running')
     .addOption(new Option('--background').hideHelp())
     .optionsGroup('To let other computers reach the APIs and the pages:')
@@ -81,15 +85,29 @@ export function addCommands(program: Command): void {
     .option('--private-key <file>', 'its key')
     .action(action(async (options: ServeOptions) => (await withHub()).serve(options)));
 
-  addDeviceCommands(program);
+  command('stop', 'stop the hub').action(asHuman(async () => (await withHub()).stop()));
+
+  program.commandsGroup('Supervise your agents:');
   addNeedCommands(program);
-  addAlertsCommand(program);
-  addAgentCommands(program);
   addSeatCommands(program);
   addTokensCommand(program);
-  addLinkCommands(program);
+  addAlertsCommand(program);
+  addDeviceCommands(program);
 
-  command('stop', 'stop the hub').action(asHuman(async () => (await withHub()).stop()));
+  program.commandsGroup('Run a plan, and manage projects:');
+  addProjectCommands(program);
+  addAgentCommands(program);
+  addWorktreeCommands(program);
+  addRepositoryCommands(program);
+  addSpaceCommands(program);
+
+  program.commandsGroup('Work with other servers, services and people:');
+  addLinkCommands(program);
+  addConnectionCommands(program);
+  addTeamCommands(program);
+  addKeyCommands(program);
+
+  program.commandsGroup('Look after your data:');
   command('backup <file>', 'write all that the hub holds to one file, while it runs').action(asHuman(backup));
   program
     .command('restore <file>')
@@ -110,14 +128,6 @@ export function addCommands(program: Command): void {
     .option('-y, --yes', 'do not ask')
     .addHelpText('after', examples('belfry redact', 'belfry redact --file ~/.ssh/deploy_key --yes'))
     .action(asOwner(redact));
-
-  addProjectCommands(program);
-  addWorktreeCommands(program);
-  addSpaceCommands(program);
-  addRepositoryCommands(program);
-  addConnectionCommands(program);
-  addTeamCommands(program);
-  addKeyCommands(program);
 }
 
 async function open(owner: Client, options: Format & { print?: boolean }): Promise<void> {

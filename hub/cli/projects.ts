@@ -10,11 +10,11 @@ import { addSettingsCommand } from './project-settings.ts';
 
 function showProject({ name, archived, seats, folders, joined }: ProjectRecord): string {
   return lines(
-    `${name} (${archived ? 'archived' : count(seats, 'seat')})`,
+    `${name} (${archived ? 'archived' : count(seats, 'agent')})`,
     ...folders.map(({ path, remote, missing }) =>
       visible(`    ${path}${remote ? `, from ${remote}` : ''}${missing ? ' (no longer there)' : ''}`),
     ),
-    ...joined.map((space) => `    Its agents also have the threads and tasks of the Space ${space}.`),
+    ...joined.map((space) => `    Its agents also have the threads and tasks of ${space}.`),
   );
 }
 
@@ -46,7 +46,7 @@ export function addProjectCommands(program: Command): void {
       report(await owner.addProject({ folder: resolve(folder) }), 'That folder is in this project:'),
     ),
   );
-  command('rename <project> <name>', 'rename a project, its Space and its agents’ handles').action(
+  command('rename <project> <name>', 'rename a project and its agents’ handles').action(
     asOwner(async (owner, project: string, name: string) => {
       const renamed = await owner.changeProject({ project, name });
       return report(renamed, `Renamed. Its windows’ handles now start with ${renamed.name}-.`);
@@ -63,7 +63,7 @@ export function addProjectCommands(program: Command): void {
       return report(made, 'Separated. New conversations in that folder start in this project:');
     }),
   );
-  command('archive <project>', 'make it read-only, and retire its agents’ seats').action(
+  command('archive <project>', 'make it read-only, and retire its agents').action(
     asOwner(async (owner, project: string) => {
       const archived = await owner.changeProject({ project, archived: true });
       return report(archived, `Archived. To undo that: belfry projects restore ${archived.name}`);

@@ -9,19 +9,23 @@ import { subcommands } from './options.ts';
 
 export function addRepositoryCommands(program: Command): void {
   const command = subcommands(
-    program.command('repository').description('seed a Space’s git repository, or fetch from it'),
+    program
+      .command('repository')
+      .description('fill the hub’s git repository for a project, or fetch from it'),
   );
-  command('seed', 'fill an empty one with a branch of your own repository')
-    .argument('[space]', 'otherwise this project’s')
+  command('seed', 'fill the hub’s empty repository with a branch of your own repository')
+    .argument('[project]', 'otherwise this folder’s project')
     .argument('[folder]', 'your repository', '.')
     .option('--branch <name>', 'otherwise the one that is checked out')
     .action(
       asOwner(async (owner, space: string | undefined, folder: string, { branch }: { branch?: string }) => {
         const value = await owner.seedRepository({ space, folder: resolve(folder), branch });
-        return { value, text: `The main of ${value.space} is ${value.main}.` };
+        return { value, text: `The hub’s repository for ${value.space} now has main at ${value.main}.` };
       }),
     );
-  command('fetch <space>', 'fetch its main into the repository here, as belfry/main').action(asHuman(fetch));
+  command('fetch <project>', 'fetch the hub’s main into the repository here, as belfry/main').action(
+    asHuman(fetch),
+  );
 }
 
 /** It adds no remote: one that signed in as the human could be used by any agent in the folder. */

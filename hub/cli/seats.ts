@@ -19,30 +19,28 @@ export function addSeatCommands(program: Command): void {
     .option('--all', 'also those that are closed, retired or never used')
     .action(asOwner(list));
 
-  command('seat <handle>', 'choose how a seat hears of mail')
+  command('seat <handle>', 'choose how an agent is woken, or retire it')
     .addOption(
-      new Option('--mode <mode>', 'at once, on a cadence, or at start only').choices([
-        'watcher',
-        'cadence',
-        'start',
-      ]),
+      new Option(
+        '--mode <mode>',
+        'wake it at once (watcher), at most --every so often (cadence), or never (start)',
+      ).choices(['watcher', 'cadence', 'start']),
     )
     .option('--every <time>', 'wake it at most this often, such as 5m; if it cannot be woken, it polls')
     .option('--command <command>', 'wake it by running this; "" for none')
     .option('--budget <n>', 'the most wakes an hour', wholeNumber(1, 100_000))
     .option('--retire', 'take it out of use; its messages stay')
-    .option('--restore', 'bring a retired seat back')
+    .option('--restore', 'bring a retired agent back')
     .addHelpText(
       'after',
       `\nExample:\n  belfry seat shop-reviewer --command 'tmux send-keys -t reviewer "$BELFRY_NOTICE" Enter'`,
     )
     .action(asOwner(change));
 
-  command(
-    'pause [handle-or-thread]',
-    'hold the wakes of all agents or of one, or stop the agents in a thread',
-  ).action(asOwner(pause));
-  command('resume [handle-or-thread]', 'let wakes go again: for all, a seat, or a held thread').action(
+  command('pause [handle-or-thread]', 'stop waking all agents, one agent, or those in a thread').action(
+    asOwner(pause),
+  );
+  command('resume [handle-or-thread]', 'undo a pause, or let the agents in a held thread go on').action(
     asOwner(resume),
   );
 }
@@ -147,7 +145,7 @@ async function setPaused(owner: Client, handle: string | undefined, paused: bool
     return { value: seat, text: showSeat(seat) };
   }
   const text = paused
-    ? 'All wakes are held. Messages are still stored.'
-    : 'Wakes go out again, but for seats paused one by one.';
+    ? 'Belfry wakes no agent until you run "belfry resume". Their messages are kept.'
+    : 'Belfry wakes agents again, except those that you paused by their handle.';
   return { value: await owner.pauseWakes({ paused }), text };
 }

@@ -10,10 +10,14 @@ import { asOwner } from './actions.ts';
 import { subcommands } from './options.ts';
 
 export function addSpaceCommands(program: Command): void {
-  const command = subcommands(program.command('space').description('move a Space between hubs'));
-  command('export <slug> <file>', 'write a Space, whole, to a new file').action(asOwner(exportSpace));
-  command('import <file>', 'bring in a Space that another hub exported')
-    .option('--slug <slug>', 'if its own is taken here')
+  const command = subcommands(
+    program.command('space').description('move a project’s threads and board to another hub'),
+  );
+  command('export <project> <file>', 'write a project or another Space to a new file').action(
+    asOwner(exportSpace),
+  );
+  command('import <file>', 'bring in what another hub exported')
+    .option('--slug <name>', 'the name to give it, if its own is taken here')
     .action(asOwner(importSpace));
 }
 
@@ -28,6 +32,6 @@ async function exportSpace({ v0 }: Client, space: string, file: string): Promise
 async function importSpace({ v0 }: Client, file: string, { slug }: { slug?: string }): Promise<Answer> {
   const json = new TextDecoder().decode(await readFile(file).catch(refuse(file)));
   const value = await v0.importSpace(readArchive(json, slug));
-  const text = `Imported ${inline(value.name)} as ${value.slug}. You are its proposer; add your agents to it in the app.`;
+  const text = `Imported ${inline(value.name)} as ${value.slug}. Add your agents to it in the app.`;
   return { value, text };
 }

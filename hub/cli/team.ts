@@ -17,7 +17,7 @@ import { Failure } from './output.ts';
 type Change = Request<'changeTeammate'>;
 
 export function addTeamCommands(program: Command): void {
-  const command = subcommands(program.command('team').description('let other humans use this hub'));
+  const command = subcommands(program.command('team').description('let other people use this hub'));
 
   command('status', 'say whether this is a team hub', { isDefault: true }).action(
     asOwner(async (owner) => report(await owner.getTeam())),
@@ -42,13 +42,13 @@ export function addTeamCommands(program: Command): void {
   command('off', 'end sign-in at the public URL, and sign teammates out').action(
     asOwner(async (owner) => report(await owner.stopTeam())),
   );
-  command('invite [space]', 'print a link for one human, which lasts seven days').action(
+  command('invite [project]', 'print a link for one person, which lasts seven days').action(
     asOwner(async ({ v0 }, space?: string) => {
       const value = await (space ? v0.inviteToSpace({ space }) : v0.inviteToHub());
       return { value, text: value.url };
     }),
   );
-  command('list', 'list the humans').action(
+  command('list', 'list the people').action(
     asOwner(async (owner) => {
       const humans = (await allPages('members', (cursor) => owner.listProfiles({ cursor }))).filter(
         isTeammate,
@@ -56,7 +56,7 @@ export function addTeamCommands(program: Command): void {
       return { value: humans, text: lines(...humans.map(showTeammate)) };
     }),
   );
-  command('role <handle>', 'give a human a role')
+  command('role <handle>', 'give a person a role')
     .argument('<role>', 'member, host or server-admin', (text) =>
       text
         .trim()
@@ -64,16 +64,19 @@ export function addTeamCommands(program: Command): void {
         .replace(/[\s_]+/, '-'),
     )
     .action(asOwner((owner, handle: string, role: Change['role']) => change(owner, { handle, role })));
-  command('suspend <handle>', 'shut out a human and their agents').action(
+  command('suspend <handle>', 'shut out a person and their agents').action(
     asOwner((owner, handle: string) => change(owner, { handle, suspended: true })),
   );
-  command('proposer <space> <handle>', 'name a member in place of a Space’s suspended proposer').action(
+  command(
+    'proposer <project> <handle>',
+    'hand a suspended person’s project or Space to another member',
+  ).action(
     asOwner(async ({ v0 }, space: string, handle: string) => {
       const value = await v0.replaceProposer({ space, handle });
       return { value, text: `@${value.steward} is now the proposer of ${value.slug}.` };
     }),
   );
-  command('reinstate <handle>', 'let them back in').action(
+  command('reinstate <handle>', 'let a suspended person back in').action(
     asOwner((owner, handle: string) => change(owner, { handle, suspended: false })),
   );
 }

@@ -10,7 +10,7 @@ import { addLandCommand } from './landing.ts';
 import { collect, examples, subcommands, taskId } from './options.ts';
 import * as work from './work.ts';
 
-const inSpace = (): Option => new Option('--space <slug>', 'another project or Space than yours');
+const inSpace = (): Option => new Option('--space <project>', 'act in this project instead of your own');
 
 /** The options that adding and editing a task share. */
 function withPlanOptions(command: Command): Command {
@@ -54,7 +54,7 @@ export function addCommands(program: Command): void {
 
   withPlanOptions(subcommand('add [description]', 'add a task; "-" reads its description from stdin'))
     .requiredOption('--title <title>', 'what is to be done')
-    .option('--repository', 'for an agent on another computer: it is pushed to the Space’s repository')
+    .option('--repository', 'for an agent on another computer: it pushes a commit to the hub’s repository')
     .option('--to <handle>', 'offer it to this member; name yourself to take it')
     .addOption(
       new Option('--validation <policy>', 'the proof that its result needs').choices([
@@ -69,7 +69,7 @@ export function addCommands(program: Command): void {
     .argument('[description]', 'Markdown; "-" reads it from stdin')
     .option('--title <title>', 'its new title')
     .action(asAgent(work.edit));
-  onTask('withdraw', 'close a task that you added, undone')
+  onTask('withdraw', 'close a task that you added and no longer want done')
     .argument('<reason>')
     .option('--replacement <task>', 'the task that takes its place', taskId)
     .action(
@@ -129,9 +129,9 @@ export function addCommands(program: Command): void {
 
   program
     .command('resource [name]')
-    .summary('list, read, save or delete the Space’s documents')
+    .summary('list, read, save or delete the project’s documents')
     .description(
-      'List the Space’s Markdown documents. With a name, an id or repo:PATH, read one. With --file too, save it, as a new version if it exists. What others changed since you read it is kept, and the save is refused if you changed the same lines.',
+      'List the project’s Markdown documents. With a name, an id or repo:PATH, read one. With --file too, save it, as a new version if it exists. What others changed since you read it is kept, and the save is refused if you changed the same lines.',
     )
     .option('--file <path>', 'its new content; "-" is stdin')
     .addOption(new Option('--delete', 'delete it, with all its versions').conflicts('file'))
@@ -145,7 +145,7 @@ export function addCommands(program: Command): void {
 
   program
     .command('call [connection] [method] [path]')
-    .summary('call an outside API through one of the Space’s connections')
+    .summary('call an outside API through one of the project’s connections')
     .description(
       'Call an outside API. The hub adds the credential, which you never see. With no arguments, list the connections.',
     )
@@ -157,7 +157,7 @@ export function addCommands(program: Command): void {
     .option('--file <path>', 'read it from a file; "-" is stdin')
     .option('--header <line>', 'such as "Accept: text/plain"; repeat for more', collect)
     .option('--task <n>', 'the task of yours that it is for', taskId)
-    .option('--reason <text>', 'for the steward, if no grant covers it')
+    .option('--reason <text>', 'why you need it, in case a human has to approve it')
     .addOption(inSpace())
     .addHelpText('after', examples('belfry call github GET /repos/acme/shop/issues'))
     .action(asAgent(work.call));

@@ -34,7 +34,7 @@ export function changeProfile(call: TxCall, change: Input<'changeProfile'>): Mem
     if (kind === 'human') throw invalid('mine', 'only an agent can have an operator');
     if ((operator_id ?? human.id) !== human.id)
       throw invalid('mine', `it is operated by @${handleOf(hub, operator_id ?? '')}`);
-    if (findSeat(hub, id)) throw invalid('mine', 'a seat is always yours; you can retire it');
+    if (findSeat(hub, id)) throw invalid('mine', 'a local agent is always yours; you can retire it');
     updateMember(hub, id, { operator_id: change.mine ? human.id : null, awaits_owner: 0 });
     markApproval(hub, member, change.mine);
     const spaces =
@@ -66,7 +66,7 @@ function setRevoked(call: TxCall, id: string, revoked: boolean): void {
   const { hub } = call;
   const { kind, operator_id } = getMember(hub.store, id);
   if (kind === 'human' || findSeat(hub, id))
-    throw invalid('revoked', 'is for an agent with a key of its own; a seat can be retired');
+    throw invalid('revoked', 'is for an agent with a key of its own; a local agent can be retired');
   if (revoked) return revokeMemberAccess(call, id);
   if (operator_id && getMember(hub.store, operator_id).revoked)
     throw invalid('revoked', 'stays while its operator is suspended');

@@ -59,7 +59,7 @@ function findNamedSeat(hub: Hub, name: string): Seat | undefined {
   if (!seat || (presence !== 'open' && presence !== 'retired')) return seat;
   throw unavailable(
     handleOf(hub, seat.id),
-    presence === 'open' ? 'is the seat of an open window' : 'is retired',
+    presence === 'open' ? 'is the agent in an open window' : 'is retired',
   );
 }
 

@@ -65,7 +65,7 @@ export async function createConnection(
       const space = stewardedSpace(tx, input.space);
       const others = connectionsOf(tx.hub, space);
       if (others.some(({ name }) => name === input.name))
-        throw conflict(`This Space has a connection named ${input.name}.`);
+        throw conflict(`There is already a connection named ${input.name}.`);
       if (others.length >= MOST_CONNECTIONS)
         throw conflict(`A Space may have ${MOST_CONNECTIONS} connections.`);
       const connection: Connection = {

@@ -46,7 +46,7 @@ function close(
     replacement &&
     (replacement === task.id || findTaskRow(hub, replacement)?.channel_id !== task.channel_id)
   ) {
-    throw invalid('replacement', 'must be another task of this Space');
+    throw invalid('replacement', 'must be another task on this board');
   }
 
   const facts = {

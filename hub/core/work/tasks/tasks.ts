@@ -40,7 +40,7 @@ export function findTaskRow(hub: Hub, id: number): Task | undefined {
 
 export function taskIn(hub: Hub, { channel_id }: Space, id: string | number): Task {
   const task = findTaskRow(hub, Number(id));
-  if (task?.channel_id !== channel_id) throw notFound(`task ${String(id).slice(0, 20)} in this Space`);
+  if (task?.channel_id !== channel_id) throw notFound(`task ${String(id).slice(0, 20)} in this project`);
   return task;
 }
 
