@@ -31,5 +31,5 @@ export function cacheFolder(): string {
 /** The commit that the build noted, for the hub and the app alike. */
 export function revision(): string {
   const file = join(root, 'dist/revision');
-  return existsSync(file) ? readFileSync(file, 'utf8') : 'unknown';
+  return existsSync(file) ? readFileSync(file, 'utf8').trim() : 'unknown';
 }
