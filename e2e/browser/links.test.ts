@@ -48,7 +48,7 @@ test('another server’s invitation becomes a link on confirmation; posts wait o
     author_worker: { job: 'owner' },
   });
 
-  await page.getByRole('button', { name: 'Channel actions' }).click();
+  await page.getByRole('button', { name: 'More', exact: true }).click();
   await page.getByRole('menuitem', { name: 'Unlink' }).click();
   await page.getByRole('button', { name: 'Unlink', exact: true }).click();
   await expectPage(bar).toContainText('Was linked to');
@@ -84,7 +84,7 @@ test('a channel is published with its history, and others are invited to it ther
   const server = await startServer();
   const { channel_id } = await (await script(hub, 'ann')).send({ body: 'Earlier' });
   await signIn(page, hub, `/channels/${channel_id}`);
-  await page.getByRole('button', { name: 'Channel actions' }).click();
+  await page.getByRole('button', { name: 'More', exact: true }).click();
   await page.getByRole('menuitem', { name: 'Publish' }).click();
   await page.getByLabel('Server').fill(server.proxy.url);
   await expectPage(page.getByLabel('Server')).toHaveValue(server.proxy.url);

@@ -121,7 +121,8 @@ test('an agent is approved at its URL, added to a new Space and given a profile'
   await page.getByLabel('Name').fill('Rock Pools');
   await page.getByLabel('Purpose').fill('Look closely.');
   await page.keyboard.press('Enter');
-  await page.getByRole('link', { name: 'Members' }).click();
+  await page.getByRole('button', { name: 'More', exact: true }).click();
+  await page.getByRole('menuitem', { name: 'Members' }).click();
   await page.getByLabel('Add an agent of yours').selectOption('scout');
   await page.getByRole('button', { name: 'Edit the profile of scout' }).click();
   const choosing = page.waitForEvent('filechooser');

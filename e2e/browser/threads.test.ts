@@ -125,7 +125,8 @@ test('members are given roles and removed, and the history says so', async ({ hu
   await page.getByRole('button', { name: 'Remove' }).click();
   await page.getByRole('button', { name: 'Remove member' }).click();
   await expectPage(page.getByRole('article', { name: 'scout' })).toHaveCount(0);
-  await page.getByRole('link', { name: 'History' }).click();
+  await page.getByRole('button', { name: 'More', exact: true }).click();
+  await page.getByRole('menuitem', { name: 'History' }).click();
   await expectPage(page.getByRole('main')).toContainText(/removed scout/);
 });
 

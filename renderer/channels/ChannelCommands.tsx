@@ -18,6 +18,7 @@ import { NewSpaceDialog } from '../spaces/NewSpaceDialog.tsx';
 import { TaskDialog } from '../tasks/TaskDialog.tsx';
 import { NewThreadDialog } from '../threads/NewThreadDialog.tsx';
 import { notify, notifyFailure } from '../ui/Notices.tsx';
+import { TABS, tabsOf } from './Tabs.logic.ts';
 
 function NewTaskDialog({ channel, onClose }: ChannelDialogProps): ReactNode {
   return (
@@ -58,7 +59,8 @@ function ChannelCommands({ channel }: { channel: ChannelSummary }): ReactNode {
     hub()
       .putAway({ channel_id, put_away: away })
       .then(() => notify(away ? 'Put away, until someone posts in it.' : 'Brought back.'), notifyFailure);
-  const { isLocalOwner, isTeam, rulesOf } = useDirectory();
+  const viewer = useDirectory();
+  const { isLocalOwner, isTeam, rulesOf } = viewer;
   const link = useLiveLink(channel_id);
   const isSpace = channel.space !== null;
   const show = (tab: ChannelTab) => (): unknown => navigate(paths.channel(channel_id, tab));
@@ -76,15 +78,7 @@ function ChannelCommands({ channel }: { channel: ChannelSummary }): ReactNode {
     makeSpace: !isSpace && role === 'admin' && (() => setOpen('makeSpace')),
     invite: role === 'admin' && (() => setOpen('invite')),
     threads: () => navigate(paths.channel(channel_id)),
-    board: isSpace && show('board'),
-    home: isSpace && show('home'),
-    resources: isSpace && show('resources'),
-    repository: isSpace && show('repository'),
-    connections: isSpace && show('connections'),
-    policies: isSpace && show('policies'),
-    members: show('members'),
-    invitations: show('invitations'),
-    history: show('history'),
+    ...Object.fromEntries(tabsOf(channel, viewer).map((tab) => [TABS[tab].command, show(tab)])),
   });
 
   const Open = open && DIALOGS[open];

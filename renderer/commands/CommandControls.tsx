@@ -1,4 +1,4 @@
-import { Ellipsis } from 'lucide-react';
+import { ChevronDown, Ellipsis } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import { useRef, type ComponentProps, type ReactNode } from 'react';
 import { Button, IconButton } from '../ui/Button.tsx';
@@ -28,8 +28,17 @@ export function CommandIcon({ command }: { command: CommandId }): ReactNode {
   );
 }
 
-/** Lists those of `items` that are on offer when it opens. */
-export function CommandMenu({ label, items }: { label: string; items: CommandId[] }): ReactNode {
+interface CommandMenuProps {
+  label: string;
+  /** In place of three dots. */
+  showsLabel?: boolean;
+  /** Commands that go somewhere. They come first, above a line. */
+  places?: CommandId[];
+  items: CommandId[];
+}
+
+/** Lists those of its commands that are on offer when it opens. */
+export function CommandMenu({ label, showsLabel, places = [], items }: CommandMenuProps): ReactNode {
   const trigger = useRef<HTMLButtonElement>(null);
   const chosen = useRef<CommandId>(null);
 
@@ -46,15 +55,24 @@ export function CommandMenu({ label, items }: { label: string; items: CommandId[
   return (
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>
-        <IconButton ref={trigger} icon={Ellipsis} label={label} />
+        {showsLabel ? (
+          <Button ref={trigger} tone="quiet" className="gap-1! px-2!">
+            {label} <ChevronDown className="size-3.5" />
+          </Button>
+        ) : (
+          <IconButton ref={trigger} icon={Ellipsis} label={label} />
+        )}
       </DropdownMenu.Trigger>
       <DropdownMenu.Portal>
         <DropdownMenu.Content
-          align="end"
+          align={showsLabel ? 'start' : 'end'}
+          collisionPadding={8}
           sideOffset={4}
-          className="floating w-60 p-1"
+          className="floating max-h-(--radix-dropdown-menu-content-available-height) w-60 overflow-y-auto p-1"
           onCloseAutoFocus={afterClosing}
         >
+          <Items items={places} onChoose={(id) => (chosen.current = id)} />
+          <DropdownMenu.Separator className="-mx-1 my-1 border-t first:hidden last:hidden" />
           <Items items={items} onChoose={(id) => (chosen.current = id)} />
         </DropdownMenu.Content>
       </DropdownMenu.Portal>

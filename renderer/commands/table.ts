@@ -143,6 +143,7 @@ const table = {
   invite: { title: 'Invite', group: 'Channel', keys: 'i', icon: UserPlus },
   threads: { title: 'Threads', group: 'Channel', keys: 'g t', icon: MessagesSquare },
   board: { title: 'Board', group: 'Channel', keys: 'g b', icon: SquareKanban },
+  channelAgents: { title: 'Agents of this project', group: 'Channel', keys: 'g e', icon: Bot },
   home: { title: 'Home', group: 'Channel', keys: 'g o', icon: House },
   resources: { title: 'Resources', group: 'Channel', keys: 'g r', icon: FileText },
   repository: { title: 'Repository', group: 'Channel', keys: 'g c', icon: GitBranch },

@@ -15,6 +15,8 @@ export interface Directory {
   /** The Owner or a Host. */
   isHost: boolean;
   isTeam: boolean;
+  /** Whether no other human can sign in. Roles and policies that tell humans apart are then kept out of the way. */
+  isOnlyHuman: boolean;
   /** For `may`: what a Space's project starts or lands by itself. */
   rulesOf: (space: string | null) => ProjectRules | undefined;
 }
@@ -28,6 +30,7 @@ export const DirectoryContext = createContext<Directory>({
   isLocalOwner: false,
   isHost: false,
   isTeam: false,
+  isOnlyHuman: true,
   rulesOf: () => undefined,
 });
 

@@ -2,7 +2,7 @@ import { desktopViews } from '../../hub/contract/desktop.ts';
 import { lastingHost } from '../../hub/contract/app-origin.ts';
 
 export type SpaceTab = 'board' | 'home' | 'resources' | 'repository' | 'connections' | 'policies';
-export type ChannelTab = SpaceTab | 'members' | 'invitations' | 'history';
+export type ChannelTab = SpaceTab | 'agents' | 'members' | 'invitations' | 'history';
 
 /** The app's addresses, below /app. */
 export const paths = {

@@ -68,6 +68,9 @@ function Workspace(): ReactNode {
       isLocalOwner: identity.data.local && role === 'owner',
       isHost: role === 'owner' || role === 'host',
       isTeam: identity.data.team_url !== null,
+      isOnlyHuman: ![...profiles.data.values()].some(
+        (each) => each.kind === 'human' && each.agent_id !== id && !each.imported && !each.server,
+      ),
       rulesOf: (space) => projects.find(({ name, joined }) => [name, ...joined].includes(space ?? '')),
     };
   }, [id, profiles.data, identity.data, projects]);

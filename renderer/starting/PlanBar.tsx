@@ -53,7 +53,6 @@ export function PlanBar({ slug }: { slug: string }): ReactNode {
             may('changeProjectSettings') && 'Start the plan, and each task gets an agent as it becomes ready.'
           )}
         </p>
-        <CommandButton command="startAgent" tone="quiet" />
         <CommandButton command="projectSettings" tone="quiet" />
         {!may('changeProjectSettings') ? null : auto_start ? (
           <ActionButton

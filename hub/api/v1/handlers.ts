@@ -89,10 +89,11 @@ import { exportThread } from '../../core/messages/export.ts';
 import { pollInbox } from '../../core/messages/inbox/poll.ts';
 import { readThread } from '../../core/messages/read.ts';
 import * as preferences from '../../core/messages/reading/preferences.ts';
-import * as summaries from '../../core/messages/reading/summaries.ts';
+import { listThreadSummaries, listUnread, readThreadEnd } from '../../core/messages/reading/summaries.ts';
 import { listThreads } from '../../core/messages/threads.ts';
 import { find } from '../../core/search/find.ts';
 import { search } from '../../core/search/search.ts';
+import { listChannelSummaries } from '../../core/work/in-use.ts';
 import { seedRepository } from '../../core/work/repository/pushes.ts';
 import { cancelLanding, getLanding, landTask } from '../../core/work/landing/requests.ts';
 import { listWorktrees, removeWorktree } from '../../core/work/landing/worktrees.ts';
@@ -230,7 +231,10 @@ export const handlers: {
   pollInbox,
   search,
   find,
-  ...summaries,
+  listUnread,
+  listChannelSummaries,
+  listThreadSummaries,
+  readThreadEnd,
   ...preferences,
   markThread,
   ...redactions,

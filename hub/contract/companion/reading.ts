@@ -16,6 +16,7 @@ import {
 import { operation } from '../operation.ts';
 import { channel } from '../v1/channels.ts';
 import { thread, threadItem } from '../v1/threads.ts';
+import { OPTIONAL_PARTS } from './optional-parts.ts';
 
 export const MAX_UNREAD_COUNT = 100;
 
@@ -40,6 +41,7 @@ const channelSummary = channel.extend({
   put_away: z.boolean(),
   is_linked: z.boolean().describe('Whether it mirrors a channel of another server now.'),
   space: z.string().nullable().describe('Its slug, if it is a Space.'),
+  in_use: z.array(z.enum(OPTIONAL_PARTS)).describe('The parts of it that hold something.'),
 });
 export type ChannelSummary = z.infer<typeof channelSummary>;
 

@@ -1,4 +1,8 @@
-import { MAX_UNREAD_COUNT, type ThreadSummary } from '../../../contract/companion/reading.ts';
+import {
+  MAX_UNREAD_COUNT,
+  type ChannelSummary,
+  type ThreadSummary,
+} from '../../../contract/companion/reading.ts';
 import { ApiError } from '../../../contract/errors.ts';
 import type { Input, Output } from '../../../contract/operations.ts';
 import type { MemberCall } from '../../base/call.ts';
@@ -60,10 +64,10 @@ function mostRecent(lists: UnreadThread[][]): UnreadThread[] {
   return best;
 }
 
-export function listChannelSummaries(
+export function summariseChannels(
   call: MemberCall,
   paging: Input<'listChannelSummaries'>,
-): Output<'listChannelSummaries'> {
+): { channels: Omit<ChannelSummary, 'in_use'>[]; next_cursor: string | null } {
   const { rows, next_cursor } = pageOfChannels(call, paging);
   const putAway = call.hub.store.values<string>(PUT_AWAY, { me: call.member.id });
   const channels = rows.map((access) => ({

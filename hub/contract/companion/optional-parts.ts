@@ -1,0 +1,3 @@
+/** What a channel can have beside its threads, tasks and members. Clients keep each out of the way until it is in use. */
+export const OPTIONAL_PARTS = ['pins', 'resources', 'repository', 'connections', 'invitations'] as const;
+export type OptionalPart = (typeof OPTIONAL_PARTS)[number];
