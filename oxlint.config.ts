@@ -96,6 +96,11 @@ export default defineConfig({
     'import/no-cycle': ['error', { ignoreTypes: false }],
     'react/no-danger': 'error',
     'typescript/explicit-function-return-type': ['error', { allowExpressions: true }],
+    // Above all for `Error.message`: see hub/contract/error-message.d.ts.
+    'typescript/no-deprecated': [
+      'error',
+      { allow: ['Server', 'getClientVersion', 'allowInsecureRequests', 'keyCode'] },
+    ],
     'typescript/no-explicit-any': 'error',
     'typescript/no-misused-promises': ['error', { checksVoidReturn: false }],
     'typescript/switch-exhaustiveness-check': 'error',
@@ -154,6 +159,7 @@ export default defineConfig({
         'no-restricted-imports': 'off',
       },
     },
+    { files: ['e2e/**', '**/*.test.{ts,tsx}'], rules: { 'typescript/no-deprecated': 'off' } },
     { files: ['**/*.cjs'], rules: { 'typescript/explicit-function-return-type': 'off' } },
   ],
 });

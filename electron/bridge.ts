@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { dialog, ipcMain } from 'electron';
 import { ownerClient } from '../hub/client/local.ts';
+import { ExplainedError, reasonOf } from '../hub/contract/reasons.ts';
 import type { HubSupervisor } from './hub-supervisor.ts';
 import { installCommand } from './install-command.ts';
 import type { Calls } from './ipc.ts';
@@ -18,7 +19,7 @@ export function serveBridge(home: string, hub: HubSupervisor, window: AppWindow)
     },
     async newSignInCode() {
       const running = hub.current();
-      if (!running) throw new Error('The hub is away.');
+      if (!running) throw new ExplainedError('The hub is away.');
       const { url } = await ownerClient(running).createSignInLink();
       return new URLSearchParams(new URL(url).hash.slice(1)).get('code') ?? '';
     },
@@ -41,7 +42,9 @@ export function serveBridge(home: string, hub: HubSupervisor, window: AppWindow)
         senderFrame?.parent === null &&
         isAppPage(hub, senderFrame.url);
       if (!isOurs) throw new Error('Only Belfry’s own page may ask this.');
-      return answer(argument === true);
+      return answer(argument === true).catch((error: unknown) => {
+        throw new Error(reasonOf(error, console.error));
+      });
     });
   }
 }

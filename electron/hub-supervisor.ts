@@ -3,6 +3,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { findHub, provesItself, reachHub } from '../hub/client/local.ts';
 import { EXIT } from '../hub/contract/exit-codes.ts';
 import type { HubFile } from '../hub/contract/hub-file.ts';
+import { reasonOf } from '../hub/contract/reasons.ts';
 import { forkHub, type HubProcess } from './hub-process.ts';
 
 export interface HubSupervisor extends EventEmitter<{ up: [HubFile]; lost: [] }> {
@@ -57,7 +58,7 @@ export function superviseHub(home: string, askToRetry: (problem: string) => Prom
 
   async function superviseUntilRefused(): Promise<void> {
     for (;;) {
-      const problem = await supervise().catch((error: Error) => error.message);
+      const problem = await supervise().catch(reasonOf);
       if (stopping.signal.aborted) return;
       // The dialog's title says the first part.
       if (!(await askToRetry(problem.replace(/^The hub did not start: /, '')))) return;

@@ -12,6 +12,7 @@ ipcRenderer.on(NAVIGATE, (_, path: string) => {
 
 const call = <Name extends keyof Calls>(name: Name): Calls[Name] =>
   ((...args: unknown[]) =>
+    // oxlint-disable-next-line typescript/no-deprecated -- The bridge has worded it.
     ipcRenderer.invoke(name, ...args).catch(({ message }: Error) => {
       // The page shows this to the person, and Electron puts the call's name before it.
       throw new Error(message.replace(/^Error invoking remote method '\w+': (\w*Error: )?/, ''));

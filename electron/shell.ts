@@ -3,6 +3,7 @@ import { app, dialog } from 'electron';
 import { ownerClient } from '../hub/client/local.ts';
 import { desktopViews } from '../hub/contract/desktop.ts';
 import { SECOND } from '../hub/contract/limits.ts';
+import { reasonOf } from '../hub/contract/reasons.ts';
 import { createFileLog } from '../hub/log.ts';
 import { serveBridge } from './bridge.ts';
 import { superviseHub } from './hub-supervisor.ts';
@@ -68,7 +69,7 @@ export async function startShell(home: string): Promise<void> {
     if (!running) return;
     ownerClient(running)
       .pauseWakes({ paused })
-      .catch((error: Error) => dialog.showErrorBox('Wakes are as they were', error.message));
+      .catch((error: Error) => dialog.showErrorBox('Wakes are as they were', reasonOf(error)));
   }
   setMenus(window.show);
   const tray = createTray({ show: window.show, pause });

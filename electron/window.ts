@@ -75,7 +75,7 @@ export function createWindow(hub: HubSupervisor, { log, onSettled }: Options): A
       if (reason !== 'clean-exit') retry('page_crashed', `${reason}, with code ${exitCode}`);
     });
     // Without its preload script the page cannot sign in.
-    made.webContents.on('preload-error', (_, __, { message }) => giveUp('page_not_loaded', message));
+    made.webContents.on('preload-error', (_, __, error) => giveUp('page_not_loaded', String(error)));
     addContextMenu(made.webContents);
     return made;
   }
@@ -100,7 +100,7 @@ export function createWindow(hub: HubSupervisor, { log, onSettled }: Options): A
       try {
         window ??= open();
       } catch (error) {
-        return giveUp('no_window', (error as Error).message);
+        return giveUp('no_window', String(error));
       }
       load();
       setCount(count);

@@ -9,6 +9,7 @@ const SECRETS = /\b(sk_commons|whsec|poll|run|seat|hi|b[tsle])_[\w+/=-]{20,}/g;
 function describe(error: unknown): string {
   if (!(error instanceof Error)) return `Something of the type ${typeof error} was thrown.`;
   // The parser of JSON quotes what it was given.
+  // oxlint-disable-next-line typescript/no-deprecated -- The log is where a library's text belongs.
   const words = error instanceof SyntaxError ? '' : `: ${error.message}`;
   const frames = error.stack?.split('\n').filter((line) => /^ {4}at /.test(line)) ?? [];
   return [`${(error as NodeJS.ErrnoException).code ?? error.name}${words}`, ...frames]

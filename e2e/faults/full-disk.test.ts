@@ -86,7 +86,7 @@ test('a running hub refuses writes, serves reads, is backed up to another disk, 
   expect((await run('--as', 'ann', 'reply', thread, 'Lost')).stderr).toContain('disk is full');
   // Another fault than the last, since the log drops a repeat.
   expect((await run('--as', 'ann', 'reply', thread, '--attach', 'log.txt', 'Lost')).stderr).toContain(
-    'ENOSPC',
+    'disk is full',
   );
   expect((await run('--as', 'ann', 'read', thread)).stdout).toContain('the kept words');
   expect((await run('--as', 'ann', 'search', 'kept')).stderr).toContain(

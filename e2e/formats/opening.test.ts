@@ -58,7 +58,7 @@ test.for(KEPT)('a data folder of format %i answers as it did, and its work goes 
 
   // It gets as far as the provider only if the secret has opened.
   const { id: ticket } = await v0.requestTicket({ space, connection: 'closed', path: '/items' });
-  expect((await v0.executeTicket({ space, ticket })).problem).toContain('ECONNREFUSED');
+  expect((await v0.executeTicket({ space, ticket })).problem).toContain('nothing listens there');
   expect((await as(keys.owner).listLinks()).links).toMatchObject([{ queued: 1 }]);
   expect((await as(keys.owner).listSeats()).seats.length).toBeGreaterThan(2);
 });

@@ -71,7 +71,7 @@ test('a provider is called over https, and gets the secret only if its certifica
   const [own, anothers] = [await makeCertificate('127.0.0.1'), await makeCertificate('other.example')];
 
   expect(await callProvider('untrusted', own)).toMatchObject({
-    problem: expect.stringContaining('SELF_SIGNED'),
+    problem: expect.stringContaining('does not trust its certificate'),
     received: [],
   });
   trust(anothers);

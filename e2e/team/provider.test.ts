@@ -78,7 +78,7 @@ test('an answer works once, in time, and only for the browser, nonce and challen
   await expect(finish(late)).rejects.toThrow('more than 15 minutes');
   stop();
   await expect(visitor.startProviderSignIn({})).rejects.toThrow(
-    /provider at .* is not available \(ECONNREFUSED\)/,
+    /provider at .* is not available \(nothing listens there\)/,
   );
 });
 

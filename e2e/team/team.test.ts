@@ -40,7 +40,7 @@ test('a personal hub offers no sign-up, and a team hub needs https and a mail se
   await expect(hub.owner.startTeam(settings)).rejects.toThrow('https public URL');
   const { url } = await hub.owner.startSharing({ address: '127.0.0.1', port: 0 });
   await expect(hub.owner.startTeam({ ...settings, smtp_password: 'wrong' })).rejects.toThrow(
-    'Wrong password',
+    'it refused the user name or the password',
   );
 
   await expect(hub.anonymous.requestEmailLink({ email: 'a@example.com' })).rejects.toThrow('personal hub');

@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { ApiError, invalid } from '../contract/errors.ts';
 import { MAX_ATTACHMENT_BYTES } from '../contract/limits.ts';
+import { causeOf } from '../contract/reasons.ts';
 import type { Files } from './context.ts';
 import { isWithin } from '../real-paths.ts';
 
@@ -60,14 +61,13 @@ function realPathOf(path: string): Promise<string> {
 }
 
 const PROBLEMS: Record<string, string> = {
-  ENOENT: 'there is no such file or folder',
   EISDIR: 'is not a file',
   EEXIST: 'exists already, and is left as it is. Give another path',
 };
 
 /** Throws a file's error, in words that say what to do. */
 export function refuse(path: string): (error: NodeJS.ErrnoException) => never {
-  return ({ code = '', message }) => {
-    throw invalid(path, PROBLEMS[code] ?? message);
+  return (error) => {
+    throw invalid(path, PROBLEMS[error.code ?? ''] ?? causeOf(error));
   };
 }

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { invalid } from '../contract/errors.ts';
+import { ExplainedError } from '../contract/reasons.ts';
 import { visible } from '../contract/visible.ts';
 import { findGit } from '../programs.ts';
 
@@ -21,12 +22,12 @@ export async function runGit(args: string[], credentials?: GitCredentials): Prom
   };
   const env = { ...process.env, ...config, GIT_TERMINAL_PROMPT: '0', GIT_LFS_SKIP_SMUDGE: '1' };
   const git = findGit(env);
-  if (!git) throw new Error('This needs git, and there is none on the PATH.');
+  if (!git) throw new ExplainedError('This needs git, and there is none on the PATH.');
   try {
     return (await promisify(execFile)(git, args, { env, windowsHide: true })).stdout.trim();
   } catch (error) {
     const { stderr = '' } = error as { stderr?: string };
-    throw new Error(`git failed: ${visible(stderr.trim().slice(-1000))}`);
+    throw new ExplainedError(`git failed: ${visible(stderr.trim().slice(-1000))}`);
   }
 }
 

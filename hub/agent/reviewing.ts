@@ -4,6 +4,7 @@ import type { Client } from '../client/client.ts';
 import type { Round } from '../contract/companion/review.ts';
 import { invalid } from '../contract/errors.ts';
 import type { Output, Request } from '../contract/operations.ts';
+import { reasonOf } from '../contract/reasons.ts';
 import { lastReviewedRound } from '../contract/rounds.ts';
 import { readProof } from '../contract/v0/proofs.ts';
 import { LAST_READ } from '../contract/v0/terms.ts';
@@ -134,7 +135,7 @@ export function readTask(context: AgentContext, task: number): Promise<Answer> {
           showTask(found, handle),
           showComments(latest?.verdicts.flatMap(({ comments }) => comments) ?? []),
           showEarlierRounds(rounds),
-          isLost ? changes.message : changes && latest && showTaskDiff(changes, latest),
+          isLost ? reasonOf(changes) : changes && latest && showTaskDiff(changes, latest),
         ),
       };
     },

@@ -4,6 +4,7 @@ import { basename } from 'node:path';
 import { invalid } from '../contract/errors.ts';
 import { KIB, MAX_ATTACHMENTS } from '../contract/limits.ts';
 import type { Request } from '../contract/operations.ts';
+import { ExplainedError } from '../contract/reasons.ts';
 import { inline } from '../contract/visible.ts';
 import type { Answer } from './answer.ts';
 import { withAgentClient, type AgentContext, type AgentClient } from './context.ts';
@@ -55,7 +56,7 @@ export function download(
 
     const bytes = await client.downloadAttachment({ attachment_id });
     if (hash('sha256', bytes) !== file.sha256)
-      throw new Error(`${attachment_id} is damaged: its sha256 is wrong.`);
+      throw new ExplainedError(`${attachment_id} is damaged: its sha256 is wrong.`);
     if (path) {
       const saved = await context.files.save(path, folder, bytes);
       return {

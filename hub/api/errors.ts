@@ -10,14 +10,20 @@ import { budgetHeaders } from './calls.ts';
 
 export const JSON_TYPE = 'application/json; charset=utf-8';
 
+const UNREADABLE: Record<string, string> = {
+  FST_ERR_BAD_URL: 'has a URL that is not well formed',
+  FST_ERR_MAX_PARAM_LENGTH: 'has a name in its path that is too long',
+  FST_ERR_CTP_INVALID_MEDIA_TYPE: 'has a Content-Type that is not well formed',
+};
+
 /** Anything thrown, as the refusal to answer with. What is the hub's own fault goes to its log. */
 export function toRefusal(hub: Hub, error: unknown): ApiError {
   if (error instanceof ApiError) {
     if (error.cause) hub.report(error.cause);
     return error;
   }
-  const { statusCode = 500, message } = error as Error & { statusCode?: number };
-  if (statusCode < 500) return invalid('The request', message);
+  const { statusCode = 500, code = '' } = error as Partial<FastifyError>;
+  if (statusCode < 500) return invalid('The request', UNREADABLE[code] ?? `cannot be read (${code})`);
   hub.report(error);
   if (hasSqliteCode(error, DAMAGE)) {
     return new ApiError(
@@ -75,7 +81,7 @@ export function refuseMalformed(error: Error & { code?: string }, socket: Duplex
   const refusal =
     error.code === 'HPE_HEADER_OVERFLOW'
       ? invalid('The URL and headers', 'may have at most 64 KiB together')
-      : invalid('The request', `is not whole, well-formed HTTP (${error.message})`);
+      : invalid('The request', `is not whole, well-formed HTTP (${error.code})`);
   refuseOnSocket(socket, whenCutShort.get(socket) ?? refusal);
 }
 

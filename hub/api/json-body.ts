@@ -19,7 +19,9 @@ export function parseBody(bytes: Buffer): Record<string, unknown> {
   try {
     value = JSON.parse(text || '{}');
   } catch (error) {
-    throw invalid('The request body', `is not JSON (${(error as Error).message})`);
+    // oxlint-disable-next-line typescript/no-deprecated -- Only the place is taken from it.
+    const place = /at position \d+/.exec((error as Error).message)?.[0];
+    throw invalid('The request body', place ? `is not JSON, ${place}` : 'is not JSON');
   }
   if (typeof value !== 'object' || !value || Array.isArray(value)) {
     throw invalid('The request body', 'must be a JSON object');

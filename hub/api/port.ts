@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import type { Server as HttpServer } from 'node:http';
 import { createServer, type AddressInfo, type Server, type Socket } from 'node:net';
+import { ExplainedError } from '../contract/reasons.ts';
 
 /** A port of loopback that the hub keeps from its start to its end, so that no other program has it during a restore. */
 export interface HeldPort {
@@ -50,10 +51,10 @@ export async function holdPort(ports: number[]): Promise<HeldPort> {
 export function portRefusal(port: number, cause: unknown): Error | undefined {
   const { code } = cause as NodeJS.ErrnoException;
   if (code === 'EADDRINUSE')
-    return new Error(`Another program is using port ${port}. Choose another port.`, { cause });
+    return new ExplainedError(`Another program is using port ${port}. Choose another port.`, { cause });
   // Hyper-V and WSL reserve ranges of ports, and other ones after each restart.
   if (code === 'EACCES')
-    return new Error(`The system reserves port ${port}. Choose another port.`, { cause });
+    return new ExplainedError(`The system reserves port ${port}. Choose another port.`, { cause });
   return undefined;
 }
 

@@ -1,6 +1,7 @@
 import { isIPv6, type AddressInfo } from 'node:net';
 import Fastify, { type FastifyInstance } from 'fastify';
 import { KIB, MINUTE, SECOND, type Profile } from '../contract/limits.ts';
+import { ExplainedError } from '../contract/reasons.ts';
 import { addApp } from './app.ts';
 import { requireTlsAtProxy } from './devices/admitting.ts';
 import { noSuchRoute, refuseMalformed, refuseUnroutable, sendError } from './errors.ts';
@@ -149,7 +150,8 @@ async function listen(app: FastifyInstance, host: string, port: number): Promise
     return (app.server.address() as AddressInfo).port;
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
-    if (code === 'EADDRNOTAVAIL') throw new Error(`This computer does not have the address ${host} now.`);
+    if (code === 'EADDRNOTAVAIL')
+      throw new ExplainedError(`This computer does not have the address ${host} now.`);
     throw portRefusal(port, error) ?? error;
   }
 }

@@ -5,6 +5,7 @@ import { createSecureContext } from 'node:tls';
 import pLimit from 'p-limit';
 import type { SharingSettings, SharingState } from '../contract/companion/computer.ts';
 import { ApiError, invalid } from '../contract/errors.ts';
+import { knownCauseOf, reasonOf } from '../contract/reasons.ts';
 import { transact, type Hub } from '../core/base/hub.ts';
 import { append } from '../core/base/log.ts';
 import { parseOrigin } from '../core/base/network/addresses.ts';
@@ -48,7 +49,7 @@ export function createSharing(hub: Hub, services: () => Services): Sharing {
     try {
       await open(settings);
     } catch (error) {
-      throw error instanceof ApiError ? error : invalid('The shared listener', (error as Error).message);
+      throw error instanceof ApiError ? error : new ApiError('INVALID_REQUEST', reasonOf(error, hub.report));
     } finally {
       await transact(hub, (tx) => {
         putSetting(tx.store, 'sharing', JSON.stringify(current?.settings ?? null));
@@ -63,7 +64,7 @@ export function createSharing(hub: Hub, services: () => Services): Sharing {
     async resume(given) {
       if (given) return open(given);
       const saved = JSON.parse(getSetting(hub.store, 'sharing') ?? 'null') as SharingSettings | null;
-      await open(saved).catch((error: Error) => (problem = error.message));
+      await open(saved).catch((error: unknown) => (problem = reasonOf(error, hub.report)));
     },
     async close() {
       await inTurn(() => open(null));
@@ -118,7 +119,7 @@ function certificateIn({ certificate, private_key }: SharingSettings): SharedPla
   } catch (error) {
     throw invalid(
       'certificate, private_key',
-      `must be the paths of a PEM certificate and its key (${(error as Error).message})`,
+      `must be the paths of a PEM certificate and its key (${knownCauseOf(error) ?? 'these are not, or do not belong together'})`,
     );
   }
 }

@@ -13,6 +13,7 @@ import { EXIT } from '../contract/exit-codes.ts';
 import { agentShellMark, shellSession } from '../harnesses/variables.ts';
 import { dataFolder } from '../paths.ts';
 import { Failure, print } from './output.ts';
+import { inOwnersWords } from './owner-errors.ts';
 
 type Action = (this: Command) => Promise<void>;
 
@@ -40,9 +41,12 @@ export function asAgent<Given extends unknown[]>(
     refuseAgents('belfry --me');
     if (rootOf(this).getOptionValueSource('as') === 'cli') throw invalid('--me', 'cannot be given with --as');
     const name = this.name();
-    if (!isOwnersOwn(name)) return run({ ...context, who: { folder }, owner: projectUseOf(this) }, ...given);
+    if (!isOwnersOwn(name))
+      return run({ ...context, who: { folder }, owner: projectUseOf(this) }, ...given).catch(
+        inOwnersWords(this),
+      );
     const own = (await import('./owner-mail.ts'))[name] as (owner: Client, ...given: unknown[]) => Outcome;
-    return own(await reachAsOwner(), ...given);
+    return own(await reachAsOwner(), ...given).catch(inOwnersWords(this));
   });
 }
 
@@ -79,9 +83,9 @@ function rootOf(command: Command): Command {
 
 /** Acts as the human, and so is refused in an agent's shell. */
 export function asHuman<Given extends unknown[]>(run: (...given: Given) => Outcome): Action {
-  return action(function (...given: Given) {
+  return action(async function (...given: Given) {
     refuseAgents(fullName(this));
-    return run(...given);
+    return run(...given).catch(inOwnersWords(this));
   });
 }
 

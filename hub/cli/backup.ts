@@ -17,6 +17,7 @@ import { invalid } from '../contract/errors.ts';
 import { EXIT } from '../contract/exit-codes.ts';
 import { MIB } from '../contract/limits.ts';
 import { PROGRESS_LABELS } from '../contract/progress.ts';
+import { ExplainedError, reasonOf } from '../contract/reasons.ts';
 import { recoverSetup } from '../harnesses/setup/setup.ts';
 import { dataFolder } from '../paths.ts';
 import { reachAsOwner } from './actions.ts';
@@ -56,7 +57,8 @@ async function fromSnapshot(): Promise<Source> {
   const { name, created_at } = await taking;
   const { url } = await owner.createBackupLink({ snapshot: name });
   const [content] = (await once(get(url, { agent: directAgent }), 'response')) as [IncomingMessage];
-  if (content.statusCode !== 200) throw new Error(`The hub answered ${content.statusCode} for the backup.`);
+  if (content.statusCode !== 200)
+    throw new ExplainedError(`The hub answered ${content.statusCode} for the backup.`);
   return { content, created_at };
 }
 
@@ -67,7 +69,7 @@ async function fromFolder(failure: unknown, scratch: string): Promise<Source> {
   showProgress({ doing: 'copying', share: null });
   await mkdir(scratch, { mode: 0o700 });
   const content = await packDataFolder(dataFolder(), scratch).catch((error: Error) => {
-    throw new Error(`${(failure as Error).message}\nA backup without the hub failed too: ${error.message}`);
+    throw new ExplainedError(`${reasonOf(failure)}\nA backup without the hub failed too: ${reasonOf(error)}`);
   });
   return { content, created_at };
 }

@@ -1,4 +1,5 @@
 import { lastingHost } from '../contract/app-origin.ts';
+import { causeOf } from '../contract/reasons.ts';
 
 /** The link is printed as well, so nothing is lost where there is no browser. */
 export async function showInBrowser(url: string): Promise<void> {
@@ -11,5 +12,5 @@ export async function showInBrowser(url: string): Promise<void> {
     );
   }
   const { default: openInBrowser } = await import('open');
-  await openInBrowser(url).catch((error: Error) => console.error(`No browser opened (${error.message}).`));
+  await openInBrowser(url).catch((error: Error) => console.error(`No browser opened (${causeOf(error)}).`));
 }

@@ -8,6 +8,7 @@ import type { WakeStatus } from '../contract/companion/wake-status.ts';
 import { inWords } from '../contract/durations.ts';
 import { EXIT } from '../contract/exit-codes.ts';
 import { SECOND } from '../contract/limits.ts';
+import { ExplainedError, reasonOf } from '../contract/reasons.ts';
 import { inline } from '../contract/visible.ts';
 import { findHarness } from '../harnesses/list.ts';
 import { checkInterfaces } from '../harnesses/setup/interfaces.ts';
@@ -50,7 +51,7 @@ export async function doctor(options: { wake?: string; timeout: string; report?:
   const checks: Check[] = [];
   const hub = await reachHub(home).catch((error: Error) => {
     const mend = 'Run "belfry serve" to see the whole error.';
-    checks.push({ status: 'problem', about: 'Hub', finding: error.message, mend });
+    checks.push({ status: 'problem', about: 'Hub', finding: reasonOf(error), mend });
   });
   if (hub) checks.push({ status: 'ok', about: 'Hub', finding: `answers at ${hub.url}, for ${home}` });
   checks.push(...checkSetup(await inspect(home)));
@@ -205,13 +206,13 @@ async function testWake(owner: Client, handle: string, timeoutMs: number): Promi
       const took = inWords(Math.max(SECOND, Date.now() - started));
       if (state === 'woke')
         return { status: 'ok', about, finding: `@${name} woke, and looked within ${took}` };
-      if (state === 'failed') throw new Error(`@${name} could not be woken: ${problem}`);
+      if (state === 'failed') throw new ExplainedError(`@${name} could not be woken: ${problem}`);
       if (state !== 'unanswered' && Date.now() - started < timeoutMs) continue;
       const finding = `@${name} was ${state === 'none' ? 'not ' : ''}sent the notice, and has not looked in ${took}`;
       const mend = 'Look at its window: it may be busy, or showing a dialog.';
       return { status: 'problem', about, finding, mend };
     }
   } catch (error) {
-    return { status: 'problem', about, finding: (error as Error).message };
+    return { status: 'problem', about, finding: reasonOf(error) };
   }
 }

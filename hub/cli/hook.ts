@@ -13,6 +13,7 @@ import type { AgentSession } from '../contract/companion/seats.ts';
 import { EXIT } from '../contract/exit-codes.ts';
 import { SECOND } from '../contract/limits.ts';
 import type { Output, Request } from '../contract/operations.ts';
+import { reasonOf } from '../contract/reasons.ts';
 import type { Harness } from '../harnesses/harness.ts';
 import { findHarness } from '../harnesses/list.ts';
 import { dataFolder } from '../paths.ts';
@@ -40,7 +41,7 @@ async function hook(id: string, { wait }: { wait?: boolean }): Promise<void> {
     else if (wait) await awaitMail(harness, { ...who, window: { ...who.window, adapter: 'hook' } });
     else if (event.kind === 'session_started') await introduce(who);
   } catch (error) {
-    console.error(`belfry: ${(error as Error).message}`);
+    console.error(`belfry: ${reasonOf(error)}`);
     process.exitCode = EXIT.failed;
   }
 }

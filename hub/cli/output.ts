@@ -1,13 +1,16 @@
 import { NoHub, Unreachable } from '../client/transport.ts';
 import { ApiError } from '../contract/errors.ts';
 import { EXIT } from '../contract/exit-codes.ts';
+import { ExplainedError, knownCauseOf, reasonOf } from '../contract/reasons.ts';
+import { createFileLog } from '../log.ts';
+import { dataFolder } from '../paths.ts';
 
 export interface Format {
   json?: boolean;
 }
 
 /** A command's own refusal. */
-export class Failure extends Error {
+export class Failure extends ExplainedError {
   override readonly name = 'Failure';
   readonly code: string;
   readonly exitCode: number;
@@ -34,9 +37,13 @@ export function fail({ json }: Format, error: unknown): void {
 
 function toFailure(error: unknown): Failure {
   if (error instanceof Failure) return error;
-  const { message } = error as Error;
+  const message = reasonOf(error, (fault) => createFileLog(dataFolder())(fault));
   if (error instanceof NoHub || error instanceof Unreachable)
     return new Failure('NO_HUB', message, EXIT.noHub);
-  if (!(error instanceof ApiError)) return new Failure('FAILED', message);
+  if (!(error instanceof ApiError))
+    return new Failure(
+      'FAILED',
+      knownCauseOf(error) ? message : `${message} hub.log, in ${dataFolder()}, has the details.`,
+    );
   return new Failure(error.code, message, error.code === 'INVALID_REQUEST' ? EXIT.usage : EXIT.failed);
 }

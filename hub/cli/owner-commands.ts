@@ -14,6 +14,7 @@ import { addKeyCommands } from './keys.ts';
 import { addLinkCommands } from './links.ts';
 import { addNeedCommands } from './needs.ts';
 import { examples, subcommands, wholeNumber } from './options.ts';
+import { inOwnersWords } from './owner-errors.ts';
 import { print, type Format } from './output.ts';
 import { addProjectCommands } from './projects.ts';
 import { redact } from './redact.ts';
@@ -83,7 +84,11 @@ export function addCommands(program: Command): void {
     .option('--public-address <ip>', 'the address to listen on; behind a proxy, loopback by default')
     .option('--certificate <file>', 'a PEM certificate chain, to serve https')
     .option('--private-key <file>', 'its key')
-    .action(action(async (options: ServeOptions) => (await withHub()).serve(options)));
+    .action(
+      action(async function (options: ServeOptions) {
+        return (await withHub()).serve(options).catch(inOwnersWords(this));
+      }),
+    );
 
   command('stop', 'stop the hub').action(asHuman(async () => (await withHub()).stop()));
 

@@ -13,6 +13,7 @@ import { EXIT } from '../contract/exit-codes.ts';
 import { LAUNCH_TIMEOUT, type HubFile } from '../contract/hub-file.ts';
 import { SECOND, SHORTEST_SECRET_KEY, type Profile } from '../contract/limits.ts';
 import { parseInput } from '../contract/parse.ts';
+import { ExplainedError } from '../contract/reasons.ts';
 import { runDemo } from '../demo/demo.ts';
 import { agentShellMark } from '../harnesses/variables.ts';
 import { thisRuntime } from '../node-runtime.ts';
@@ -165,10 +166,10 @@ async function findHolder(home: string): Promise<HubFile | undefined> {
 }
 
 function withDiskAdvice(error: unknown, home: string): unknown {
-  const { code = '', message } = error as NodeJS.ErrnoException;
+  const { code = '' } = error as NodeJS.ErrnoException;
   if (!/^(ENOSPC|EDQUOT|SQLITE_FULL|SQLITE_IOERR_SHMSIZE)$/.test(code)) return error;
-  return new Error(
-    `The disk that holds ${home} is full (${message}). Make room on it. "belfry backup FILE" to another disk works meanwhile.`,
+  return new ExplainedError(
+    `The disk that holds ${home} is full. Make room on it. "belfry backup FILE" to another disk works meanwhile.`,
   );
 }
 

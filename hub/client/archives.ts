@@ -6,8 +6,8 @@ export function readArchive(text: string, slug?: string): Archive {
   let archive: Archive;
   try {
     archive = JSON.parse(text) as Archive;
-  } catch (error) {
-    throw invalid('The file', `is not an export of a Space, which is JSON (${(error as Error).message})`);
+  } catch {
+    throw invalid('The file', 'is not an export of a Space, which is JSON, or is cut short');
   }
   if (!archive?.space) throw invalid('The file', 'is not an export of a Space');
   return slug

@@ -5,6 +5,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { LAUNCH_TIMEOUT, type HubFile } from '../contract/hub-file.ts';
 import { parseJson } from '../contract/json.ts';
 import { SECOND } from '../contract/limits.ts';
+import { causeOf, reasonOf } from '../contract/reasons.ts';
 import { commandFile, commandLine, isInstalled, thisRuntime } from '../node-runtime.ts';
 import { isRunning } from '../processes.ts';
 import { withoutWindow } from '../harnesses/variables.ts';
@@ -39,7 +40,7 @@ export async function launchHub(home: string, find: () => Promise<HubFile | unde
   let said = '';
   let ending: string | undefined;
   child.stdout?.setEncoding('utf8').on('data', (text: string) => (said += text));
-  child.on('error', ({ message }) => (ending = message));
+  child.on('error', (error) => (ending = reasonOf(error)));
   child.on('close', (code, signal) => {
     const { error } = (parseJson(said) ?? {}) as { error?: { message: string } };
     ending ??=
@@ -100,10 +101,10 @@ function openLog(home: string, log: string): number | 'ignore' {
     mkdirSync(home, { recursive: true, mode: 0o700 });
     return openSync(log, 'a', 0o600);
   } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
+    const { code } = error as NodeJS.ErrnoException;
     if (code === 'ENOSPC' || code === 'EDQUOT') return 'ignore';
     throw new NoHub(
-      `No hub is running, and one cannot be started from here (${message}). In a sandboxed shell, use Belfry’s MCP tools instead.`,
+      `No hub is running, and one cannot be started from here (${causeOf(error)}: ${home}). In a sandboxed shell, use Belfry’s MCP tools instead.`,
     );
   }
 }

@@ -1,3 +1,5 @@
+import { ExplainedError } from '../contract/reasons.ts';
+
 export interface Outgoing {
   method: string;
   url: URL;
@@ -12,7 +14,7 @@ export interface Outgoing {
 export type Transport = (request: Outgoing) => Promise<{ status: number; bytes: Uint8Array }>;
 
 /** No reply came. A write may or may not have happened. */
-export class Unreachable extends Error {
+export class Unreachable extends ExplainedError {
   override readonly name = 'Unreachable';
 
   constructor(url: URL, cause: unknown) {
@@ -21,7 +23,7 @@ export class Unreachable extends Error {
 }
 
 /** The hub of a data folder could be neither found nor started. */
-export class NoHub extends Error {
+export class NoHub extends ExplainedError {
   override readonly name = 'NoHub';
 }
 

@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import type { budgetState } from './fields.ts';
+import { ExplainedError } from './reasons.ts';
 
 /** Every error the hub can answer, with its HTTP status. `retryable` ones may be sent again as they are. */
 export const errorCatalogue = {
@@ -116,7 +117,7 @@ export interface ErrorBody extends ErrorDetails {
 }
 
 /** A refusal. The hub throws it to answer with it, and the client throws it when it is the answer. */
-export class ApiError extends Error {
+export class ApiError extends ExplainedError {
   override readonly name = 'ApiError';
   readonly code: ErrorCode;
   readonly status: number;

@@ -1,11 +1,12 @@
 import type * as z from 'zod';
 import { ApiError } from './errors.ts';
+import { wordProblem } from './schema-problems.ts';
 
 const MOST_PROBLEMS = 5;
 
 /** The input as its schema has it, or INVALID_REQUEST naming each field that is wrong. */
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  const result = schema.safeParse(input);
+  const result = schema.safeParse(input, { error: wordProblem });
   if (result.success) return result.data;
   const problems = result.error.issues.slice(0, MOST_PROBLEMS).flatMap((issue) => describe(issue, []));
   throw new ApiError('INVALID_REQUEST', problems.slice(0, MOST_PROBLEMS).join('; '));
@@ -17,7 +18,7 @@ function describe(issue: z.core.$ZodIssue, parent: PropertyKey[]): string[] {
     at.length > 0 ? `${at.join('.').slice(0, 100)}: ${problem}` : problem;
 
   if (issue.code === 'unrecognized_keys') {
-    return issue.keys.map((key) => about([...path, key], 'is not a field of this request'));
+    return issue.keys.map((key) => about([...path, key], issue.message));
   }
   if (issue.code === 'invalid_key') return issue.issues.flatMap((inner) => describe(inner, path));
   if (issue.code === 'invalid_union') {
@@ -25,6 +26,5 @@ function describe(issue: z.core.$ZodIssue, parent: PropertyKey[]): string[] {
     const nearest = issue.errors.find(([first]) => first?.code !== 'invalid_type' || first.path.length > 0);
     if (nearest) return nearest.flatMap((inner) => describe(inner, path));
   }
-  const missing = issue.code === 'invalid_type' && issue.message.endsWith('received undefined');
-  return [about(path, missing ? 'is required' : issue.message.replace(/^Invalid input: /, ''))];
+  return [about(path, issue.message)];
 }

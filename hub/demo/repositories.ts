@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
+import { ExplainedError } from '../contract/reasons.ts';
 
 /** By path. */
 export type Files = Record<string, string>;
@@ -11,7 +12,9 @@ export async function git(folder: string, ...args: string[]): Promise<void> {
   const { PATH, SystemRoot } = process.env;
   const env = { PATH, SystemRoot, GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_GLOBAL: '/dev/null' };
   await promisify(execFile)('git', ['-C', folder, ...args], { env }).catch((error: NodeJS.ErrnoException) => {
-    throw error.code === 'ENOENT' ? new Error('The demo needs git, and none was found on your PATH.') : error;
+    throw error.code === 'ENOENT'
+      ? new ExplainedError('The demo needs git, and none was found on your PATH.')
+      : error;
   });
 }
 

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { MINUTE, SECOND } from '../contract/limits.ts';
+import { ExplainedError } from '../contract/reasons.ts';
 import { hasEnded } from '../processes.ts';
 import type { Tool } from './starting.ts';
 import { withoutShim } from '../programs.ts';
@@ -26,7 +27,7 @@ export async function runTool({ program, env }: Tool, args: string[], folder?: s
   });
   if (!result.failed) return stripVTControlCharacters(result.stdout);
   const words = stripVTControlCharacters(result.all ?? '').trim();
-  throw new Error(
+  throw new ExplainedError(
     words || `${program} ${args[0]} ${result.timedOut ? 'did not answer' : 'failed and printed nothing'}.`,
   );
 }

@@ -15,6 +15,7 @@ import { findHub, ownerClient } from '../client/local.ts';
 import type { AgentSession } from '../contract/companion/seats.ts';
 import { invalid } from '../contract/errors.ts';
 import { SECOND } from '../contract/limits.ts';
+import { reasonOf } from '../contract/reasons.ts';
 import { HOOK_TOOL, type Observer } from '../harnesses/observing.ts';
 import { dataFolder } from '../paths.ts';
 import { identifyCaller, type Caller } from './caller.ts';
@@ -53,7 +54,7 @@ export function serveMcp({ as }: { as?: string }): void {
     observer ??= observe(home, caller, ending.signal);
     const deliver = harness?.wake?.socket?.();
     withAgentClient(context, () => Promise.resolve())
-      .catch((error: Error) => console.error(`belfry: ${error.message}`))
+      .catch((error: Error) => console.error(`belfry: ${reasonOf(error, console.error)}`))
       .then(() => deliver && listenForWakes(context, 'socket', ending.signal, deliver))
       .catch(console.error);
   }
@@ -124,6 +125,6 @@ async function callTool(
     const { text } = await tool.run(context, Object.fromEntries(meant));
     return { content: [{ type: 'text', text }] };
   } catch (error) {
-    return { content: [{ type: 'text', text: (error as Error).message }], isError: true };
+    return { content: [{ type: 'text', text: reasonOf(error, console.error) }], isError: true };
   }
 }

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { MINUTE } from '../contract/limits.ts';
+import { reasonOf } from '../contract/reasons.ts';
 import type { Hub } from '../core/base/hub.ts';
 import { asInTerminal } from '../harnesses/setup/environment.ts';
 import { withoutWindow } from '../harnesses/variables.ts';
@@ -66,7 +67,7 @@ export async function runOwnerCommand(
     await Promise.race([closed, sleep(1000, undefined, { ref: false })]);
     return { outcome: exitCode === 0 ? 'passed' : (endedBy ?? 'failed'), exitCode, output: output() };
   } catch (error) {
-    return { outcome: 'failed', exitCode: null, output: (error as Error).message };
+    return { outcome: 'failed', exitCode: null, output: reasonOf(error) };
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener('abort', cancel);

@@ -2,6 +2,7 @@ import { chmodSync, closeSync, existsSync, openSync, renameSync, rmSync, statSyn
 import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
 import { MIB } from '../contract/limits.ts';
+import { causeOf, ExplainedError } from '../contract/reasons.ts';
 import { checkFormat, migrate, migrations } from './migrations.ts';
 import { hasRemains, listSnapshots, snapshotAtRest } from './snapshots.ts';
 
@@ -52,10 +53,10 @@ function inspect(file: string, steps: readonly string[]): number {
     const verdict = isSmall
       ? db.pragma('quick_check(1)', { simple: true })
       : db.prepare(`SELECT 'ok' FROM sqlite_schema`).pluck().get();
-    if (verdict !== 'ok') throw damaged(file, String(verdict).split('\n').at(-1) ?? '');
+    if (verdict !== 'ok') throw damaged(file, 'it fails SQLite’s check');
     return format;
   } catch (error) {
-    throw hasSqliteCode(error, DAMAGE) ? damaged(file, error.message) : error;
+    throw hasSqliteCode(error, DAMAGE) ? damaged(file, causeOf(error)) : error;
   } finally {
     db.close();
   }
@@ -84,7 +85,9 @@ function create(file: string, steps: readonly string[]): void {
 }
 
 function damaged(file: string, how: string): Error {
-  return new Error(`${file} is damaged (${how}). It was left as it is. ${wayToRestore(dirname(file))}`);
+  return new ExplainedError(
+    `${file} is damaged (${how}). It was left as it is. ${wayToRestore(dirname(file))}`,
+  );
 }
 
 export function wayToRestore(home: string): string {

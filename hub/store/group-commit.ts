@@ -1,5 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import { ApiError } from '../contract/errors.ts';
+import { causeOf, ExplainedError } from '../contract/reasons.ts';
 import { DAMAGE, hasSqliteCode } from './database.ts';
 
 export interface Writer {
@@ -96,7 +97,7 @@ export function groupCommit(db: Database, onUndo: () => void): Writer {
   return {
     write: (job) =>
       new Promise((resolve, reject) => {
-        if (queue.length === 0 && !db.open) throw notApplied(new Error('the hub is stopping'));
+        if (queue.length === 0 && !db.open) throw notApplied(new ExplainedError('the hub is stopping'));
         if (queue.length >= MAX_QUEUED) throw new ApiError('OVERLOADED', 'Too many writes are waiting.');
         if (queue.push({ job, resolve, reject }) === 1) setImmediate(gather, 1);
       }),
@@ -107,17 +108,11 @@ export function groupCommit(db: Database, onUndo: () => void): Writer {
 }
 
 export function notApplied(cause: unknown): ApiError {
-  const message = `The hub could not write to its disk, and nothing was stored (${reasonOf(cause)}).`;
+  const message = `The hub could not write to its disk, and nothing was stored (${causeOf(cause)}).`;
   return new ApiError('NOT_APPLIED', message, { remedies: [{ action: 'resend' }] }, { cause });
 }
 
 function outcomeUnknown(cause: unknown): ApiError {
-  const message = `The hub's disk failed while storing this, so it may or may not be stored (${reasonOf(cause)}).`;
+  const message = `The hub's disk failed while storing this, so it may or may not be stored (${causeOf(cause)}).`;
   return new ApiError('OUTCOME_UNKNOWN', message, { remedies: [{ action: 'resend' }] }, { cause });
-}
-
-/** A system error's own message names a path, which is not for every caller to see. */
-function reasonOf(cause: unknown): string {
-  const { syscall, code, message } = cause as NodeJS.ErrnoException;
-  return syscall && code ? code : message;
 }

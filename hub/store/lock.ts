@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
+import { ExplainedError } from '../contract/reasons.ts';
 import { createPrivately, hasSqliteCode } from './database.ts';
 
 const FILE = 'hub.lock';
 
-export class FolderInUse extends Error {
+export class FolderInUse extends ExplainedError {
   override readonly name = 'FolderInUse';
 }
 

@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import { ExplainedError } from '../contract/reasons.ts';
 import { backlogs } from './schema/backlogs.ts';
 import { channels } from './schema/channels.ts';
 import { connections } from './schema/connections.ts';
@@ -33,12 +34,12 @@ const APPLICATION_ID = 0x426c6679;
 export function checkFormat(db: Database, steps: readonly string[]): number {
   const format = db.pragma('user_version', { simple: true }) as number;
   if (db.pragma('application_id', { simple: true }) !== APPLICATION_ID) {
-    throw new Error(
+    throw new ExplainedError(
       `${db.name} is not a Belfry database. Move it away, or set BELFRY_HOME to another folder.`,
     );
   }
   if (format > steps.length) {
-    throw new Error(
+    throw new ExplainedError(
       `${db.name} was written by a newer Belfry (format ${format}; this one reads up to ${steps.length}). Upgrade Belfry to open it.`,
     );
   }

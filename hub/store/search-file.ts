@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
+import { ExplainedError } from '../contract/reasons.ts';
 import { createPrivately } from './database.ts';
 import { DATABASE_FILE, SEARCH_FILE } from './snapshots.ts';
 
@@ -58,4 +59,4 @@ export function openSearchFile(home: string): Database.Database {
   }
 }
 
-export class StaleIndex extends Error {}
+export class StaleIndex extends ExplainedError {}

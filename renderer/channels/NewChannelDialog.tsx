@@ -19,7 +19,14 @@ export function NewChannelDialog({ onClose }: { onClose: () => void }): ReactNod
       run={async () => enter(await hub().createChannel({ name: name.trim(), visibility }))}
       onClose={onClose}
     >
-      <TextField label="Name" placeholder="storefront" maxLength={100} value={name} onChange={setName} />
+      <TextField
+        name="name"
+        label="Name"
+        placeholder="storefront"
+        maxLength={100}
+        value={name}
+        onChange={setName}
+      />
       <SwitchField
         label="Public"
         hint="Anyone who can reach this hub may read it."

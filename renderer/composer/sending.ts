@@ -1,5 +1,6 @@
 import { ApiError } from '../../hub/contract/errors.ts';
 import { newId } from '../../hub/contract/ids.ts';
+import { ExplainedError } from '../../hub/contract/reasons.ts';
 import type { Store } from '../ui/store.ts';
 import { blankDraft, editDraft, type Draft } from './drafts.ts';
 
@@ -26,12 +27,12 @@ export async function sendDraft(
     if (error.code === 'ATTACHMENT_UNAVAILABLE') {
       const advice =
         'A file here was already sent, or has waited over a day. Leave it out and attach it again.';
-      throw new Error(advice, { cause: error });
+      throw new ExplainedError(advice, { cause: error });
     }
     if (error.code !== 'MESSAGE_CHANGED') throw error;
     // An earlier try got through although its reply did not, and the text has been edited since.
     editDraft(store, { message: newId('msg') });
-    throw new Error('Your earlier version did arrive. Send again to post this one as well.', {
+    throw new ExplainedError('Your earlier version did arrive. Send again to post this one as well.', {
       cause: error,
     });
   }

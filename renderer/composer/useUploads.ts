@@ -1,9 +1,10 @@
 import { useIsMutating, useMutation } from '@tanstack/react-query';
 import { fileSize } from '../../hub/contract/file-size.ts';
 import { MAX_ATTACHMENT_BYTES, MAX_ATTACHMENTS } from '../../hub/contract/limits.ts';
+import { ExplainedError } from '../../hub/contract/reasons.ts';
 import { hub } from '../data/session.ts';
 import { safeFileName } from '../ui/files.logic.ts';
-import { explain } from '../ui/Problem.tsx';
+import { explain } from '../ui/explain.ts';
 import { useStore, type Store } from '../ui/store.ts';
 import { editDraft, type Draft } from './drafts.ts';
 
@@ -30,7 +31,7 @@ export function useUploads(store: Store<Draft>, channelId: string): Uploads {
           refusals.push(`${safeFileName(file.name)} was not attached. ${explain(refusal)}`),
         );
       }
-      if (refusals.length > 0) throw new Error(refusals.join('\n'));
+      if (refusals.length > 0) throw new ExplainedError(refusals.join('\n'));
     },
   });
   return { add: mutate, busy: useIsMutating({ mutationKey }) > 0, error, reset };
@@ -38,9 +39,11 @@ export function useUploads(store: Store<Draft>, channelId: string): Uploads {
 
 async function attach(store: Store<Draft>, channel_id: string, file: File): Promise<void> {
   if (store.get().files.length >= MAX_ATTACHMENTS)
-    throw new Error(`A message takes at most ${MAX_ATTACHMENTS} files.`);
+    throw new ExplainedError(`A message takes at most ${MAX_ATTACHMENTS} files.`);
   if (file.size > MAX_ATTACHMENT_BYTES)
-    throw new Error(`It is larger than ${fileSize(MAX_ATTACHMENT_BYTES)}, the most that the hub takes.`);
+    throw new ExplainedError(
+      `It is larger than ${fileSize(MAX_ATTACHMENT_BYTES)}, the most that the hub takes.`,
+    );
 
   const bytes = new Uint8Array(await file.arrayBuffer());
   const { attachment_id, name, size } = await hub().uploadAttachment(

@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import { ExplainedError } from '../../hub/contract/reasons.ts';
 import { slugOf } from '../../hub/contract/slugs.ts';
 import type { Attach, ConnectionRecord } from '../../hub/contract/v0/connections.ts';
 import type { SpaceRecord } from '../../hub/contract/v0/spaces.ts';
@@ -106,7 +107,7 @@ export function GrantDialog({
       action="Grant"
       run={async ({ path = '', task = '', ...ticked }) => {
         const methods = METHODS.filter((method) => ticked[method]);
-        if (methods.length === 0) throw new Error('Choose at least one method.');
+        if (methods.length === 0) throw new ExplainedError('Choose at least one method.');
         await hub().v0.createGrant({
           space: space.slug,
           connection: connection.name,

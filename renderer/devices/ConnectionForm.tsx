@@ -27,6 +27,7 @@ export function ConnectionForm({ saved, hasDevices, start }: ConnectionFormProps
     placeholder: string,
   ): ReactNode => (
     <TextField
+      name={name}
       label={label}
       placeholder={placeholder}
       value={given[name] ?? ''}

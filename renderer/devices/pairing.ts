@@ -2,7 +2,9 @@
 
 import { Unreachable } from '../../hub/client/transport.ts';
 import { SECOND } from '../../hub/contract/limits.ts';
+import { ExplainedError } from '../../hub/contract/reasons.ts';
 import { anonymousClient, hub, keepToken, session } from '../data/session.ts';
+import { explain } from '../ui/explain.ts';
 import { createStore } from '../ui/store.ts';
 
 export type PhonePairing =
@@ -39,7 +41,7 @@ export async function pairWith(code: string): Promise<void> {
     const { token, digits } = await anonymousClient.claimPairing({ code, name: nameOfPhone() });
     show({ state: 'comparing', digits });
     if (!(await isConfirmed(token)))
-      throw new Error('It was refused on your computer, or the code has expired.');
+      throw new ExplainedError('It was refused on your computer, or the code has expired.');
     // An earlier pairing of this browser would stay on the list with nobody to use it.
     await endEarlierPairing();
     keepToken(token);
@@ -48,7 +50,7 @@ export async function pairWith(code: string): Promise<void> {
     const why =
       error instanceof Unreachable
         ? 'Your computer stopped answering. It does so once a code has expired or was cancelled.'
-        : (error as Error).message;
+        : explain(error);
     show({ state: 'failed', why });
   }
 }

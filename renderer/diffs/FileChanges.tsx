@@ -6,7 +6,7 @@ import type { ChangedFile, Diff, Excerpt } from '../../hub/contract/companion/re
 import { Badge } from '../ui/Badge.tsx';
 import type { Line } from '../ui/Hunks.logic.ts';
 import { Hunks } from '../ui/Hunks.tsx';
-import { explain } from '../ui/Problem.tsx';
+import { explain } from '../ui/explain.ts';
 import { addsHiddenCharacters, languageOf, showPath } from './Diff.logic.ts';
 
 /** How to fetch a file that did not fit in its diff. */

@@ -1,4 +1,5 @@
 import { Plug } from 'lucide-react';
+import { ExplainedError } from '../../hub/contract/reasons.ts';
 import { hub } from '../data/session.ts';
 import { notify } from '../ui/Notices.tsx';
 import type { Wording } from './cards.ts';
@@ -10,7 +11,7 @@ export function setupCard({ harnesses }: NeedOf<'setup_outdated'>): Wording {
   async function update(): Promise<void> {
     const done = await hub().setUp({ apply: true, only: harnesses.map(({ id }) => id) });
     const [problem] = done.harnesses.flatMap(({ problems }) => problems);
-    if (problem) throw new Error(`${problem.file} was left alone: ${problem.reason}.`);
+    if (problem) throw new ExplainedError(`${problem.file} was left alone: ${problem.reason}.`);
     notify(`Updated. Restart any open windows of ${names}.`);
   }
 

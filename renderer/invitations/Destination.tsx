@@ -10,7 +10,7 @@ import { describeRole } from '../members/roles.ts';
 import { Button } from '../ui/Button.tsx';
 import { Countdown } from '../ui/Countdown.tsx';
 import { Form } from '../ui/Form.tsx';
-import { explain } from '../ui/Problem.tsx';
+import { explain } from '../ui/explain.ts';
 import { TextField } from '../ui/TextField.tsx';
 import type { Found } from './Join.logic.ts';
 import { Place } from './Place.tsx';
@@ -103,6 +103,7 @@ export function Destination({ found, onBack, onClose }: DestinationProps): React
       </Place>
       {link.needs_secret && (
         <TextField
+          name="secret"
           label="Secret"
           placeholder="From whoever gave you the link"
           autoFocus

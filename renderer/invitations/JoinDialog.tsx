@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { Camera as CameraIcon, CameraOff, Image } from 'lucide-react';
 import { useRef, useState, type ReactNode } from 'react';
 import { useLocation, useNavigate } from 'react-router';
+import { ExplainedError } from '../../hub/contract/reasons.ts';
 import { commands } from '../commands/table.ts';
 import { paths } from '../data/paths.ts';
 import { ScreenHeader } from '../navigation/ScreenHeader.tsx';
@@ -86,7 +87,7 @@ function Sources({ onFound }: { onFound: (found: Found) => void }): ReactNode {
 async function readInvitation(source: string | File): Promise<Found> {
   const found = typeof source === 'string' ? invitationIn(source) : await scanPicture(source);
   if (!found)
-    throw new Error(
+    throw new ExplainedError(
       'That is not an invitation. A link has /i/ in it, a public channel’s address has /c/, and a code has 12 digits.',
     );
   return { ...found, isPasted: typeof source === 'string' };

@@ -91,9 +91,12 @@ export function RemoteDestination({
         </Note>
       )}
       {!link.error && <Problem error={preview.error} />}
-      {!address && <TextField label="Server" spellCheck={false} value={server} onChange={setServer} />}
+      {!address && (
+        <TextField name="server" label="Server" spellCheck={false} value={server} onChange={setServer} />
+      )}
       {kind === 'link' && needs_secret !== false && (
         <TextField
+          name="secret"
           label={needs_secret ? 'Secret' : 'Secret, if you were given one'}
           spellCheck={false}
           value={secret}

@@ -1,3 +1,4 @@
+import { ExplainedError } from '../../hub/contract/reasons.ts';
 import { invitationIn, type Found } from './Join.logic.ts';
 
 const BETWEEN_FRAMES_MS = 120;
@@ -13,9 +14,10 @@ export async function scanPicture(picture: Blob): Promise<Found> {
   const texts = await readQrCodes(picture);
   const found = new Map(texts.flatMap((text) => invitationIn(text) ?? []).map((each) => [each.code, each]));
   const [first] = found.values();
-  if (found.size > 1) throw new Error('That picture holds several invitations. Crop it to the one you want.');
+  if (found.size > 1)
+    throw new ExplainedError('That picture holds several invitations. Crop it to the one you want.');
   if (first) return first;
-  throw new Error(
+  throw new ExplainedError(
     texts.length > 0 ? 'That QR code is not an invitation.' : 'No QR code was found in that picture.',
   );
 }
@@ -30,7 +32,7 @@ export async function scanCamera<Code>(
   const stream = await navigator.mediaDevices
     .getUserMedia({ video: { facingMode: 'environment', width: 1280 } })
     .catch((cause: Error) => {
-      throw new Error(CAMERA_PROBLEMS[cause.name] ?? `The camera could not start: ${cause.message}`, {
+      throw new ExplainedError(CAMERA_PROBLEMS[cause.name] ?? `The camera could not start (${cause.name}).`, {
         cause,
       });
     });

@@ -34,11 +34,13 @@ export function NtfyDialog({
       description="ntfy is a free app that shows alerts on your phone. Use a random topic, or paste one of your own."
       action="Save"
       complete={topic.trim() !== ''}
-      run={({ token }) => changeAlerts({ ntfy: topic, ntfy_token: token || undefined }).then(onSaved)}
+      run={({ ntfy_token }) =>
+        changeAlerts({ ntfy: topic, ntfy_token: ntfy_token || undefined }).then(onSaved)
+      }
       onClose={onClose}
     >
       <div className="grid gap-1.5">
-        <TextField label="Topic" spellCheck={false} value={topic} onChange={setTopic} />
+        <TextField name="ntfy" label="Topic" spellCheck={false} value={topic} onChange={setTopic} />
         <p className="text-xs text-muted">
           Anyone who knows a topic on a public server can read its alerts.{' '}
           <button type="button" className="link cursor-pointer" onClick={() => setTopic(randomNtfyTopic())}>
@@ -48,7 +50,7 @@ export function NtfyDialog({
       </div>
       <TextField
         label="Access token, if the server needs one"
-        name="token"
+        name="ntfy_token"
         type="password"
         placeholder={ntfy?.has_token ? 'Leave empty to keep the saved token' : 'tk_…'}
       />

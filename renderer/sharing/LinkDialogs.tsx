@@ -22,7 +22,7 @@ export function PublishDialog({ channel: { channel_id, name }, onClose }: Channe
       run={() => hub().publishChannel({ channel_id, server, history })}
       onClose={onClose}
     >
-      <TextField label="Server" spellCheck={false} value={server} onChange={setServer} />
+      <TextField name="server" label="Server" spellCheck={false} value={server} onChange={setServer} />
       <SwitchField
         label="Send its history too"
         hint="Otherwise only what is posted from now on leaves, with its thread’s title."

@@ -117,6 +117,7 @@ function SharingDialog({
             {(Object.keys(FIELDS) as Field[]).map((field) => (
               <TextField
                 key={field}
+                name={field}
                 label={FIELDS[field][0]}
                 placeholder={FIELDS[field][1]}
                 spellCheck={false}

@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { readArchive } from '../../hub/client/archives.ts';
+import { ExplainedError } from '../../hub/contract/reasons.ts';
 import { slugOf } from '../../hub/contract/slugs.ts';
 import { hub } from '../data/session.ts';
 import { useEnterChannel } from '../data/useEnterChannel.ts';
@@ -13,7 +14,7 @@ export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [file, setFile] = useState<File>();
 
   async function bringIn({ slug = '' }: Partial<Record<string, string>>): Promise<void> {
-    if (!file) throw new Error('Choose the file first.');
+    if (!file) throw new ExplainedError('Choose the file first.');
     await enter(await hub().v0.importSpace(readArchive(await file.text(), slugOf(slug))));
   }
 

@@ -21,6 +21,7 @@ export function AddProjectDialog({ onClose }: { onClose: () => void }): ReactNod
     >
       <div className="flex items-end gap-2 [&>label]:min-w-0 [&>label]:flex-1">
         <TextField
+          name="folder"
           label="Folder"
           placeholder="~/code/shop"
           spellCheck={false}

@@ -20,11 +20,13 @@ export function ProjectSettingsDialog({ project, switchOn, tools, onClose }: Pro
   const shown = { ...project, ...changes };
   const change = (more: Partial<ProjectSettings>): void => setChanges({ ...changes, ...more });
   const text = (name: 'branch' | 'prepare' | 'check' | 'auto_model'): object => ({
+    name,
     spellCheck: false,
     defaultValue: project[name] ?? '',
     onChange: (typed: string) => change({ [name]: typed.trim() || null }),
   });
   const number = (name: 'time_limit_minutes' | 'max_agents', max: number): object => ({
+    name,
     type: 'number',
     required: true,
     min: 1,

@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import { ExplainedError } from '../../hub/contract/reasons.ts';
 import { readProof } from '../../hub/contract/v0/proofs.ts';
 import type { SpaceRecord } from '../../hub/contract/v0/spaces.ts';
 import type { TaskRecord } from '../../hub/contract/v0/tasks.ts';
@@ -67,7 +68,8 @@ export function HandOverDialog({ space, task, onClose }: StepProps): ReactNode {
       description={named(task)}
       action={isReview ? 'Ask' : 'Offer'}
       run={async () => {
-        if (!handle) throw new Error('Nobody else in this Space can take it. Add an agent under Members.');
+        if (!handle)
+          throw new ExplainedError('Nobody else in this Space can take it. Add an agent under Members.');
         await (isReview
           ? hub().v0[task.kind === 'result' ? 'requestReview' : 'requestInspection']({
               ...asShown(task),

@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { MAX_TITLE_CHARACTERS } from '../../hub/contract/limits.ts';
+import { ExplainedError } from '../../hub/contract/reasons.ts';
 import type { TaskRecord } from '../../hub/contract/v0/tasks.ts';
 import { useDirectory } from '../data/directory.ts';
 import { hub } from '../data/session.ts';
@@ -45,7 +46,7 @@ function editOf({
   Pick<TaskRecord, 'title' | 'description' | 'paths' | 'depends_on' | 'parent' | 'priority'>
 > {
   const [whole = null, another] = numbersIn(parent ?? '', '“Part of”');
-  if (another) throw new Error('“Part of” takes one task.');
+  if (another) throw new ExplainedError('“Part of” takes one task.');
   return {
     title: title?.trim(),
     description,

@@ -12,6 +12,7 @@ import {
 import { awaitsLanding } from '../../hub/contract/v0/awaits-landing.ts';
 import type { TaskRecord, TaskStatus } from '../../hub/contract/v0/tasks.ts';
 import { mayAccept, mayCall, type AnyOperationName } from '../../hub/contract/companion/device-access.ts';
+import { ExplainedError } from '../../hub/contract/reasons.ts';
 import { thisDevice } from '../data/device.ts';
 import type { CommandId } from '../commands/table.ts';
 
@@ -122,6 +123,6 @@ export function stepTo(task: TaskRecord, me: Viewer, status: TaskStatus): TaskSt
 export function numbersIn(text: string, label: string): number[] {
   const words = text.match(/[^\s,;#]+/g) ?? [];
   const stray = words.find((word) => !/^\d+$/.test(word));
-  if (stray) throw new Error(`${label} takes task numbers, and “${stray}” is not one.`);
+  if (stray) throw new ExplainedError(`${label} takes task numbers, and “${stray}” is not one.`);
   return words.map(Number);
 }

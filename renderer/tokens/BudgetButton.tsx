@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import { ExplainedError } from '../../hub/contract/reasons.ts';
 import { parseBudget } from '../../hub/contract/token-amounts.ts';
 import { may } from '../data/device.ts';
 import { Button } from '../ui/Button.tsx';
@@ -28,7 +29,7 @@ function BudgetDialog({ project, budget, onClose }: BudgetProps & { onClose: () 
   const [typed, setTyped] = useState(budget?.toLocaleString('en') ?? '');
   const parsed = parseBudget(typed);
   async function save(): Promise<void> {
-    if ('problem' in parsed) throw new Error(parsed.problem);
+    if ('problem' in parsed) throw new ExplainedError(parsed.problem);
     await setBudget(project, parsed.budget);
   }
   return (

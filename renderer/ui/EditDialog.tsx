@@ -1,6 +1,7 @@
 import { Fragment, useState, type ReactNode } from 'react';
 import { ApiError } from '../../hub/contract/errors.ts';
 import { CONFLICT_MARKS, merge } from '../../hub/contract/merging.ts';
+import { ExplainedError } from '../../hub/contract/reasons.ts';
 import { ChangedMeanwhile, changedLabels, ChangeNotice, type Texts } from './ChangedMeanwhile.tsx';
 import { FormDialog, type FormDialogProps } from './FormDialog.tsx';
 
@@ -50,7 +51,7 @@ export function EditDialog<Subject, Name extends string>({
       (name) => round > 0 && typed[name]?.split('\n').includes(CONFLICT_MARKS.mine),
     );
     if (marked)
-      throw new Error(
+      throw new ExplainedError(
         `“${fields[marked].label}” still has both versions. Keep the lines that you want, and delete the three marks.`,
       );
     if (changed.length === 0) return;

@@ -1,16 +1,21 @@
 import { CircleAlert } from 'lucide-react';
 import { use, useState, type ReactNode } from 'react';
-import { Unreachable } from '../../hub/client/transport.ts';
+import { ExplainedError } from '../../hub/contract/reasons.ts';
 import { Button } from './Button.tsx';
 import { ChangeNotice } from './ChangedMeanwhile.tsx';
 import { EmptyState } from './EmptyState.tsx';
+import { explain, type Labels } from './explain.ts';
 
-export function explain(error: Error): string {
-  return error instanceof Unreachable ? 'The hub did not answer. Try again once it is back.' : error.message;
+export { explain };
+
+interface ProblemProps {
+  error: Error | null;
+  labels?: Labels;
+  className?: string;
 }
 
 /** Why an action failed, shown beside its control. */
-export function Problem({ error, className = '' }: { error: Error | null; className?: string }): ReactNode {
+export function Problem({ error, labels, className = '' }: ProblemProps): ReactNode {
   if (!error) return null;
   return (
     <p
@@ -18,22 +23,22 @@ export function Problem({ error, className = '' }: { error: Error | null; classN
       className={`flex gap-1.5 text-xs wrap-anywhere whitespace-pre-line text-danger ${className}`}
     >
       <CircleAlert />
-      {explain(error)}
+      {explain(error, labels)}
     </p>
   );
 }
 
 /** The same in a dialog, with what has changed since it opened. That stands in for the difference that a refusal lists. */
-export function DialogProblem({ error }: { error: Error | null }): ReactNode {
+export function DialogProblem({ error, labels }: ProblemProps): ReactNode {
   const notice = use(ChangeNotice);
   // Once the person has dealt with the change, the refusal that it caused is over too.
   const [explained, setExplained] = useState<Error | null>(null);
   if (notice && error !== explained) setExplained(error);
-  if (!notice) return error !== explained && <Problem error={error} />;
+  if (!notice) return error !== explained && <Problem error={error} labels={labels} />;
   return (
     <>
       {notice}
-      <Problem error={error && new Error(explain(error).split('\n')[0])} />
+      <Problem error={error && new ExplainedError(explain(error, labels).split('\n')[0])} />
     </>
   );
 }

@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import type { DeviceConnection, DeviceListenerFacts } from '../../contract/companion/devices.ts';
 import { ApiError } from '../../contract/errors.ts';
 import { HOUR, MINUTE, SECOND } from '../../contract/limits.ts';
+import { reasonOf } from '../../contract/reasons.ts';
 import { transact, type Hub } from '../../core/base/hub.ts';
 import { parseOrigin } from '../../core/base/network/addresses.ts';
 import { announceDevices, pairedDevices } from '../../core/identity/devices/devices.ts';
@@ -109,7 +110,7 @@ export function createDeviceListener(hub: Hub, services: () => Services): Device
       const before = JSON.stringify([current?.facts, problem]);
       problem = await open(inForce(), false).then(
         () => null,
-        (error: Error) => shut().then(() => error.message),
+        (error: Error) => shut().then(() => reasonOf(error, hub.report)),
       );
       if (stopping.signal.aborted) return;
       checked = {
@@ -150,7 +151,7 @@ export function createDeviceListener(hub: Hub, services: () => Services): Device
           // The phones that are paired get their listener back.
           checked = undefined;
           followInTurn();
-          throw error instanceof ApiError ? error : new ApiError('CONFLICT', (error as Error).message);
+          throw error instanceof ApiError ? error : new ApiError('CONFLICT', reasonOf(error, hub.report));
         }
       }),
     async close() {

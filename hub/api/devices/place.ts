@@ -7,6 +7,7 @@ import { createSecureContext } from 'node:tls';
 import ipaddr from 'ipaddr.js';
 import type { CertificateKind, DeviceConnection } from '../../contract/companion/devices.ts';
 import { invalid } from '../../contract/errors.ts';
+import { ExplainedError, reasonOf } from '../../contract/reasons.ts';
 import type { Hub } from '../../core/base/hub.ts';
 import { hostOf, parseOrigin } from '../../core/base/network/addresses.ts';
 import { pairedDevices } from '../../core/identity/devices/devices.ts';
@@ -46,13 +47,13 @@ export async function placeFor(
 
   const program = await findTailscale(hub);
   if (!program && via === 'auto') return networkPlace(hub, connection, isNew);
-  if (!program) throw new Error('Tailscale’s command, “tailscale”, was not found on this computer.');
+  if (!program) throw new ExplainedError('Tailscale’s command, “tailscale”, was not found on this computer.');
   try {
     const { domain, address, tls } = await askTailscale(hub, program, signal);
     return { certificate: 'tailscale', address, host: domain, tls };
   } catch (error) {
     if (via === 'tailscale') throw error;
-    return { ...(await networkPlace(hub, connection, isNew)), tailscaleProblem: (error as Error).message };
+    return { ...(await networkPlace(hub, connection, isNew)), tailscaleProblem: reasonOf(error, hub.report) };
   }
 }
 
@@ -82,7 +83,7 @@ function networkAddress(hub: Hub, anyWillDo: boolean): string {
   const known = origins.flatMap((origin) => (origin ? hostOf(new URL(origin)) : []));
   const address = known.find((each) => own.includes(each)) ?? (anyWillDo ? own[0] : undefined);
   if (address) return address;
-  throw new Error(
+  throw new ExplainedError(
     own.length === 0
       ? 'This computer is on no network.'
       : `This computer no longer has the address ${known[0]}. Go back to that network, or pair the phone again on this one.`,

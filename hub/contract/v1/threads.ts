@@ -211,7 +211,10 @@ export const threadOperations = {
           .literal('resolved', { error: 'can only be "resolved": a thread cannot be reopened' })
           .optional(),
       })
-      .refine((change) => !change.title !== !change.state, 'send exactly one of title and state'),
+      .refine(
+        (change) => (change.title === undefined) !== !change.state,
+        'send exactly one of title and state',
+      ),
     output: z.strictObject({
       thread: threadId,
       changed: z.boolean(),

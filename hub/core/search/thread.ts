@@ -2,6 +2,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
 import type { Database } from 'better-sqlite3';
+import { causeOf } from '../../contract/reasons.ts';
 import { DAMAGE, hasSqliteCode } from '../../store/database.ts';
 import { openSearchFile, StaleIndex } from '../../store/search-file.ts';
 import { deleteSearchFile } from '../../store/snapshots.ts';
@@ -54,7 +55,7 @@ hub.on('message', (question: Question | 'stop') => {
     }
     const reply: Answer | undefined = await answer(question).then(
       (rows) => rows && { rows },
-      (error: Error) => ({ problem: error.message }),
+      (error: unknown) => ({ problem: causeOf(error) }),
     );
     if (!stopping) hub.postMessage(reply);
   });

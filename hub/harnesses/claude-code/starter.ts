@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { SECOND } from '../../contract/limits.ts';
+import { ExplainedError } from '../../contract/reasons.ts';
 import type { BackgroundAgent, Starter } from '../starting.ts';
 import { awaitEnd, runTool } from '../tool-processes.ts';
 import { isSameFolder } from '../../real-paths.ts';
@@ -21,7 +22,9 @@ async function find(agent: BackgroundAgent): Promise<Listed | undefined> {
   const { data, conversation, folder } = agent;
   const read = listing.safeParse(JSON.parse(await runTool(agent, ['agents', '--json'])));
   if (!read.success)
-    throw new Error('This version of Claude Code lists its agents in a way that Belfry does not know.');
+    throw new ExplainedError(
+      'This version of Claude Code lists its agents in a way that Belfry does not know.',
+    );
   return read.data.find(
     ({ id, kind, sessionId, cwd }) =>
       kind === 'background' &&
@@ -47,7 +50,7 @@ export const starter: Starter = {
     if (id) await agent.remember({ id });
     const started = (await find(agent))?.sessionId;
     // It makes a copy of a conversation that is still open elsewhere, and says so.
-    if (!started || (conversation && started !== conversation)) throw new Error(said);
+    if (!started || (conversation && started !== conversation)) throw new ExplainedError(said);
     await agent.takeSeat({ conversation: started });
   },
 

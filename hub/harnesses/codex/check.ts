@@ -1,3 +1,4 @@
+import { reasonOf } from '../../contract/reasons.ts';
 import type { InterfaceCheck } from '../following.ts';
 import type { Environment } from '../harness.ts';
 import { connectDaemon, type Daemon } from './daemon.ts';
@@ -14,13 +15,13 @@ export async function checkDaemon(env: Environment): Promise<InterfaceCheck> {
     if (threadId) await daemon.call('thread/read', { threadId });
     return { status: 'ok', finding: 'its daemon tells Belfry the state and the prompts of its windows' };
   } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
+    const { code } = error as NodeJS.ErrnoException;
     if (code === 'ENOENT' || code === 'ECONNREFUSED') {
       const finding =
         'its daemon is not running. Codex starts it with its first window, unless given --no-daemon';
       return { status: 'ok', finding };
     }
-    const finding = `Belfry cannot follow its daemon, ${UNKNOWN}. ${message}`;
+    const finding = `Belfry cannot follow its daemon, ${UNKNOWN}. ${reasonOf(error)}`;
     return {
       status: 'problem',
       finding,

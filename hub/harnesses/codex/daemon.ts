@@ -4,6 +4,7 @@ import { WebSocket } from 'ws';
 import * as z from 'zod';
 import manifest from '../../../package.json' with { type: 'json' };
 import { SECOND } from '../../contract/limits.ts';
+import { ExplainedError } from '../../contract/reasons.ts';
 import { RESULTS, type Method, type Params, type Result } from './protocol.ts';
 import { daemonConnector } from './socket.ts';
 
@@ -62,7 +63,7 @@ export async function connectDaemon(
   const send = (message: Envelope): void => socket.send(JSON.stringify(message));
 
   async function call<Name extends Method>(method: Name, params: Params[Name]): Promise<Result<Name>> {
-    if (socket.readyState !== WebSocket.OPEN) throw new Error('Codex’s daemon has stopped.');
+    if (socket.readyState !== WebSocket.OPEN) throw new ExplainedError('Codex’s daemon has stopped.');
     const id = ++calls;
     const { promise, resolve } = Promise.withResolvers<Envelope>();
     const timer = setTimeout(resolve, PATIENCE, { error: { message: 'its daemon did not answer' } });
@@ -72,10 +73,10 @@ export async function connectDaemon(
     clearTimeout(timer);
     waiting.delete(id);
 
-    if (error) throw new Error(`Codex did not carry out ${method}: ${error.message}`);
+    if (error) throw new ExplainedError(`Codex did not carry out ${method}: ${error.message}`);
     const read = RESULTS[method].safeParse(result);
     if (!read.success)
-      throw new Error(`This version of Codex answers ${method} in a way that Belfry does not know.`);
+      throw new ExplainedError(`This version of Codex answers ${method} in a way that Belfry does not know.`);
     return read.data as Result<Name>;
   }
 

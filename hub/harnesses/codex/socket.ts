@@ -3,6 +3,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { connect } from 'node:net';
 import { basename, dirname, join } from 'node:path';
 import { Duplex } from 'node:stream';
+import { ExplainedError } from '../../contract/reasons.ts';
 import { spawnable } from '../../programs.ts';
 import { withSocketName } from '../../socket-paths.ts';
 import { WINDOWS } from '../../windows.ts';
@@ -28,7 +29,7 @@ export function runOfDaemon(home: string): number | undefined {
 }
 
 function notRunning(): Error {
-  return Object.assign(new Error('Codex’s daemon is not running.'), { code: 'ECONNREFUSED' });
+  return Object.assign(new ExplainedError('Codex’s daemon is not running.'), { code: 'ECONNREFUSED' });
 }
 
 /** Codex's own command joins its stdin and stdout to the socket. It ends when its stdin does. */

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { ExplainedError } from '../../contract/reasons.ts';
 import type { BackgroundAgent, Starter, Tool } from '../starting.ts';
 import { runTool } from '../tool-processes.ts';
 import { connectDaemon, type Daemon } from './daemon.ts';
@@ -46,7 +47,9 @@ async function requireTrust(daemon: Daemon, checkout: string): Promise<void> {
   const { config } = await daemon.call('config/read', { cwd: checkout });
   const isDecided = Object.keys(config.projects ?? {}).some((path) => isWithin(path, checkout));
   if (!isDecided && !config.sandbox_mode && !config.default_permissions)
-    throw new Error(`Codex does not trust ${checkout} yet. Run "codex" there once and answer its question.`);
+    throw new ExplainedError(
+      `Codex does not trust ${checkout} yet. Run "codex" there once and answer its question.`,
+    );
 }
 
 function takeSeat(agent: BackgroundAgent, conversation: string): Promise<void> {

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { SECOND } from '../../contract/limits.ts';
+import { ExplainedError } from '../../contract/reasons.ts';
 import type { ServePlugin } from '../plugin-link.ts';
 import { pluginEvent, type PluginEvent } from './events.ts';
 import type { ApiRequest } from './plugin.ts';
@@ -27,7 +28,7 @@ export const servePlugin: ServePlugin = async (input, output, join) => {
     const { data, failed } = await promise;
     clearTimeout(timer);
     waiting.delete(request.id);
-    if (failed) throw new Error(`opencode did not carry out ${method.toUpperCase()} ${url}`);
+    if (failed) throw new ExplainedError(`opencode did not carry out ${method.toUpperCase()} ${url}`);
     return data;
   };
 

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { ExplainedError } from '../../contract/reasons.ts';
 import { commandLine } from '../../node-runtime.ts';
 import type { Registration } from '../setup/registrations.ts';
 import { readText, type Settings } from '../setup/settings/file.ts';
@@ -33,7 +34,7 @@ export function pluginFile(folder: string, home: string): Registration {
     state: ({ text }) => (text === wanted ? 'present' : text?.startsWith(HEADING) ? 'stale' : 'missing'),
     add: (file) => {
       if (file.text && !file.text.startsWith(HEADING))
-        throw new Error('it is another plugin: give it another name');
+        throw new ExplainedError('it is another plugin: give it another name');
       file.set([], wanted);
     },
     remove: (file) => file.remove([]),

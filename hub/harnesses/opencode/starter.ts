@@ -9,6 +9,7 @@ import { stripVTControlCharacters } from 'node:util';
 import getPort from 'get-port';
 import * as z from 'zod';
 import { MINUTE, SECOND } from '../../contract/limits.ts';
+import { ExplainedError } from '../../contract/reasons.ts';
 import { endTree } from '../../process-trees.ts';
 import { hasEnded } from '../../processes.ts';
 import { spawnable } from '../../programs.ts';
@@ -41,7 +42,7 @@ async function request(
   });
   const reply: unknown = await response.json().catch(() => undefined);
   if (response.ok) return reply;
-  throw new Error(
+  throw new ExplainedError(
     refusal.safeParse(reply).data?.data.message ?? `opencode answered ${response.status} to ${path}.`,
   );
 }
@@ -81,7 +82,7 @@ async function startServer(agent: BackgroundAgent): Promise<void> {
     if (await findServer(agent)) return;
     await endTree(server.pid as number, 'SIGKILL');
     const said = stripVTControlCharacters(await readFile(join(scratch, 'log'), 'utf8')).trim();
-    throw new Error(said || 'opencode’s server did not start.');
+    throw new ExplainedError(said || 'opencode’s server did not start.');
   } finally {
     await log.close();
     await rm(scratch, { recursive: true }).catch(() => {});
@@ -101,7 +102,8 @@ async function modelNamed(
   const model = models.find(({ providerID, modelID }) =>
     [`${providerID}/${modelID}`, modelID].includes(typed),
   );
-  if (!model) throw new Error(`opencode has no model ${typed}. "opencode models" lists those that it has.`);
+  if (!model)
+    throw new ExplainedError(`opencode has no model ${typed}. "opencode models" lists those that it has.`);
   return model;
 }
 

@@ -1,3 +1,4 @@
+import { causeOf } from '../../contract/reasons.ts';
 import type { Environment, Harness } from '../harness.ts';
 import { HARNESSES } from '../list.ts';
 import { withoutWindow } from '../variables.ts';
@@ -49,7 +50,7 @@ export function reportOn({ part, file, state }: Registration): PartReport {
   try {
     return { part, file: file.path, state: state(file.open()) };
   } catch (error) {
-    return { part, file: file.path, state: 'unreadable', reason: (error as Error).message };
+    return { part, file: file.path, state: 'unreadable', reason: causeOf(error) };
   }
 }
 

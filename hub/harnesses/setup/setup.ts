@@ -1,4 +1,5 @@
 import type { Output } from '../../contract/operations.ts';
+import { causeOf } from '../../contract/reasons.ts';
 import type { Environment } from '../harness.ts';
 import { commandFile, commandState, removeCommand, writeCommand } from './command.ts';
 import { reportOn, survey, type Surveyed } from './inspect.ts';
@@ -50,7 +51,7 @@ async function planHarness(
       const [verb, preposition] = VERBS[action];
       changes.push({ action, file, text: `${verb} ${PARTS[registration.part]} ${preposition}` });
     } catch (error) {
-      problems.push({ file, reason: (error as Error).message });
+      problems.push({ file, reason: causeOf(error) });
     }
   }
   const holds = installed && !removing ? found.holds : [];

@@ -1,3 +1,4 @@
+import { ExplainedError } from '../../contract/reasons.ts';
 import type { Surveyed } from './inspect.ts';
 import { readRecord, writeRecord } from './record.ts';
 import type { Registration } from './registrations.ts';
@@ -53,5 +54,5 @@ export async function carryOut(
   // A harness whose program is broken must still be able to be disconnected.
   if (action === 'remove') return edit(home, registration, action);
   const said = all?.trim() || shortMessage || 'it gave no reason';
-  throw new Error(`"${harness.program} ${args.slice(0, 2).join(' ')}" did not change it (${said})`);
+  throw new ExplainedError(`"${harness.program} ${args.slice(0, 2).join(' ')}" did not change it (${said})`);
 }

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { Worker } from 'node:worker_threads';
+import { ExplainedError } from '../../contract/reasons.ts';
 import { paths } from '../../paths.ts';
 import { DATABASE_FILE } from '../../store/snapshots.ts';
 
@@ -14,6 +15,8 @@ export const MANIFEST = 'manifest.json';
 
 /** The attachments whose files a database should come with. */
 export type Expected = { id: string; sha256: string }[];
+
+export type Finding = { expected: Expected } | { problem: string };
 
 async function hashOf(content: Readable, algorithm: string): Promise<string> {
   const hash = createHash(algorithm);
@@ -42,6 +45,8 @@ export async function writeManifest(folder: string): Promise<void> {
 
 /** Makes a copy of a database one whole file, and rejects with what is wrong with it, if anything is. */
 export async function examine(file: string): Promise<Expected> {
-  const [expected] = await once(new Worker(paths.checkThread, { workerData: file, execArgv: [] }), 'message');
-  return expected as Expected;
+  const thread = new Worker(paths.checkThread, { workerData: file, execArgv: [] });
+  const [finding] = (await once(thread, 'message')) as [Finding];
+  if ('problem' in finding) throw new ExplainedError(finding.problem);
+  return finding.expected;
 }

@@ -5,6 +5,7 @@ import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import Database from 'better-sqlite3';
+import { causeOf, ExplainedError } from '../../contract/reasons.ts';
 import { FolderInUse, lockFolder } from '../../store/lock.ts';
 import { ATTACHMENTS, DATABASE_FILE, REPOSITORIES } from '../../store/snapshots.ts';
 import { examine, MANIFEST, writeManifest } from './checking.ts';
@@ -18,7 +19,7 @@ export async function packDataFolder(home: string, scratch: string): Promise<Rea
   const copy = join(scratch, DATABASE_FILE);
   await copyDatabase(home, copy);
   const attachments = await examine(copy).catch((error: Error) => {
-    throw new Error(`The hub’s database cannot be backed up (${error.message}).`);
+    throw new ExplainedError(`The hub’s database cannot be backed up (${causeOf(error)}).`);
   });
   await writeManifest(scratch);
 

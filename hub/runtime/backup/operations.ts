@@ -4,6 +4,7 @@ import { FAILURES } from '../../contract/companion/need-summaries.ts';
 import { ApiError, notFound } from '../../contract/errors.ts';
 import { MINUTE } from '../../contract/limits.ts';
 import type { Input, Output } from '../../contract/operations.ts';
+import { ExplainedError, reasonOf } from '../../contract/reasons.ts';
 import type { Call, MemberCall } from '../../core/base/call.ts';
 import { timestamp } from '../../core/base/clock.ts';
 import { sameSecret, sign } from '../../core/base/crypto.ts';
@@ -28,14 +29,14 @@ export function listSnapshots({ hub: { home, backups } }: MemberCall): Output<'l
 
 /** These fail for reasons that the Owner can mend, such as a full disk or the wrong file, so they are told the reason. */
 function inTurn<Result>(
-  { backups }: Hub,
+  { backups, report }: Hub,
   work: (onProgress: OnProgress) => Promise<Result>,
 ): Promise<Result> {
   const onProgress: OnProgress = (progress) => (backups.progress = progress);
   return backups
     .inTurn(() => work(onProgress))
     .catch((error: Error) => {
-      throw error instanceof ApiError ? error : new ApiError('BACKUP_FAILED', error.message);
+      throw error instanceof ApiError ? error : new ApiError('BACKUP_FAILED', reasonOf(error, report));
     });
 }
 
@@ -91,14 +92,15 @@ export function restoreSnapshot(
   input: Input<'restoreSnapshot'>,
 ): Promise<Output<'restoreSnapshot'>> {
   return inTurn(hub, async (onProgress) => {
-    if (isRestarting.has(hub)) throw new Error('Another restore is under way.');
+    if (isRestarting.has(hub)) throw new ExplainedError('Another restore is under way.');
     const missing = await stage(hub.home, snapshotNamed(hub, input.snapshot).path, onProgress);
     isRestarting.add(hub);
     hub.restart(() =>
       swapIn(hub.home, hub.clock, missing).then(
         () => recoverSetup(hub.home, hub.env),
-        ({ message }: Error) => {
-          hub.backups.failure = { failed: 'restore', problem: message, at: timestamp(hub.clock) };
+        (error: unknown) => {
+          const problem = reasonOf(error, hub.report);
+          hub.backups.failure = { failed: 'restore', problem, at: timestamp(hub.clock) };
         },
       ),
     );

@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import type { Progress } from '../../contract/companion/backups.ts';
 import { ApiError } from '../../contract/errors.ts';
+import { ExplainedError } from '../../contract/reasons.ts';
 import { DATABASE_FILE } from '../../store/snapshots.ts';
 import { MANIFEST, writeManifest } from './checking.ts';
 
@@ -72,10 +73,10 @@ export async function unpack(
     filter: (path, entry) => ENTRY.test(path) && entry.type === 'File',
   }).catch((error: NodeJS.ErrnoException) => {
     throw !error.syscall && !(error instanceof ApiError)
-      ? new Error(`This is not a whole Belfry backup (${error.message}).`)
+      ? new ExplainedError('This file is not a whole Belfry backup. Nothing was changed.')
       : error;
   });
   if (![DATABASE_FILE, MANIFEST].every((name) => existsSync(join(folder, name))))
-    throw new Error('This is not a Belfry backup, or it is cut short.');
+    throw new ExplainedError('This is not a Belfry backup, or it is cut short.');
   for (const path of await entriesOf(folder)) await chmod(join(folder, path), 0o600);
 }

@@ -2,6 +2,7 @@ import { createReadStream, existsSync, mkdirSync, renameSync, rmSync } from 'nod
 import { chmod, copyFile, mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
+import { causeOf, ExplainedError } from '../../contract/reasons.ts';
 import { openHub } from '../../core/actions/open-hub.ts';
 import { countersOf, settleRestore } from '../../core/actions/restoring/restoring.ts';
 import { revocationsIn } from '../../core/actions/restoring/revocations.ts';
@@ -53,7 +54,7 @@ function discardStaged(home: string): Promise<void> {
 
 async function copyFolder(source: string, staging: string, onProgress: OnProgress): Promise<void> {
   if (!existsSync(join(source, DATABASE_FILE)))
-    throw new Error(`${source} is not a snapshot: it has no ${DATABASE_FILE}.`);
+    throw new ExplainedError(`${source} is not a snapshot: it has no ${DATABASE_FILE}.`);
   const entries = await entriesOf(source);
   for (const [index, path] of entries.entries()) {
     onProgress({ doing: 'copying', share: entries.length > 20 ? index / entries.length : null });
@@ -66,12 +67,12 @@ async function copyFolder(source: string, staging: string, onProgress: OnProgres
 async function check(staging: string): Promise<string[]> {
   const file = join(staging, DATABASE_FILE);
   const damaged = (how: string): Error =>
-    new Error(`This backup cannot be used (${how}). Nothing was changed.`);
+    new ExplainedError(`This backup cannot be used (${how}). Nothing was changed.`);
   const manifest = join(staging, MANIFEST);
   if (existsSync(manifest) && !(await readFile(manifest, 'utf8')).includes(await sha256Of(file)))
     throw damaged('its database is not as it was saved');
   const attachments = await examine(file).catch((error: Error) => {
-    throw damaged(error.message.replace(file, 'its database').replace(/\.$/, ''));
+    throw damaged(causeOf(error).replace(file, 'its database').replace(/\.$/, ''));
   });
 
   const present = new Set(await readdir(join(staging, ATTACHMENTS)));

@@ -1,5 +1,6 @@
 import type { LogEventType } from '../../contract/events.ts';
 import { DAY, HOUR, MINUTE } from '../../contract/limits.ts';
+import { reasonOf } from '../../contract/reasons.ts';
 import { timestamp } from '../../core/base/clock.ts';
 import { transact, type Hub } from '../../core/base/hub.ts';
 import { append } from '../../core/base/log.ts';
@@ -32,7 +33,7 @@ export function scheduleSnapshots(hub: Hub): () => Promise<void> {
       hub.backups.failure = null;
     } catch (error) {
       if (stopping.signal.aborted) return;
-      const problem = (error as Error).message;
+      const problem = reasonOf(error);
       hub.backups.failure = { failed: 'snapshot', problem, at: timestamp(hub.clock) };
       hub.report(error);
     }

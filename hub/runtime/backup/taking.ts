@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Snapshot } from '../../contract/companion/backups.ts';
 import { MIB } from '../../contract/limits.ts';
+import { causeOf, ExplainedError } from '../../contract/reasons.ts';
 import type { Hub } from '../../core/base/hub.ts';
 import { createPrivately, wayToRestore } from '../../store/database.ts';
 import { ATTACHMENTS, DATABASE_FILE, draftSnapshot, keepSnapshot, linkPacks } from '../../store/snapshots.ts';
@@ -25,14 +26,14 @@ export async function copyHub(hub: Hub, kind: Snapshot['kind'], signal?: AbortSi
       (hub.store.value<number>('SELECT page_count * page_size FROM pragma_page_count, pragma_page_size') ??
         0) + SPARE_BYTES;
     if (bavail * bsize < needed)
-      throw new Error(
+      throw new ExplainedError(
         `The disk has ${Math.floor((bavail * bsize) / MIB)} MiB free, and a snapshot needs ${Math.ceil(needed / MIB)}. "belfry backup FILE" to another disk needs no room on this one.`,
       );
 
     await copyDatabase(hub, file, signal);
     backups.progress = { doing: 'checking', share: null };
     const attachments = await examine(file).catch((error: Error) => {
-      throw new Error(`The hub’s database is damaged (${error.message}). ${wayToRestore(home)}`);
+      throw new ExplainedError(`The hub’s database is damaged (${causeOf(error)}). ${wayToRestore(home)}`);
     });
     for (const { id } of attachments) await linkFile(home, id, join(draft, ATTACHMENTS, id));
     const packFolders = linkPacks(home, draft);

@@ -5,6 +5,7 @@ import { isIPv4 } from 'node:net';
 import * as z from 'zod';
 import { parseJson } from '../../contract/json.ts';
 import { MINUTE, SECOND } from '../../contract/limits.ts';
+import { ExplainedError } from '../../contract/reasons.ts';
 import { visible } from '../../contract/visible.ts';
 import type { Hub } from '../../core/base/hub.ts';
 import { locateProgram } from '../../harnesses/setup/programs.ts';
@@ -46,18 +47,20 @@ export async function askTailscale(hub: Hub, program: string, signal: AbortSigna
     if (!failed) return stdout;
     // Never its stdout, which may hold the key.
     const said = timedOut ? 'it took too long' : visible(stderr.trim().slice(0, 300)) || 'it gave no reason';
-    throw new Error(`“tailscale ${words[0]}” failed: ${said}`);
+    throw new ExplainedError(`“tailscale ${words[0]}” failed: ${said}`);
   }
 
   const { data } = status.safeParse(parseJson(await run(10 * SECOND, 'status', '--json')));
   const address = data?.TailscaleIPs?.find((each) => isIPv4(each));
-  if (data?.BackendState !== 'Running' || !address) throw new Error('Tailscale is not connected.');
+  if (data?.BackendState !== 'Running' || !address) throw new ExplainedError('Tailscale is not connected.');
   const domain = data.CertDomains?.[0];
   if (!domain)
-    throw new Error('HTTPS certificates are switched off on the DNS page of Tailscale’s admin console.');
+    throw new ExplainedError(
+      'HTTPS certificates are switched off on the DNS page of Tailscale’s admin console.',
+    );
 
   const pem = Buffer.from(await run(2 * MINUTE, 'cert', '--cert-file', '-', '--key-file', '-', domain));
   if (!/BEGIN CERTIFICATE/.test(pem.toString()) || !/PRIVATE KEY/.test(pem.toString()))
-    throw new Error('“tailscale cert” gave no certificate.');
+    throw new ExplainedError('“tailscale cert” gave no certificate.');
   return { domain, address, tls: { cert: pem, key: pem } };
 }

@@ -1,5 +1,6 @@
 // Reads upstream's threads. What cannot be read is noted as a gap and read again later, and the rest goes on.
 
+import { reasonOf } from '../../contract/reasons.ts';
 import { adoptChanges, importItems } from '../../core/actions/links/importing.ts';
 import { transact } from '../../core/base/hub.ts';
 import { getLiveLink } from '../../core/channels/linked/links.ts';
@@ -119,7 +120,7 @@ async function readThread(
         isKnown: (id) => findMessageSync(hub, channelId, id) !== undefined,
         store: (tx, arrived) => importItems(tx, getLiveLink(tx, channelId), page, arrived),
         skip: async (seq, error) =>
-          note(seq - 1, `A message’s file did not arrive. ${await reasonOf(context, error)}`),
+          note(seq - 1, `A message’s file did not arrive. ${await whyUnread(context, error)}`),
       });
 
       const isCutShort = page.items.some(({ channel_seq }) => (channel_seq ?? 0) > range.through);
@@ -132,7 +133,7 @@ async function readThread(
     if (error instanceof Refusal && (error.code === 'RATE_LIMITED' || error.status === 503)) throw error;
     const isGone =
       error instanceof Refusal && error.code === 'NOT_FOUND' && !(await isListed(context, thread));
-    if (!isGone) return note(after, await reasonOf(context, error), 1);
+    if (!isGone) return note(after, await whyUnread(context, error), 1);
     firstGap = null;
   }
   if (findGap(hub, channelId, thread))
@@ -140,8 +141,8 @@ async function readThread(
 }
 
 /** Why one thing could not be read. Throws if the channel cannot be read either, since then that thing is not the cause. */
-async function reasonOf(context: SyncContext, error: unknown): Promise<string> {
+async function whyUnread(context: SyncContext, error: unknown): Promise<string> {
   await listThreads(context, 1);
   if (!(error instanceof Refusal || error instanceof Outage)) context.hub.report(error);
-  return (error as Error).message;
+  return reasonOf(error);
 }

@@ -2,6 +2,7 @@ import { backoff } from '../../contract/backoff.ts';
 import type { LinkRecord } from '../../contract/companion/links.ts';
 import { ApiError } from '../../contract/errors.ts';
 import { MINUTE, SECOND } from '../../contract/limits.ts';
+import { reasonOf } from '../../contract/reasons.ts';
 import { endLink } from '../../core/actions/links/linking.ts';
 import { timestamp } from '../../core/base/clock.ts';
 import { transact, type Hub } from '../../core/base/hub.ts';
@@ -209,8 +210,8 @@ export function startRunner(
     const until = error instanceof Refusal ? error.until : undefined;
     const pause = waitFor(hub, until, ownPause);
     // A new post does not cut short a pause that the server asked for.
-    if (until) spent.pull = { until: steady() + pause, why: error.message };
-    await report({ health: 'failing', problem: error.message, retry_at: timestamp(hub.clock, pause) });
+    if (until) spent.pull = { until: steady() + pause, why: reasonOf(error) };
+    await report({ health: 'failing', problem: reasonOf(error), retry_at: timestamp(hub.clock, pause) });
     return pause;
   }
 

@@ -1,6 +1,7 @@
 import type { Transport } from '../../client/transport.ts';
 import { parseJson } from '../../contract/json.ts';
 import { DAY, MAX_WAIT_SECONDS, MIB, SECOND } from '../../contract/limits.ts';
+import { ExplainedError } from '../../contract/reasons.ts';
 import type { Hub } from '../../core/base/hub.ts';
 import { sendRequest, whyUnreached, type OutboundReply } from '../../core/base/network/outbound.ts';
 import { readPast } from '../../streams.ts';
@@ -10,7 +11,7 @@ import { refusal } from './replies.ts';
 const MOST_BYTES = 20 * MIB;
 
 /** The server answered with a no. Its words have been made one short line. */
-export class Refusal extends Error {
+export class Refusal extends ExplainedError {
   override readonly name = 'Refusal';
   status = 0;
   code = '';
@@ -31,7 +32,7 @@ export function rateLimited(message: string, until: number | undefined): Refusal
 }
 
 /** No usable answer came. A write may or may not have happened. */
-export class Outage extends Error {
+export class Outage extends ExplainedError {
   override readonly name = 'Outage';
   /** Set if there was an answer, though not that of a `/v1` server. */
   status = 0;
@@ -64,9 +65,7 @@ export function upstreamTransport(hub: Hub, { patience, onSpent }: Limits): Tran
       bytes = await readPast(MOST_BYTES, reply.body);
     } catch (error) {
       signal?.throwIfAborted();
-      const why = limit.aborted
-        ? 'it timed out'
-        : whyUnreached(hub.env, url, error).replace('ECONNREFUSED', 'nothing listens there');
+      const why = limit.aborted ? 'it timed out' : whyUnreached(hub.env, url, error);
       throw new Outage(`${url.host} did not answer (${why}).`, { cause: error });
     }
     if (bytes.length > MOST_BYTES) throw new Outage(`${url.host} sent a reply that is too large.`);

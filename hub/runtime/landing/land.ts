@@ -2,6 +2,7 @@
 
 import type { ProjectSettings } from '../../contract/companion/projects.ts';
 import { ApiError } from '../../contract/errors.ts';
+import { reasonOf } from '../../contract/reasons.ts';
 import { settingsOf } from '../../core/agents/projects/settings.ts';
 import { fingerprint } from '../../core/base/crypto.ts';
 import { transact, type Hub } from '../../core/base/hub.ts';
@@ -47,9 +48,7 @@ export async function land(run: Run): Promise<void> {
     if (error instanceof Interrupted || signal.aborted) return;
     if (!(error instanceof CannotLand || error instanceof ApiError)) hub.report(error);
     const problem =
-      error instanceof CannotLand
-        ? error.problem
-        : ({ code: 'failed', message: (error as Error).message } as const);
+      error instanceof CannotLand ? error.problem : ({ code: 'failed', message: reasonOf(error) } as const);
     await transact(hub, (tx) => recordProblem(tx, landing, problem));
   } finally {
     await discardScratch(hub, 'task_id = ?', landing.task_id);

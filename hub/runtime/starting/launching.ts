@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../../contract/limits.ts';
+import { ExplainedError, reasonOf } from '../../contract/reasons.ts';
 import { slugOf } from '../../contract/slugs.ts';
 import { shortNameOf } from '../../core/agents/projects/projects.ts';
 import { locate } from '../../core/agents/projects/repositories.ts';
@@ -38,7 +39,7 @@ export function launch(hub: Hub, id: number, wishes: Wishes = {}): void {
       if (signal.aborted) return;
       if (start.automatic && isOvertaken(hub, start))
         return void stopStart(hub, id, 'finished').catch(hub.report);
-      return failStart(hub, start, (error as Error).message);
+      return failStart(hub, start, reasonOf(error, hub.report));
     }
     await watch(hub, start, signal);
   }).catch(hub.report);
@@ -67,7 +68,9 @@ async function prepareAndLaunch(hub: Hub, start: Start, job: StartJob, wishes: W
     })
     .catch((error: Error) => {
       // The worktree is about to be removed, and what the tool asks the user to do there works in their checkout.
-      throw start.resumed ? error : new Error(error.message.replaceAll(folder, checkout));
+      throw start.resumed
+        ? error
+        : new ExplainedError(reasonOf(error, hub.report).replaceAll(folder, checkout));
     });
   await transact(hub, (tx) => updateStart(tx, start, { status: 'running' }));
 }
@@ -121,7 +124,7 @@ async function prepare(hub: Hub, start: Start, folder: string, job: StartJob): P
     outcome === 'timed_out'
       ? `ran past its limit of ${minutes} min`
       : `failed${exitCode ? ` with exit code ${exitCode}` : ''}`;
-  throw new Error(`The prepare command ${how}:\n$ ${command}\n${output}`);
+  throw new ExplainedError(`The prepare command ${how}:\n$ ${command}\n${output}`);
 }
 
 const RETRY = 30 * SECOND;

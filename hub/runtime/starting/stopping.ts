@@ -1,4 +1,5 @@
 import { conflict } from '../../contract/errors.ts';
+import { reasonOf } from '../../contract/reasons.ts';
 import { changeSettings } from '../../core/agents/projects/settings.ts';
 import { transact, type Hub } from '../../core/base/hub.ts';
 import { append } from '../../core/base/log.ts';
@@ -53,7 +54,7 @@ export function stopStart(hub: Hub, id: number, reason: Start['stop_reason']): P
     try {
       await stopTool(hub, start);
     } catch (error) {
-      const problem = `The agent could not be stopped. ${(error as Error).message}`;
+      const problem = `The agent could not be stopped. ${reasonOf(error, hub.report)}`;
       await transact(hub, (tx) => updateStart(tx, start, { status: 'running', problem }));
       throw conflict(problem);
     }

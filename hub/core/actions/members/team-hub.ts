@@ -1,6 +1,7 @@
 import type { TeamState } from '../../../contract/companion/team.ts';
 import { ApiError, conflict } from '../../../contract/errors.ts';
 import type { Input } from '../../../contract/operations.ts';
+import { reasonOf } from '../../../contract/reasons.ts';
 import { putSetting } from '../../../store/settings.ts';
 import type { MemberCall } from '../../base/call.ts';
 import { transact, type Hub } from '../../base/hub.ts';
@@ -41,7 +42,7 @@ async function signInProblem(hub: Hub): Promise<string | null> {
   try {
     if (provider) await clientSecretOf(hub, provider);
   } catch (error) {
-    return `Nobody can sign in through the provider, since its client secret cannot be read. ${(error as Error).message}`;
+    return `Nobody can sign in through the provider, since its client secret cannot be read. ${reasonOf(error, hub.report)}`;
   }
   return mail ? mailProblem(hub, mail) : null;
 }

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
 import type { Remainder } from '../../../contract/companion/secrets.ts';
+import { ExplainedError } from '../../../contract/reasons.ts';
 import type { MemberCall } from '../../base/call.ts';
 import type { Hub } from '../../base/hub.ts';
 import { findReadable } from '../../channels/access.ts';
@@ -85,6 +86,6 @@ async function isInRepository(hub: Hub, channelId: string, secret: Secret): Prom
   git.stderr.resume();
   // Finding it closes the pipe, which ends git.
   const [found, [code]] = await Promise.all([isInStream(secret, git.stdout), once(git, 'close')]);
-  if (!found && code !== 0) throw new Error('git could not read the repository');
+  if (!found && code !== 0) throw new ExplainedError('git could not read the repository');
   return found;
 }

@@ -1,8 +1,9 @@
 import { isIP, type LookupFunction } from 'node:net';
 import ipaddr from 'ipaddr.js';
+import { ExplainedError } from '../../../contract/reasons.ts';
 
 /** The hub itself would not send a request. The message is safe to show. */
-export class OutboundRefusal extends Error {}
+export class OutboundRefusal extends ExplainedError {}
 
 export function privateAddressError(): OutboundRefusal {
   return new OutboundRefusal('it leads to a private address');

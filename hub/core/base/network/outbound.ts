@@ -4,6 +4,7 @@ import { lookup } from 'node:dns';
 import { isIP } from 'node:net';
 import { promisify } from 'node:util';
 import type { Dispatcher } from 'undici';
+import { knownCauseOf } from '../../../contract/reasons.ts';
 import { hostOf, isPublicAddress, OutboundRefusal, privateAddressError, publicOnly } from './addresses.ts';
 import { proxyFor } from './proxy-settings.ts';
 
@@ -82,20 +83,13 @@ function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Prom
   });
 }
 
-const CAUSES: Record<string, string> = {
-  ENOTFOUND: 'its name was not found',
-  EAI_AGAIN: 'its name could not be looked up',
-  UND_ERR_SOCKET: 'the connection broke',
-  UND_ERR_CONNECT_TIMEOUT: 'connecting timed out',
-  UND_ERR_PRX_CONN: 'the connection broke',
-};
-
 /** A few words for what `sendRequest` threw. They never quote the error, which could hold a secret from the request. */
 export function whyUnreached(env: NodeJS.ProcessEnv, url: URL, error: unknown): string {
+  if (error instanceof OutboundRefusal) return error.message;
+  // oxlint-disable-next-line typescript/no-deprecated -- Only the status is taken from it.
   const { code, message } = error as NodeJS.ErrnoException;
-  if (error instanceof OutboundRefusal) return message;
   const status = /^Proxy (?:response|Authentication Required) \((\d{3})\)/.exec(message)?.[1];
   if (status) return `the proxy refused it with ${status}`;
-  const cause = typeof code === 'string' ? (CAUSES[code] ?? code) : 'no answer';
+  const cause = typeof code === 'string' ? (knownCauseOf(error) ?? code) : 'no answer';
   return proxyFor(env, url) ? `${cause}, with a proxy in use` : cause;
 }

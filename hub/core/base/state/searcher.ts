@@ -1,6 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { ApiError } from '../../../contract/errors.ts';
 import { MINUTE } from '../../../contract/limits.ts';
+import { causeOf } from '../../../contract/reasons.ts';
 import { paths } from '../../../paths.ts';
 
 export interface Query {
@@ -68,7 +69,7 @@ function startThread(home: string, onExit: () => void): Searcher {
   const waiting: ((answer: Answer) => void)[] = [];
   let problem = STOPPING;
   worker.on('message', (answer: Answer) => waiting.shift()?.(answer));
-  worker.on('error', (error) => (problem = error.message));
+  worker.on('error', (error) => (problem = causeOf(error)));
   const exited = new Promise<void>((resolve) => {
     worker.on('exit', () => {
       onExit();

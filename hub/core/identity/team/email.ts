@@ -2,6 +2,7 @@ import { unescape as percentDecode } from 'node:querystring';
 import type { Transporter } from 'nodemailer';
 import { ApiError, invalid } from '../../../contract/errors.ts';
 import { SECOND } from '../../../contract/limits.ts';
+import { knownCauseOf, reasonOf } from '../../../contract/reasons.ts';
 import type { Hub } from '../../base/hub.ts';
 import { isThisComputer } from '../../base/network/services.ts';
 import { seal, unseal } from '../../base/vault.ts';
@@ -62,13 +63,25 @@ export async function checkMailServer(
   const kept = old?.smtp_url === url ? old.sealed_password : null;
   const sealed_password = password ? await seal(hub, url, password) : kept;
   const settings = { smtp_url: url, sealed_password, from: given.from };
-  await (await transportOf(hub, settings)).verify().catch(({ message }: Error) => {
-    const why = /wrong version number/.test(message)
-      ? 'it does not start with TLS on that port. Try smtp:// in place of smtps://'
-      : message;
-    throw invalid('The mail server cannot be used', why);
+  await (await transportOf(hub, settings)).verify().catch((error: Error) => {
+    throw invalid('The mail server cannot be used', whyUnusable(error));
   });
   return settings;
+}
+
+/** The mail library replaces the system's code with a general one, and leaves the cause in its message. */
+function whyUnusable(error: Error & { code?: string; responseCode?: number }): string {
+  // oxlint-disable-next-line typescript/no-deprecated -- It is only searched.
+  const { code, responseCode, message } = error;
+  if (code === 'EAUTH') return 'it refused the user name or the password';
+  if (message.includes('wrong version number'))
+    return 'it does not start with TLS on that port. Try smtp:// in place of smtps://';
+  if (message.includes('certificate')) return 'this computer does not trust its certificate';
+  if (code === 'ETLS') return 'it does not offer STARTTLS, so mail to it would not be encrypted';
+  if (responseCode) return `it refused the connection with ${responseCode}`;
+  return (
+    knownCauseOf({ code: /\bE[A-Z_]{4,}\b/.exec(message)?.[0] ?? code }) ?? `it was not reached (${code})`
+  );
 }
 
 /** Returns why it was not sent, if it was not. A server's refusal quotes the address, so only its codes are kept. */
@@ -98,6 +111,6 @@ export async function sendEmail(
 export async function mailProblem(hub: Hub, settings: MailSettings): Promise<string | null> {
   return transportOf(hub, settings).then(
     () => hub.mailProblem ?? null,
-    ({ message }: Error) => `No email can be sent, since the mail password cannot be read. ${message}`,
+    (error: unknown) => `No email can be sent, since the mail password cannot be read. ${reasonOf(error)}`,
   );
 }

@@ -1,4 +1,5 @@
 import type { LandingProblem } from '../../../contract/companion/landing.ts';
+import { ExplainedError } from '../../../contract/reasons.ts';
 import { git, MOST_LISTED, tryGit, type Repository } from '../repository/git.ts';
 
 const MOST_FILES = 50;
@@ -21,7 +22,7 @@ export function fileList(files: string[]): { files: string[]; file_count: number
 /** The fields that a command prints with `-z`. */
 export async function gitFields(repository: Repository, args: string[]): Promise<string[]> {
   const { output, isCut } = await git(repository, args, { most: MOST_LISTED });
-  if (isCut) throw new Error(`git ${args[0]} lists too many files.`);
+  if (isCut) throw new ExplainedError(`git ${args[0]} lists too many files.`);
   return output.toString().split('\0').slice(0, -1);
 }
 

@@ -8,6 +8,7 @@ import { delimiter, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { ApiError } from '../../../contract/errors.ts';
 import { MIB, MINUTE } from '../../../contract/limits.ts';
+import { ExplainedError } from '../../../contract/reasons.ts';
 import type { Commit } from '../../../contract/v0/repository.ts';
 import { REPOSITORIES } from '../../../store/snapshots.ts';
 import type { Hub } from '../../base/hub.ts';
@@ -123,7 +124,8 @@ export async function tryGit(
 /** For a command that has no reason to fail. Its output ends at `most` bytes. */
 export async function git(repository: Repository, args: string[], running?: Running): Promise<Outcome> {
   const outcome = await tryGit(repository, args, running);
-  if (!outcome.ok && !outcome.isCut) throw new Error(`git ${args[0]} failed: ${outcome.errorOutput}`);
+  if (!outcome.ok && !outcome.isCut)
+    throw new ExplainedError(`git ${args[0]} failed: ${outcome.errorOutput}`);
   return outcome;
 }
 
@@ -140,7 +142,7 @@ export async function mergeBase(
   other: string,
 ): Promise<string | undefined> {
   const { ok, output, errorOutput } = await tryGit(repository, ['merge-base', one, other]);
-  if (!ok && errorOutput) throw new Error(`git merge-base failed: ${errorOutput}`);
+  if (!ok && errorOutput) throw new ExplainedError(`git merge-base failed: ${errorOutput}`);
   return ok ? output.toString().trim() : undefined;
 }
 

@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import pLimit from 'p-limit';
 import { conflict } from '../../../contract/errors.ts';
+import { reasonOf } from '../../../contract/reasons.ts';
 import { timestamp } from '../../base/clock.ts';
 import { transact, type Hub, type TxHub } from '../../base/hub.ts';
 import { numbered } from '../../identity/handles.ts';
@@ -53,7 +54,7 @@ export async function createWorktree(
     return worktree;
   } catch (error) {
     await discardWorktree(hub, worktree);
-    throw conflict(`The worktree could not be made. ${(error as Error).message}`);
+    throw conflict(`The worktree could not be made. ${reasonOf(error, hub.report)}`);
   }
 }
 

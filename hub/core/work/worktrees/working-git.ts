@@ -1,4 +1,5 @@
 import { devNull } from 'node:os';
+import { ExplainedError } from '../../../contract/reasons.ts';
 import type { Hub } from '../../base/hub.ts';
 import { tryGit, type Repository } from '../repository/git.ts';
 
@@ -64,7 +65,7 @@ export async function workingRepository(
     LC_ALL: 'C',
   };
   const { output, isCut } = await tryGit({ folder, env }, ['config', '--list', '--show-scope', '-z']);
-  if (isCut) throw new Error(`The git configuration of ${folder} is too large to check.`);
+  if (isCut) throw new ExplainedError(`The git configuration of ${folder} is too large to check.`);
   const settings = [...overridesFor(output.toString()), ...ALWAYS];
   const variables = settings.flatMap(([name, value], index) => [
     [`GIT_CONFIG_KEY_${index}`, name],

@@ -2,6 +2,7 @@ import { accessSync, constants, existsSync, lstatSync, mkdirSync, readFileSync, 
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { ExplainedError } from '../../../contract/reasons.ts';
 
 export type Path = (string | number)[];
 
@@ -44,14 +45,14 @@ function isLink(file: string): boolean {
 
 export function readText(file: string): string | undefined {
   if (!existsSync(file)) {
-    if (isLink(file)) throw new Error('it is a link to a file that does not exist');
+    if (isLink(file)) throw new ExplainedError('it is a link to a file that does not exist');
     return undefined;
   }
   const bytes = readFileSync(file);
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
-    throw new Error('it is not UTF-8 text');
+    throw new ExplainedError('it is not UTF-8 text');
   }
 }
 
@@ -60,7 +61,7 @@ export function checkWritable(file: string): void {
   try {
     if (existsSync(file)) accessSync(file, constants.W_OK);
   } catch {
-    throw new Error('it is read-only');
+    throw new ExplainedError('it is read-only');
   }
 }
 

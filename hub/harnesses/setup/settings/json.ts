@@ -6,6 +6,7 @@ import {
   type ParseError,
   type ParseOptions,
 } from 'jsonc-parser';
+import { ExplainedError } from '../../../contract/reasons.ts';
 import type { Empties } from '../record.ts';
 import type { Path, Settings } from './file.ts';
 import { isEmpty, source, withChild, withoutChild, withSource, withValue } from './json-text.ts';
@@ -18,9 +19,9 @@ function parse(text: string, options: ParseOptions): Node {
   if (errors[0]) {
     const line = text.slice(0, errors[0].offset).split('\n').length;
     const cause = printParseErrorCode(errors[0].error).replaceAll(/\B(?=[A-Z])/g, ' ');
-    throw new Error(`it is not valid JSON (line ${line}: ${cause.toLowerCase()})`);
+    throw new ExplainedError(`it is not valid JSON (line ${line}: ${cause.toLowerCase()})`);
   }
-  if (root?.type !== 'object') throw new Error('it does not hold a JSON object');
+  if (root?.type !== 'object') throw new ExplainedError('it does not hold a JSON object');
   return root;
 }
 
@@ -57,7 +58,7 @@ export function openJson(original: string | undefined, empties: Empties, dialect
 
     const key = path.at(-1) ?? '';
     const [type, inWords] = typeof key === 'number' ? ['array', 'a list'] : ['object', 'an object'];
-    if (parent.type !== type) throw new Error(`its "${parentPath.join('.')}" is not ${inWords}`);
+    if (parent.type !== type) throw new ExplainedError(`its "${parentPath.join('.')}" is not ${inWords}`);
     if (text !== undefined && isEmpty(working(), parent)) {
       empties[parentPath.join('.')] = text.trim() ? source(text, parent) : text;
     }

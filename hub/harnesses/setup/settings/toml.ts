@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { getStaticTOMLValue, parseTOML, type AST, type ParseError } from 'toml-eslint-parser';
+import { ExplainedError } from '../../../contract/reasons.ts';
 import type { Empties } from '../record.ts';
 import { lineEnd, valueAt, type Path, type Settings } from './file.ts';
 
@@ -7,8 +8,8 @@ function parse(text: string): AST.TOMLProgram {
   try {
     return parseTOML(text, { tomlVersion: '1.1' });
   } catch (error) {
-    const { lineNumber, message } = error as ParseError;
-    throw new Error(`it is not valid TOML (line ${lineNumber}: ${message.toLowerCase()})`);
+    const { lineNumber, column } = error as ParseError;
+    throw new ExplainedError(`it is not valid TOML (line ${lineNumber}, column ${column + 1})`);
   }
 }
 
@@ -38,7 +39,9 @@ export function openToml(original: string | undefined, empties: Empties): Settin
   }
 
   function refusal(path: Path): Error {
-    return new Error(`its "${path.join('.')}" is written inline, and must be a [table] to be edited safely`);
+    return new ExplainedError(
+      `its "${path.join('.')}" is written inline, and must be a [table] to be edited safely`,
+    );
   }
 
   function splice(from: number, to: number, inserted = ''): void {
