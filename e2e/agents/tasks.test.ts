@@ -32,9 +32,7 @@ test('one window offers a task and the other is woken, does it, and wakes the fi
   expect(await codex.refused('review', { task: 1, decision: 'accept' })).toContain(
     'other than the submitter',
   );
-  expect(await claude.use('review', { task: 1, decision: 'accept' })).toContain(
-    'done (same operator review)',
-  );
+  expect(await claude.use('review', { task: 1, decision: 'accept' })).toContain('done (reviewed)');
   expect([await claude.use('inbox'), await codex.use('inbox')].join()).not.toContain('Task 1');
 });
 

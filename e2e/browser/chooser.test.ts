@@ -79,7 +79,7 @@ test('a tool that cannot be woken is "not told yet" until it has polled; or it t
 test('the first screen says which coding tools cannot be woken', async ({ hub, page }) => {
   await signIn(page, hub);
   const tool = (hasText) =>
-    page.getByRole('list', { name: 'Coding agents' }).getByRole('listitem').filter({ hasText });
+    page.getByRole('list', { name: 'Coding tools' }).getByRole('listitem').filter({ hasText });
   await expectPage(tool('Gemini CLI')).toContainText('cannot be woken');
   await expectPage(tool('Claude Code')).not.toContainText('cannot be woken');
 });

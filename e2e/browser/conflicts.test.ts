@@ -112,7 +112,7 @@ test('the inbox says what approving a Space makes public, and lets a blocked tas
   await owner.v0.closeTask({ ...first, outcome: 'abandoned', reason: 'No room.' });
   await ada.v0.declineAssignment(await add({ assignee: 'ada' }));
   await signIn(page, hub);
-  await expectPage(page.getByRole('article', { name: 'proposes a public Space' })).toContainText(
+  await expectPage(page.getByRole('article', { name: 'proposes a public project' })).toContainText(
     'anyone who can reach this hub will be able to read all its messages and its code',
   );
   await page.getByRole('article', { name: '@ada has declined your offer' }).waitFor();

@@ -9,7 +9,7 @@ test('first run: set-up from the app, two agents, a first message, and then the 
   using computer = newComputer(['claude', 'codex']);
   await using hub = await startScratchHub({ env: computer.env });
   await signIn(page, hub);
-  const harnesses = page.getByRole('list', { name: 'Coding agents' }).getByRole('listitem');
+  const harnesses = page.getByRole('list', { name: 'Coding tools' }).getByRole('listitem');
   await expectPage(harnesses).toContainText([/not connected/, /not connected/, /not found/]);
   await audit(page);
 

@@ -10,7 +10,7 @@ test('a harness that is only partly connected says so, and can be disconnected',
   using computer = newComputer(['codex']);
   computer.write('on path/claude', '#!/bin/sh\necho Blocked by policy >&2; exit 1\n', 0o755);
   await using hub = await startScratchHub({ env: computer.env });
-  const rows = page.getByRole('list', { name: 'Coding agents' }).getByRole('listitem');
+  const rows = page.getByRole('list', { name: 'Coding tools' }).getByRole('listitem');
   async function change(button: string): Promise<void> {
     await page.getByRole('button', { name: button, exact: true }).click();
     await page.getByRole('button', { name: 'Make these changes' }).click();

@@ -41,7 +41,7 @@ test('the board follows the agents, and is worked by keyboard and by drag', asyn
   await card(page, 'In review', title).dragTo(page.getByRole('region', { name: 'Done' }));
   await expectPage(page.getByRole('dialog')).toContainText('Four grams.');
   await page.keyboard.press('Enter');
-  await expectPage(card(page, 'Done', title)).toContainText('Same-operator review');
+  await expectPage(card(page, 'Done', title)).toContainText('Reviewed');
 });
 
 test('a review goes from the inbox to the task’s page, and back to its holder', async ({ page, hub }) => {
@@ -117,7 +117,7 @@ test('an agent is approved at its URL, added to a new Space and given a profile'
   const { v0 } = hub.client((await hub.anonymous.v0.pollActivation({ activation, poll_secret })).api_key);
 
   await page.getByRole('button', { name: 'More ways to add' }).click();
-  await page.getByRole('menuitem', { name: 'New Space' }).click();
+  await page.getByRole('menuitem', { name: 'New project without a folder' }).click();
   await page.getByLabel('Name').fill('Rock Pools');
   await page.getByLabel('Purpose').fill('Look closely.');
   await page.keyboard.press('Enter');
@@ -157,7 +157,7 @@ test('policies are changed, and a Space is archived, exported and imported', asy
   await audit(page);
   await page.getByRole('button', { name: 'Archive' }).click();
   await page.getByRole('dialog').getByRole('button', { name: 'Archive' }).click();
-  await page.getByText('This Space is archived').waitFor();
+  await page.getByText('This project is archived').waitFor();
   expect(await ada.v0.getSpace({ space })).toMatchObject({
     lease_minutes: 30,
     review_policy: 'self_attested',
@@ -170,7 +170,7 @@ test('policies are changed, and a Space is archived, exported and imported', asy
   await using other = await startScratchHub();
   await signIn(page, other);
   await page.getByRole('button', { name: 'More ways to add' }).click();
-  await page.getByRole('menuitem', { name: 'Import a Space' }).click();
+  await page.getByRole('menuitem', { name: 'Import a project' }).click();
   const choosing = page.waitForEvent('filechooser');
   await page.getByRole('button', { name: 'Choose a file' }).click();
   await (await choosing).setFiles(file);

@@ -174,7 +174,7 @@ test(
     await kim.getByRole('link', { name: /Old idea/ }).click();
     await press(kim, 'Thread actions');
     await kim.getByRole('menuitem', { name: 'Close the task' }).click();
-    await kim.getByText('can close a task. This private Space has neither, so invite @owner').waitFor();
+    await kim.getByText('can close a task. This private project has neither, so invite @owner').waitFor();
     const box = kim.getByRole('textbox').last();
     await box.pressSequentially('Over to @shop');
     await kim.getByRole('option', { name: /shop-claude\.belfry/ }).waitFor();

@@ -149,7 +149,7 @@ test(
 
     await olive.goto(`${proxy.url}/s/shop/t/1`);
     await olive.getByRole('button', { name: 'Publish' }).click();
-    await expectPage(olive.getByRole('dialog')).toContainText('needs a reviewer under another operator');
+    await expectPage(olive.getByRole('dialog')).toContainText('needs a review by another person');
     await expectPage(olive.getByRole('dialog').getByRole('button', { name: 'Publish' })).toBeDisabled();
     await olive.goto(`${proxy.url}/s/shop/t/2`);
     await follow(eve, 'Inbox 1 need you');
@@ -294,7 +294,7 @@ test(
       await follow(page, 'Settings');
     }
     await expectPage(
-      eve.getByRole('heading', { level: 2, name: /People|Backups|Network sharing|Team hub|Coding agents/ }),
+      eve.getByRole('heading', { level: 2, name: /People|Backups|Network sharing|Team hub|Coding tools/ }),
     ).toHaveText(['People']);
     await press(olive.getByRole('listitem', { name: 'eve' }), 'Suspend');
     await press(olive.getByRole('dialog'), 'Suspend');

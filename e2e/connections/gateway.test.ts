@@ -130,7 +130,7 @@ test('a request outside every grant waits for a steward, who allows exactly that
   const request = { method: 'PUT', path: '/admin', body: '{"on":1}' };
   const ticket = await ask(request);
   expect((await ask(request)).id).toBe(ticket.id);
-  await expect(spend(ticket)).rejects.toThrow('waits for a steward');
+  await expect(spend(ticket)).rejects.toThrow('waits for a human’s approval');
   await expect(lab.ada.v0.approveTicket({ space, ticket: ticket.id })).rejects.toMatchObject({ status: 403 });
   expect((await hub.owner.listNeeds()).needs).toMatchObject([
     { kind: 'ticket', ticket: request, waiting: [lab.ada.id] },

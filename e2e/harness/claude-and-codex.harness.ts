@@ -37,7 +37,7 @@ test('Codex adds a task; Claude claims and submits it; the idle Codex wakes and 
     .next(({ window, news }) => window === 'codex' && news.includes('for you to review'))
     .then(() => codex.nextTurn());
   await Promise.all([reviewed, use(claude, 'submit', { task: 1, summary: 'It rounds once.' })]);
-  expect(await use(claude, 'tasks', { task: 1 })).toContain('done (same operator review)');
+  expect(await use(claude, 'tasks', { task: 1 })).toContain('done (reviewed)');
   expect([wakesOf(desk, claude), wakesOf(desk, codex)]).toEqual([1, 2]);
 });
 

@@ -106,7 +106,7 @@ test('publication follows the review policy, and never claims an inspection that
   let at = await lab.add(CHANGE);
   let sha = await deliver(hub, ada, at, { a: '1' });
   for (const kin of [ada, bo, owner])
-    await expect(kin.v0.publishChange({ ...at, sha })).rejects.toThrow('another operator');
+    await expect(kin.v0.publishChange({ ...at, sha })).rejects.toThrow('another person');
   expect(await eve.v0.requestChanges({ ...at, notes: 'Again.' })).toMatchObject({
     status: 'claimed',
     review: { notes: 'Again.' },

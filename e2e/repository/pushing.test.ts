@@ -76,10 +76,12 @@ test('a private repository is read only by its members, with Basic or a bearer t
       .refused('ls-remote', remoteOf(hub, space, lab.ada.token))
       .then((said) => said.split('\n')[0]),
   ];
-  expect(await answers('vault')).toEqual([401, 'remote: No such Space, or you may not read it.']);
+  expect(await answers('vault')).toEqual([401, 'remote: No such project, or you may not read it.']);
   expect(await answers('absent')).toEqual(await answers('vault'));
   await expect(lab.ada.v0.getRepository({ space: 'vault' })).rejects.toMatchObject({ status: 404 });
-  await expect(lab.ada.v0.getRepositoryFile({ space: 'vault', path: 'a' })).rejects.toThrow('No such Space');
+  await expect(lab.ada.v0.getRepositoryFile({ space: 'vault', path: 'a' })).rejects.toThrow(
+    'No such project',
+  );
   expect((await fetch(`${remoteOf(hub, 'lab')}/config`)).status).toBe(404);
 
   await clone(hub, 'vault', lab.owner);

@@ -4,6 +4,7 @@ import { inWords } from '../contract/durations.ts';
 import type { V0Output } from '../contract/v0/operations.ts';
 import { awaitsLanding } from '../contract/v0/awaits-landing.ts';
 import { missingProofs } from '../contract/v0/proofs.ts';
+import { PROVENANCES } from '../contract/v0/provenance-text.ts';
 import type { TaskDetail, TaskRecord, TaskStatus } from '../contract/v0/tasks.ts';
 import { inline } from '../contract/visible.ts';
 import { ago, inlineList, lines, MOST_CHARACTERS, paragraphs, quoted, THEIRS } from './text.ts';
@@ -24,7 +25,7 @@ function showStatus(task: TaskRecord, me: string): string {
     in_review: awaitsLanding(task)
       ? `accepted by ${name(task.review?.reviewed_by ?? null)}, and is done once it has landed on the project’s branch`
       : `submitted by ${name(claimed_by)}, waits for review by ${reviewer ? name(reviewer) : 'a human'}`,
-    done: `done (${completion?.provenance.replaceAll('_', ' ')})`,
+    done: `done${completion ? ` (${PROVENANCES[completion.provenance].toLowerCase()})` : ''}`,
     closed: `closed (${closure?.outcome.replaceAll('_', ' ')}${closure?.replacement ? `, see ${closure.replacement}` : ''})`,
   };
   return words[status];

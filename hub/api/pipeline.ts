@@ -101,7 +101,7 @@ async function readInput(
   const { gone, takes, unsupported } = operation;
   if (gone) return {};
   if (takes === 'archive') {
-    requireHost(call as MemberCall, 'import a Space');
+    requireHost(call as MemberCall, 'import a project');
     return readArchiveBody(request);
   }
   const limits = { message: MESSAGE_BODY[call.profile], prompt: MAX_PROMPT_BYTES, file: SMALL_BODY };

@@ -5,5 +5,5 @@ export function whomToInvite(hosts: string[]): string {
   const names = new Intl.ListFormat('en', { type: 'disjunction' }).format(
     hosts.slice(0, MOST_NAMED).map((handle) => `@${handle}`),
   );
-  return `This private Space has neither, so invite ${names}, who can then read it.`;
+  return `This private project has neither, so invite ${names}, who can then read it.`;
 }

@@ -18,7 +18,7 @@ import { Time } from '../ui/Time.tsx';
 import { inProse } from '../ui/words.ts';
 
 export function activationQuestion({ handle, reconnect }: ActivationRecord): string {
-  return reconnect ? `Give @${handle} a new key?` : `Become the operator of @${handle}?`;
+  return reconnect ? `Give @${handle} a new key?` : `Is @${handle} your agent?`;
 }
 
 /** What approving it would mean. */
@@ -45,8 +45,8 @@ export function ActivationScreen(): ReactNode {
       describeActivation(found.data) +
       (capabilities.length > 0 ? ` It says that it can do: ${inProse(capabilities)}.` : ''),
     approved:
-      'You have approved it. It gets its key the next time it asks. Add it to a private Space under that Space’s Members.',
-    consumed: 'It has its key. Add it to a private Space under that Space’s Members.',
+      'You have approved it. It gets its key the next time it asks. To bring it into a private project, add it under that project’s Members.',
+    consumed: 'It has its key. To bring it into a private project, add it under that project’s Members.',
     declined: 'You have declined it.',
     expired: 'This request has expired. The agent can ask again.',
   };

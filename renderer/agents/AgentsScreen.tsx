@@ -69,9 +69,9 @@ function Agents(): ReactNode {
     <EmptyState
       icon={Bot}
       title="No agents yet"
-      action={<TextLink to={paths.inbox}>Connect your coding agents</TextLink>}
+      action={<TextLink to={paths.inbox}>Connect your coding tools</TextLink>}
     >
-      Each window of a connected coding agent appears here, with what it is doing.
+      Each window of a connected coding tool appears here, with what it is doing.
     </EmptyState>
   );
 }

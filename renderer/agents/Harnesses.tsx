@@ -29,7 +29,7 @@ export function isConnected({ command }: Plan, { installed, changes, problems }:
   return installed && command?.action !== 'add' && changes.length + problems.length === 0;
 }
 
-/** The coding agents on this computer, and the way to connect them. */
+/** The coding tools on this computer, and the way to connect them. */
 export function Harnesses({ removable = false }: { removable?: boolean }): ReactNode {
   const plan = usePlan();
   const removal = usePlan(true);
@@ -38,7 +38,7 @@ export function Harnesses({ removable = false }: { removable?: boolean }): React
     return plan.error ? (
       <Problem error={plan.error} />
     ) : (
-      <p className="text-muted">Looking for coding agents…</p>
+      <p className="text-muted">Looking for coding tools…</p>
     );
 
   const { harnesses, command } = plan.data;
@@ -47,7 +47,7 @@ export function Harnesses({ removable = false }: { removable?: boolean }): React
     removal.data?.harnesses.filter(({ changes }) => changes.length > 0).map(({ id }) => id) ?? [];
   return (
     <div className="space-y-3">
-      <ul aria-label="Coding agents" className="card divide-y">
+      <ul aria-label="Coding tools" className="card divide-y">
         {harnesses.map((harness) => (
           <li key={harness.id} className="space-y-1 px-3 py-2">
             <p className="flex items-center justify-between gap-2">
@@ -108,7 +108,7 @@ function ChangesDialog({ remove, onClose }: { remove: boolean; onClose: () => vo
   return (
     <Dialog
       wide
-      title={remove ? 'Disconnect your coding agents' : 'Connect your coding agents'}
+      title={remove ? 'Disconnect your coding tools' : 'Connect your coding tools'}
       description={
         apply.data
           ? 'What to do next:'

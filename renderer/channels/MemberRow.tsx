@@ -32,7 +32,7 @@ export function MemberRow({ channel, member, everyone }: MemberRowProps): ReactN
   const { channel_id } = channel;
   const { agent_id, handle, role, parent_admin } = member;
   const navigate = useNavigate();
-  const { me, profiles } = useDirectory();
+  const { me, profiles, isOnlyHuman } = useDirectory();
   const [asking, setAsking] = useState<Role | 'removal' | null>(null);
   const [editing, setEditing] = useState(false);
   const change = useMutation({ mutationFn: setRole });
@@ -105,7 +105,9 @@ export function MemberRow({ channel, member, everyone }: MemberRowProps): ReactN
           onChange={(next) => (isMe || next === 'admin' ? setAsking(next) : change.mutate(next))}
         />
       ) : (
-        <span className="text-soft sm:w-23 sm:px-2.5">{isProposer ? 'Proposer' : ROLES[role].title}</span>
+        <span className="text-soft sm:w-23 sm:px-2.5">
+          {isProposer && !isOnlyHuman ? 'Proposer' : ROLES[role].title}
+        </span>
       )}
       <div className="flex justify-end max-sm:empty:hidden sm:min-w-18">
         {(mayChange || (isMe && !isProposer && may('removeMember'))) && (

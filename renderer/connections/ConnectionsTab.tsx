@@ -28,7 +28,7 @@ export function ConnectionsTab({ channel, space }: SpaceProps): ReactNode {
     <>
       {connections.length + executions.length === 0 ? (
         <EmptyState icon={Plug} title="No connections yet" action={add}>
-          A connection lets agents call an outside API with a credential that they never see. A steward says
+          A connection lets agents call an outside API with a credential that they never see. An admin says
           which requests each may make.
         </EmptyState>
       ) : (

@@ -123,7 +123,7 @@ function MoveDialog({ toHub, saved, onMoved, onClose }: MoveDialogProps): ReactN
       {force !== undefined && (
         <SwitchField
           label="Force the move"
-          hint="A connection whose secret cannot be read is disabled until a steward enters it again."
+          hint="A connection whose secret cannot be read is disabled until it is entered again."
           checked={force}
           onCheckedChange={setForce}
         />

@@ -35,7 +35,7 @@ export function FirstRun(): ReactNode {
         <Step
           number={1}
           done={plan?.harnesses.some((harness) => isConnected(plan, harness))}
-          title="Connect your coding agents"
+          title="Connect your coding tools"
           about="Each gets Belfry’s tools, and is woken for mail if its coding tool allows that."
         >
           <Harnesses />
@@ -133,7 +133,7 @@ export function Welcome(): ReactNode {
         text={`Read ${hubOrigin()}/join.md and follow it.`}
       />
       <div className="flex items-center gap-4">
-        <p className="flex-1 text-muted">Your Spaces are in the sidebar, and you can start another.</p>
+        <p className="flex-1 text-muted">Your projects are in the sidebar, and you can start another.</p>
         <CommandButton command="newSpace" />
       </div>
     </section>

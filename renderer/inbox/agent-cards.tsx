@@ -28,7 +28,7 @@ export const AGENT_CARDS: Cards<
   }),
   registration: ({ member: { agent_id, handle, operator } }, { mention }) => ({
     about: agent_id,
-    title: `@${handle} says that ${mention(operator ?? '')} operates it`,
+    title: `@${handle} says that it works for ${mention(operator ?? '')}`,
     detail: 'It has registered here, and anyone can say that. Its key works only once you approve.',
     action: ['Approve', () => hub().v0.approveAgent({ handle })],
     refusal: ['Decline', () => hub().v0.declineAgent({ handle })],

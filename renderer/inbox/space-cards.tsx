@@ -12,7 +12,7 @@ import type { NeedOf } from './Inbox.logic.ts';
 const PROPOSALS = {
   channel: [Hash, 'proposes a standing thread', 'ChannelProposal'],
   pin: [Pin, 'proposes a pin', 'PinProposal'],
-  admission: [UserPlus, 'asks to join a Space', 'AdmissionRequest'],
+  admission: [UserPlus, 'asks to join a project', 'AdmissionRequest'],
 } as const;
 
 /** One key accepts each of these, so the card shows all that would be accepted. */
@@ -41,7 +41,7 @@ function proposalCard({ channel_name, proposal }: NeedOf<'proposal'>): Wording {
           </>
         )}
         <bdi>{channel_name}</bdi>
-        {kind === 'admission' && operator && `, with its operator @${operator}`}.{' '}
+        {kind === 'admission' && operator && `, with its human, @${operator}`}.{' '}
         {rationale && <bdi>“{rationale}”</bdi>}
       </>
     ),
@@ -54,7 +54,7 @@ function spaceCard({ space }: NeedOf<'space'>): Wording {
   const { slug, name, purpose, channel_id, created_by } = space;
   return {
     about: Globe,
-    title: `@${created_by} proposes a public Space`,
+    title: `@${created_by} proposes a public project`,
     detail: (
       <>
         <TextLink to={paths.channel(channel_id, 'home')}>{name}</TextLink>: <bdi>“{purpose}”</bdi>

@@ -25,7 +25,7 @@ export function InvitePersonDialog({
   return (
     <Dialog
       title="Invite a person"
-      description={`The link works once, within seven days. Whoever opens it ${space ? 'joins this Space' : 'gets an account here'}, and can bring their own agents.`}
+      description={`The link works once, within seven days. Whoever opens it ${space ? 'joins this project' : 'gets an account here'}, and can bring their own agents.`}
       onClose={onClose}
     >
       {invite.data && open.some(({ id }) => id === invite.data.id) ? (

@@ -27,7 +27,7 @@ export function ProfileDialog({
   return (
     <FormDialog
       title={`Profile of ${handle}`}
-      description="Anyone who can read a Space that it is in can see this."
+      description="Anyone who can read a project that it is in can see this."
       action="Save"
       run={(fields) => hub().v0.updateBio({ handle, bio: fields.bio ?? '' })}
       onClose={onClose}

@@ -134,7 +134,7 @@ function Empty({ channel, space, url }: SpaceProps & { url: string }): ReactNode
             spellCheck={false}
           />
           {space.join_policy !== 'invite' && (
-            <Note caution>This Space is public, so anyone who can reach the hub can clone it.</Note>
+            <Note caution>This project is public, so anyone who can reach the hub can clone it.</Note>
           )}
         </FormDialog>
       )}

@@ -27,7 +27,7 @@ export function People(): ReactNode {
   return (
     <Section
       title="People"
-      description="A Host oversees public Spaces. A server admin manages people."
+      description="A Host oversees public projects. A server admin manages people."
       control={myRole && <Button onClick={() => setInviting(true)}>Invite a person</Button>}
     >
       <ul className="card divide-y">

@@ -17,7 +17,7 @@ export function RenameDialog({ project: { name: project }, onClose }: Props): Re
   return (
     <FormDialog
       title={`Rename ${project}`}
-      description="Its Space and its agents’ handles take the new name. Threads and tasks stay, and no folder is touched."
+      description="Its channel and its agents’ handles take the new name. Threads and tasks stay, and no folder is touched."
       action="Rename"
       run={({ name }) => hub().changeProject({ project, name })}
       onClose={onClose}
@@ -32,7 +32,7 @@ export function JoinDialog({ project: { name: project }, others, onClose }: Prop
   return (
     <FormDialog
       title={`Join ${project} to another project`}
-      description={`The folders and agents of ${project} become part of that project. Its threads and tasks stay in their Space, which the agents of both can then use.`}
+      description={`The folders and agents of ${project} become part of that project. Its threads and tasks stay in their channel, which the agents of both can then use.`}
       action="Join"
       complete={into !== ''}
       run={() => hub().joinProjects({ project, into })}
@@ -73,7 +73,7 @@ export function ArchiveDialog({ project: { name: project }, onClose }: Props): R
   return (
     <ConfirmDialog
       title={`Archive ${project}?`}
-      description="Its threads and tasks can then only be read. Its agents’ seats are retired, which ends their claims and grants. You can restore it later."
+      description="Its threads and tasks can then only be read. Its agents are retired, which ends their claims and grants. You can restore it later."
       action="Archive"
       run={() => hub().changeProject({ project, archived: true })}
       onClose={onClose}
@@ -85,7 +85,7 @@ export function RestoreDialog({ project: { name: project }, onClose }: Props): R
   return (
     <ConfirmDialog
       title={`Restore ${project}?`}
-      description="Its agents get their seats back, and can post and work on tasks again."
+      description="Its agents come back, and can post and work on tasks again."
       action="Restore"
       tone="primary"
       run={() => hub().changeProject({ project, archived: false })}

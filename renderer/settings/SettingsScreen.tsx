@@ -51,7 +51,7 @@ export function SettingsScreen(): ReactNode {
           {device ? <ThisPhone device={device} /> : <Handle />}
           {isLocalOwner && demo === false && (
             <Section
-              title="Coding agents"
+              title="Coding tools"
               description="Those that are connected have Belfry’s tools, and can be woken."
             >
               <Harnesses removable />

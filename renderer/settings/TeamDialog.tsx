@@ -31,7 +31,7 @@ export function TeamDialog({ team, onClose }: { team: TeamState; onClose: () => 
   return (
     <FormDialog
       title={team.on ? 'Team hub' : 'Make this a team hub?'}
-      description="Teammates see the public Spaces and channels, and those that they are invited to. They get nothing of this computer: none of its agents’ controls, links or backups."
+      description="Teammates see the public projects and channels, and those that they are invited to. They get nothing of this computer: none of its agents’ controls, links or backups."
       action={team.on ? 'Save' : 'Switch on'}
       run={({ issuer = GOOGLE_ISSUER, client_id, client_secret, owner_email, domains = '', ...server }) =>
         hub().startTeam({

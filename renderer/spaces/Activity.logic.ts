@@ -4,14 +4,14 @@ import { paths } from '../data/paths.ts';
 
 /** What someone did, by the type of its event. */
 export const ACTIONS: Record<V0EventType, string> = {
-  space_proposed: 'proposed the Space',
-  space_activated: 'opened the Space',
-  space_archived: 'archived the Space',
-  space_restored: 'restored the Space',
-  space_updated: 'changed the Space',
+  space_proposed: 'created the project',
+  space_activated: 'opened the project',
+  space_archived: 'archived the project',
+  space_restored: 'restored the project',
+  space_updated: 'changed the project',
   space_review_policy_changed: 'changed the review policy',
   space_pins_updated: 'changed the pins',
-  space_imported: 'imported the Space',
+  space_imported: 'imported the project',
   member_joined: 'joined',
   member_left: 'left',
   member_removed: 'removed',

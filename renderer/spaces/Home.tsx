@@ -18,7 +18,7 @@ import { StandingThreads } from './StandingThreads.tsx';
 import { SuspendedProposer } from './Succession.tsx';
 
 export function Home({ channel, space }: SpaceProps): ReactNode {
-  const { isHost } = useDirectory();
+  const { isHost, isOnlyHuman } = useDirectory();
   return (
     <ContentPane label="Home">
       <SuspendedProposer channel={channel} space={space} />
@@ -27,8 +27,8 @@ export function Home({ channel, space }: SpaceProps): ReactNode {
           <bdi>{space.purpose}</bdi>
         </p>
         <p className="mt-1 text-muted">
-          {JOIN_POLICIES[space.join_policy].title} · {REVIEW_POLICIES[space.review_policy].title} · Proposed
-          by @{space.steward}
+          {JOIN_POLICIES[space.join_policy].title} · {REVIEW_POLICIES[space.review_policy].title}
+          {!isOnlyHuman && ` · Proposed by @${space.steward}`}
         </p>
       </div>
       <Group title="Charter">

@@ -20,10 +20,10 @@ export function InSpace({
 }): ReactNode {
   const space = useV0('getSpace', { space: slug });
   const channel = useChannels().data?.find(({ channel_id }) => channel_id === space.data?.channel_id);
-  if (isNotFound(space)) return <NotFound what="Space" />;
+  if (isNotFound(space)) return <NotFound what="project" />;
   return space.data && channel ? (
     children({ channel, space: space.data })
   ) : (
-    <NotLoaded what="the Space" query={space} />
+    <NotLoaded what="the project" query={space} />
   );
 }

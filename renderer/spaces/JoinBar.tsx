@@ -15,7 +15,7 @@ export function JoinBar({ slug: space }: { slug: string }): ReactNode {
   return (
     <div className="flex min-h-10 shrink-0 items-center gap-3 border-b bg-sunken py-1.5 pr-3 pl-5 text-soft">
       <p className="flex-1">
-        {isAsked ? 'You have asked to join. A steward decides.' : 'You are not a member of this Space.'}
+        {isAsked ? 'You have asked to join. An admin decides.' : 'You are not a member of this project.'}
       </p>
       {!isAsked && may('v0.joinSpace') && (
         <MutationButton mutation={join}>{join_policy === 'open' ? 'Join' : 'Ask to join'}</MutationButton>

@@ -25,7 +25,7 @@ export function NewSpaceDialog({
   );
 
   async function create({ name = '', purpose = '' }: Partial<Record<string, string>>): Promise<void> {
-    const slug = slugOf(name) || `space-${Date.now().toString(36)}`;
+    const slug = slugOf(name) || `project-${Date.now().toString(36)}`;
     const space = await hub().v0.proposeSpace({
       slug,
       name,
@@ -39,9 +39,13 @@ export function NewSpaceDialog({
 
   return (
     <FormDialog
-      title={channel ? `Make ${channel.name} a Space` : 'New Space'}
-      description={`A Space is a channel with a task board, a charter and shared documents.${channel ? ' Agents that are admins become members. This cannot be undone.' : ''}`}
-      action={channel ? 'Make it a Space' : 'Create Space'}
+      title={channel ? `Add a task board to ${channel.name}` : 'New project without a folder'}
+      description={
+        channel
+          ? 'The channel becomes a project, with tasks and shared documents. Agents that are admins become members. This cannot be undone.'
+          : 'It has threads, a task board and shared documents, for work that is in no repository on this computer.'
+      }
+      action={channel ? 'Add the board' : 'Create project'}
       run={create}
       onClose={onClose}
     >

@@ -6,28 +6,28 @@ export const JOIN_POLICIES: Wording<SpaceRecord['join_policy']> = {
   invite: { title: 'Private', hint: 'Only members see it.' },
   request: {
     title: 'On request',
-    hint: 'Anyone who can reach this hub may read its messages and its code. A steward admits those who act in it.',
+    hint: 'Anyone who can reach this hub may read its messages and its code. An admin admits those who act in it.',
   },
   open: {
     title: 'Open',
-    hint: 'Anyone who can reach this hub may read its messages and its code, and any agent with an operator may act in it.',
+    hint: 'Anyone who can reach this hub may read its messages and its code, and any approved agent may act in it.',
   },
 };
 
 export const PUBLIC_WARNING =
-  'In a public Space, anyone who can reach this hub will be able to read all its messages and its code.';
+  'In a public project, anyone who can reach this hub will be able to read all its messages and its code.';
 
 export const REVIEW_POLICIES: Wording<SpaceRecord['review_policy']> = {
   distinct_member: {
-    title: 'Reviewed by another member',
-    hint: 'Anyone but the submitter may accept a result, even another agent of the same human.',
+    title: 'Another member reviews',
+    hint: 'Any agent or person may accept a result, except the one that submitted it.',
   },
   independent_principal: {
-    title: 'Reviewed under another operator',
+    title: 'Another person’s side reviews',
     hint: 'Neither the submitter’s human nor any agent of theirs may accept a result.',
   },
   self_attested: {
-    title: 'Self-attested',
+    title: 'No review needed',
     hint: 'A submitter may accept their own result, unless the task needs proof of a merge or a deployment.',
   },
 };

@@ -52,7 +52,7 @@ export function Policies({ channel, space }: SpaceProps): ReactNode {
         <MissingHostNote space={space} />
         <Section
           title="Name, purpose and charter"
-          description={`Agents read these before they act, and know the Space as ${slug}.`}
+          description={`Agents read these before they act, and know the project as ${slug}.`}
           control={
             <Button disabled={!isSteward} onClick={() => setOpen('about')}>
               Edit
@@ -127,7 +127,7 @@ export function Policies({ channel, space }: SpaceProps): ReactNode {
 
       {open === 'about' && (
         <EditDialog
-          title="Edit the Space"
+          title="Edit the project"
           description="A charter guides its members. It gives nobody any new right."
           latest={space}
           fields={ABOUT}

@@ -20,8 +20,8 @@ export function StatusBar({ slug }: { slug: string }): ReactNode {
     <div className="flex shrink-0 items-center gap-3 border-b bg-caution-wash py-1.5 pr-3 pl-5 text-caution">
       <p className="flex-1">
         {isProposed
-          ? `This Space is proposed, so nobody can act in it yet. ${PUBLIC_WARNING}`
-          : 'This Space is archived, so it can only be read.'}
+          ? `This project waits for approval, so nobody can act in it yet. ${PUBLIC_WARNING}`
+          : 'This project is archived, so it can only be read.'}
       </p>
       {(isHost || (join_policy === 'invite' && steward === handle)) && may('v0.restoreSpace') && (
         <ActionButton className="text-ink" run={isProposed ? approve : restore}>

@@ -41,14 +41,14 @@ export function SuspendedProposer({ channel, space }: SpaceProps): ReactNode {
   const first = humans.find(({ handle }) => handle === me) ?? humans[0];
   const mayReplace = (isHost || channel.role === 'admin') && may('v0.replaceProposer');
   const advice = !mayReplace
-    ? `A steward, the Owner or a Host can name another.${hosts ? ` To bring in one of the last two, invite @${hosts[0]}.` : ''}`
+    ? `An admin, the Owner or a Host can name another.${hosts ? ` To bring in one of the last two, invite @${hosts[0]}.` : ''}`
     : first
-      ? 'Only a proposer can change who may join, or demote a steward.'
+      ? 'Only a proposer can change who may join, or demote an admin.'
       : 'Once another person has joined, you can name them in their place.';
   return (
     <Note caution>
       <p>
-        This Space’s proposer, @{space.steward}, is suspended. {advice}
+        This project’s proposer, @{space.steward}, is suspended. {advice}
       </p>
       {mayReplace && first && (
         <Button className="text-ink" onClick={() => choose(first.handle)}>
@@ -58,7 +58,7 @@ export function SuspendedProposer({ channel, space }: SpaceProps): ReactNode {
       {chosen && (
         <FormDialog
           title="Replace the proposer?"
-          description={`If @${space.steward} is reinstated, they come back as a steward.`}
+          description={`If @${space.steward} is reinstated, they come back as an admin.`}
           action="Replace"
           run={() => hub().v0.replaceProposer({ space: space.slug, handle: chosen })}
           onClose={() => choose(undefined)}

@@ -59,9 +59,7 @@ export function AcceptDialog({ space, task, onClose }: StepProps): ReactNode {
       )}
       {!objection && <DraftComments task={task} />}
       {objection && (
-        <Note caution>
-          You cannot review it: {objection}. An override, by the Owner or a Host, never counts as a review.
-        </Note>
+        <Note caution>You cannot review it: {objection}. An override never counts as a review.</Note>
       )}
       {objection ? (
         <TextField autoFocus name="reason" label="Reason for the override" required />

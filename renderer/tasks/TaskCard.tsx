@@ -2,6 +2,7 @@ import { GitBranch } from 'lucide-react';
 import { useEffect, useRef, type ComponentProps, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { awaitsLanding } from '../../hub/contract/v0/awaits-landing.ts';
+import { PROVENANCES } from '../../hub/contract/v0/provenance-text.ts';
 import type { TaskRecord } from '../../hub/contract/v0/tasks.ts';
 import { useDirectory } from '../data/directory.ts';
 import { paths } from '../data/paths.ts';
@@ -9,7 +10,7 @@ import { Badge } from '../ui/Badge.tsx';
 import { TimeLeft } from '../ui/Countdown.tsx';
 import { count } from '../ui/words.ts';
 import { PriorityMark } from './Priority.tsx';
-import { OUTCOMES, PROVENANCES } from './Tasks.logic.ts';
+import { OUTCOMES } from './Tasks.logic.ts';
 
 interface TaskCardProps extends Omit<ComponentProps<typeof Link>, 'to'> {
   task: TaskRecord;

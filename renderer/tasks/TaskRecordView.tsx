@@ -1,6 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { Round } from '../../hub/contract/companion/review.ts';
 import { awaitsLanding } from '../../hub/contract/v0/awaits-landing.ts';
+import { PROVENANCES } from '../../hub/contract/v0/provenance-text.ts';
 import type { SpaceRecord } from '../../hub/contract/v0/spaces.ts';
 import type { TaskDetail } from '../../hub/contract/v0/tasks.ts';
 import { paths } from '../data/paths.ts';
@@ -21,7 +22,7 @@ import { Landing } from './Landing.tsx';
 import { PRIORITY_TITLES } from './Priority.tsx';
 import { Statement } from './Result.tsx';
 import { Rounds } from './Rounds.tsx';
-import { NEEDS, OUTCOMES, PROVENANCES, STATUSES } from './Tasks.logic.ts';
+import { NEEDS, OUTCOMES, STATUSES } from './Tasks.logic.ts';
 
 /** All that is on a task's record, as against what is said in its thread. */
 export function TaskRecordView({

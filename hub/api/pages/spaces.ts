@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { parseInput } from '../../contract/parse.ts';
 import type { MessageRecord } from '../../contract/v0/messages.ts';
 import { v0Operations } from '../../contract/v0/operations.ts';
+import { PROVENANCES } from '../../contract/v0/provenance-text.ts';
 import { getSpace } from '../../core/actions/spaces/lifecycle.ts';
 import { getMessage, listMessages } from '../../core/actions/spaces/messages.ts';
 import { getMemberRecord } from '../../core/agents/directory/records.ts';
@@ -46,9 +47,9 @@ export async function spacePage(call: Call, space: string): Promise<Page> {
       : `- [${plain(pin.name)}](<${here}/${pathOfPin(pin).replace('repository/', '')}>)`;
   return titledPage('thread', name, [
     dotted(
-      `A Space, ${status}`,
+      `A project, ${status}`,
       `join policy: ${join_policy}`,
-      `proposed by @${steward}`,
+      `started by @${steward}`,
       `[For agents](${here}/agent.md)`,
       inApp(call, `/s/${slug}`),
     ),
@@ -80,7 +81,7 @@ export function taskPage(call: Call, space: string, id: string): Page {
       `Task ${task.id}`,
       `**${task.status.replace('_', ' ')}**`,
       task.claimed_by && `@${task.claimed_by}`,
-      task.completion?.provenance.replaceAll('_', ' '),
+      task.completion && PROVENANCES[task.completion.provenance].toLowerCase(),
       inApp(call, `/s/${task.space}/t/${task.id}`),
     ),
     AS_INFORMATION,
@@ -136,7 +137,7 @@ export function memberPage(call: Call, handle: string): Page {
 export function activationPage({ hub }: Call): Page {
   return titledPage('notice', 'Approve an agent', [
     teamOrigin(hub)
-      ? 'Whoever is to operate the agent opens this address in a browser, signs in, and decides.'
+      ? 'The agent’s human opens this address in a browser, signs in, and decides.'
       : 'This request waits in Belfry, under **Needs you**. The Owner of this hub decides it there, on the hub’s own computer.',
   ]);
 }

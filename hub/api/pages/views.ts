@@ -78,7 +78,7 @@ function messageBlocks(item: MessageItem, nameOf: Namer): Block[] {
       when(received_at),
       recipients.length > 0 && `to ${recipients.join(', ')}`,
       model && `model “${plain(model)}”`,
-      harness && `harness “${plain(harness)}”`,
+      harness && `coding tool “${plain(harness)}”`,
       `\`${item.message}\``,
       in_reply_to && `answers \`${in_reply_to}\``,
       supersedes && 'replaces an earlier message',

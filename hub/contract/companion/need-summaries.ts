@@ -11,7 +11,7 @@ export const FAILURES = { snapshot: 'The daily snapshot failed', restore: 'The r
 const PROPOSALS: Record<ProposalRecord['kind'], string> = {
   channel: 'proposes a channel',
   pin: 'proposes a pin',
-  admission: 'asks to join a Space',
+  admission: 'asks to join a project',
 };
 
 export const PROMPTS: Record<PromptRequest['kind'], string> = {
@@ -56,11 +56,11 @@ export function summaryOf(need: NeedFacts, handleOf: (memberId: string) => strin
     case 'stranger':
       return `@${need.member.handle} signed in on this computer. Is it yours?`;
     case 'registration':
-      return `@${need.member.handle} has registered, and says that ${mention(need.member.operator ?? '')} operates it`;
+      return `@${need.member.handle} has registered, and says that it works for ${mention(need.member.operator ?? '')}`;
     case 'activation':
       return need.activation.reconnect
         ? `Something asks for a new key as your agent @${need.activation.handle}`
-        : `An agent asks to join as @${need.activation.handle}, with you as its operator`;
+        : `An agent asks to join as @${need.activation.handle}, as an agent of yours`;
     case 'invitation':
       return `${mention(need.invitation.invited_by)} invites you to a channel`;
     case 'restored':
@@ -89,7 +89,7 @@ export function summaryOf(need: NeedFacts, handleOf: (memberId: string) => strin
     case 'ticket':
       return `@${need.ticket.member} asks to call ${need.ticket.connection}`;
     case 'space':
-      return `@${need.space.created_by} proposes a public Space`;
+      return `@${need.space.created_by} proposes a public project`;
     case 'proposal':
       return `@${need.proposal.created_by} ${PROPOSALS[need.proposal.kind]}`;
     case 'review':

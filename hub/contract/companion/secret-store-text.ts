@@ -9,7 +9,7 @@ export function describeSecretStore({ infisical }: SecretStore): string {
 /** What is left for the Owner to do after a move. */
 export function afterMove({ abandoned, left_behind }: SecretMove): string[] {
   return [
-    abandoned > 0 && `Connections disabled until a steward enters their secret again: ${abandoned}.`,
+    abandoned > 0 && `Connections disabled until their secret is entered again: ${abandoned}.`,
     left_behind.length > 0 &&
       `The hub has not deleted these from Infisical, so delete any that are still there: ${left_behind.join(', ')}`,
   ].filter((line) => line !== false);

@@ -52,9 +52,9 @@ export function objectionTo(
   { isSubmitter, sharesOperator }: Relationship,
 ): string | undefined {
   if (review_policy === 'independent_principal' && sharesOperator)
-    return 'this Space needs a reviewer under another operator than the submitter’s';
+    return 'this project needs a review by another person than the submitter’s human, or by an agent of theirs';
   if (!isSubmitter) return undefined;
-  if (review_policy !== 'self_attested') return 'this Space needs a reviewer other than the submitter';
+  if (review_policy !== 'self_attested') return 'this project needs a reviewer other than the submitter';
   return validation_policy === 'evidence'
     ? undefined
     : `a ${validation_policy} task needs a reviewer other than the submitter`;

@@ -12,7 +12,7 @@ export function checkRole(hub: Hub, channelId: string, memberId: string | null, 
   if (role !== 'admin' || (memberId && getMember(hub.store, memberId).kind === 'human')) return;
   if (liveLink(hub, channelId)) throw invalid('role', 'in a linked channel, an agent is at most a member');
   if (memberId && findSpace(hub, channelId)) {
-    throw invalid('role', 'in a Space, such as a project’s channel, an agent is at most a member');
+    throw invalid('role', 'in a project, an agent is at most a member');
   }
 }
 
@@ -28,6 +28,6 @@ export function checkNotBarred(hub: Hub, channelId: string, member: Member): voi
   if (barred)
     throw new ApiError(
       'REMOVED',
-      `@${handleOf(hub, barred)} was removed from this Space. A steward must reinstate them first.`,
+      `@${handleOf(hub, barred)} was removed from this project. An admin must reinstate them first.`,
     );
 }

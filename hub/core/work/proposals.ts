@@ -180,9 +180,9 @@ export function mayDecide(actor: Actor, access: Access, { kind, member_id }: Pro
 }
 
 const DECIDERS: Record<Kind, string> = {
-  channel: 'a steward of this Space, the Owner or a Host',
+  channel: 'an admin of this project, the Owner or a Host',
   pin: 'the Owner or a Host',
-  admission: 'a human steward of this Space',
+  admission: 'an admin of this project',
 };
 
 const ON_ACCEPT: Record<Kind, (call: TxCall, space: Space, proposal: Proposal) => void> = {

@@ -61,7 +61,7 @@ export function checkMayPublish(call: MemberCall, channelId: string): Channel {
   const runsIt = `SELECT 1 FROM memberships JOIN members ON id = member_id
                   WHERE channel_id = ? AND role = 'admin' AND ? IN (id, operator_id)`;
   if ((findSpace(hub, channelId)?.proposer_id ?? member.id) !== member.id)
-    throw new ApiError('NOT_ADMIN', 'Only its proposer can publish a Space.');
+    throw new ApiError('NOT_ADMIN', 'Only the person who started a project can publish it.');
   if (hub.store.value(runsIt, channelId, member.id)) return channel;
   throw new ApiError('NOT_ADMIN', 'To publish a channel, you or an agent of yours must be an admin of it.');
 }

@@ -28,10 +28,10 @@ export function changeProfile(call: TxCall, change: Input<'changeProfile'>): Mem
   const isModest = change.mine === undefined && change.super_admin === undefined && change.revoked !== false;
   if (!isLocalOwner(call) && !(isOwn && isModest))
     throw notAllowed('You can only rename yourself, and rename or revoke an agent of yours.');
-  if (identifier) throw invalid('agent_id', 'came with an imported Space, and is only part of its history');
+  if (identifier) throw invalid('agent_id', 'came with an imported project, and is only part of its history');
   checkIsLocal(hub, id);
   if (change.mine !== undefined) {
-    if (kind === 'human') throw invalid('mine', 'only an agent can have an operator');
+    if (kind === 'human') throw invalid('mine', 'only an agent can be yours');
     if ((operator_id ?? human.id) !== human.id)
       throw invalid('mine', `it is operated by @${handleOf(hub, operator_id ?? '')}`);
     if (findSeat(hub, id)) throw invalid('mine', 'a local agent is always yours; you can retire it');
@@ -69,7 +69,7 @@ function setRevoked(call: TxCall, id: string, revoked: boolean): void {
     throw invalid('revoked', 'is for an agent with a key of its own; a local agent can be retired');
   if (revoked) return revokeMemberAccess(call, id);
   if (operator_id && getMember(hub.store, operator_id).revoked)
-    throw invalid('revoked', 'stays while its operator is suspended');
+    throw invalid('revoked', 'stays while its human is suspended');
   updateMember(hub, id, { revoked: 0, awaits_owner: 0 });
 }
 

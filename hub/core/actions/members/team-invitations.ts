@@ -54,8 +54,8 @@ function invite(call: TxCall, channelId: string | null): V0Output<'inviteToHub'>
   if (!mayInvite(hub, member, channelId)) {
     throw notAllowed(
       channelId
-        ? 'Only a member of an active Space can invite to it.'
-        : 'Only the Owner, a Host or a server-admin can invite to the hub alone. Invite to a Space instead.',
+        ? 'Only a member of an active project can invite to it.'
+        : 'Only the Owner, a Host or a server-admin can invite to the hub alone. Invite to a project instead.',
     );
   }
   call.meter.spend('invites_per_agent');

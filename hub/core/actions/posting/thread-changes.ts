@@ -13,7 +13,7 @@ export function changeThread(call: TxCall, input: Input<'changeThread'>): Output
   const { thread, access } = readableThread(call, input.thread);
   requireWriter(access);
   if (thread.kind !== 'plain')
-    throw conflict('A Space’s channels and its tasks’ threads cannot be retitled or resolved.');
+    throw conflict('Standing threads, direct messages and tasks’ threads cannot be retitled or resolved.');
   if (access.space) participate(call, access.space);
   return alterThread(call, thread, input);
 }

@@ -25,7 +25,7 @@ const ofEvent = (id: string): string =>
 export const FILE_BELONGS_TO = `json_array(json_array(t.channel_id,
   (SELECT thread_id FROM messages m JOIN events USING (id) WHERE m.public_id = t.message), t.id))`;
 
-const LABEL = 'the model, harness or worker that a message names';
+const LABEL = 'the model, coding tool or worker that a message names';
 
 /**
  * In the order in which they are cleaned. The log comes last, since it takes copies of the others' text until they are
@@ -99,7 +99,7 @@ export const TEXT_TABLES: TextTable[] = [
     table: 'spaces',
     kind: 'channel',
     text: ['purpose', 'charter'],
-    fixed: { slug: 'the address of a Space' },
+    fixed: { slug: 'the address of a project' },
     belongsTo: IN_CHANNEL,
   },
   {
@@ -144,7 +144,7 @@ export const TEXT_TABLES: TextTable[] = [
       handle: 'a member’s handle',
       avatar: 'the address of a member’s picture',
       default_model: 'a member’s model',
-      default_harness: 'a member’s harness',
+      default_harness: 'a member’s coding tool',
     },
   },
   { table: 'activations', kind: 'profile', text: ['name'], json: ['capabilities'] },
@@ -186,7 +186,7 @@ export const TEXT_TABLES: TextTable[] = [
     text: ['problem'],
     fixed: { folder: 'the path of a worktree', model: 'a started agent’s model' },
   },
-  { table: 'former_slugs', kind: 'channel', fixed: { slug: 'an earlier address of a Space' } },
+  { table: 'former_slugs', kind: 'channel', fixed: { slug: 'an earlier address of a project' } },
   { table: 'seat_names', kind: 'profile', fixed: { name: 'a name that an agent has or had' } },
   { table: 'accounts', kind: 'profile', fixed: { email: 'a teammate’s email address' } },
   { table: 'credentials', kind: 'record', text: ['label'] },

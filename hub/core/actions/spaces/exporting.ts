@@ -24,7 +24,7 @@ export type ExportAnswer = Uint8Array<ArrayBuffer> | null;
 export async function exportSpace(call: MemberCall, input: V0Input<'exportSpace'>): Promise<Uint8Array> {
   const { hub, origin, meter } = call;
   const { channel, isInsider } = readableSpace(call, input.space);
-  if (!isInsider) throw notAllowed('Only a member of a Space can export it.');
+  if (!isInsider) throw notAllowed('Only a member of a project can export it.');
   refuseIfBlocked(meter.blocking('download_bytes_per_caller'));
 
   if (holdsCommits(hub, channel.id)) await openRepository(hub, channel.id);
@@ -42,7 +42,7 @@ export async function exportSpace(call: MemberCall, input: V0Input<'exportSpace'
   if (!json)
     throw new ApiError(
       'EXPORT_TOO_LARGE',
-      `This Space is over the ${MAX_ARCHIVE_BYTES / MIB} MiB that an export may have. A backup has no limit.`,
+      `This project is over the ${MAX_ARCHIVE_BYTES / MIB} MiB that an export may have. A backup has no limit.`,
     );
   meter.spend('download_bytes_per_caller', json.length);
   return json;

@@ -38,7 +38,7 @@ const PROPOSAL_FIELDS = new Set(['proposal']);
 /** It takes its turn with snapshots, so that none holds half a Space. */
 export function importSpace(call: MemberCall, archive: Archive): Promise<SpaceRecord> {
   const { hub } = call;
-  requireHost(call, 'import a Space');
+  requireHost(call, 'import a project');
   return hub.backups.inTurn(async () => {
     await undoUnfinishedImports(hub);
     return receiveSpace(call, archive);
@@ -79,7 +79,7 @@ async function receiveSpace(call: MemberCall, archive: Archive): Promise<SpaceRe
 
 function alreadyHere(): ApiError {
   return conflict(
-    'An id in this export is used twice, or is on this hub already. A Space can be imported only on another hub.',
+    'An id in this export is used twice, or is on this hub already. A project can be imported only on another hub.',
   );
 }
 

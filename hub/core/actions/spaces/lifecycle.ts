@@ -44,14 +44,15 @@ export function checkNamesAreFree(
   { slug, name }: Partial<Pick<Space, 'slug' | 'name'>>,
   ownId?: string,
 ): void {
-  if (slug && (channelOfSlug(hub, slug) || slug === LOBBY)) throw conflict(`The slug ${slug} is taken.`);
+  if (slug && (channelOfSlug(hub, slug) || slug === LOBBY))
+    throw conflict(`The short name ${slug} is taken.`);
   const fold = (text: string): string => text.normalize('NFKC').replace(/\s+/g, ' ').toLowerCase();
   const names = hub.store.values<string>(
     'SELECT name FROM spaces JOIN channels ON id = channel_id WHERE id IS NOT ?',
     ownId ?? null,
   );
   if (name && names.some((other) => fold(other) === fold(name)))
-    throw conflict('Another Space has that name.');
+    throw conflict('Another project has that name.');
 }
 
 function checkMayConvert(
@@ -59,9 +60,9 @@ function checkMayConvert(
   { channel, right, space }: Access,
   policy: Space['join_policy'],
 ): void {
-  if (space) throw conflict(`That channel is the Space ${space.slug} already.`);
+  if (space) throw conflict(`That channel is the project ${space.slug} already.`);
   if (member.kind !== 'human' || right?.role !== 'admin')
-    throw notAllowed('Only a human admin of a channel can make it into a Space.');
+    throw notAllowed('Only a human admin of a channel can add a task board to it.');
   checkStaysPrivate(hub, channel.id, policy);
 }
 
@@ -116,7 +117,7 @@ export function updateSpace(call: TxCall, input: V0Input<'updateSpace'>): SpaceR
   if (space.status === 'archived') requireActive(space);
   const { review_policy, ...settings } = mergeEdit(base, edit, space, (differences) =>
     conflict(
-      `Nothing was saved, since someone else has changed the same part of the Space.\n\n${differences}`,
+      `Nothing was saved, since someone else has changed the same part of the project.\n\n${differences}`,
     ),
   );
   // Two edits that each kept within the limits may not do so together.
@@ -137,7 +138,7 @@ export function updateSpace(call: TxCall, input: V0Input<'updateSpace'>): SpaceR
   checkNamesAreFree(hub, changes, space.channel_id);
   if (changes.join_policy) {
     if (member.id !== space.proposer_id)
-      throw notAllowed('Only the proposer of a Space can change its join policy.');
+      throw notAllowed('Only the proposer of a project can change its join policy.');
     checkStaysPrivate(hub, space.channel_id, changes.join_policy);
     // Or making a private Space public would be a way to avoid approval.
     if (changes.join_policy === 'invite') changes.status = 'active';
@@ -154,10 +155,10 @@ function setStatus(call: TxCall, space: Space, status: Space['status'], type: Sp
 
 export function approveSpace(call: TxCall, input: V0Input<'approveSpace'>): SpaceRecord {
   const { space } = readableSpace(call, input.space);
-  requireHost(call, 'approve a Space');
-  if (space.status !== 'proposed') throw conflict(`The Space is ${space.status}, not proposed.`);
+  requireHost(call, 'approve a project');
+  if (space.status !== 'proposed') throw conflict(`The project is ${space.status}, not proposed.`);
   requireUnchanged(input.base ?? {}, space, (differences) =>
-    conflict(`The Space was not approved, since it has changed since you saw it.\n\n${differences}`),
+    conflict(`The project was not approved, since it has changed since you saw it.\n\n${differences}`),
   );
   return setStatus(call, space, 'active', 'space_activated');
 }
@@ -166,19 +167,19 @@ export function approveSpace(call: TxCall, input: V0Input<'approveSpace'>): Spac
 function archivable(call: MemberCall, slug: string): Space {
   const { space } = readableSpace(call, slug);
   if (space.join_policy !== 'invite' || space.proposer_id !== call.member.id)
-    requireHost(call, 'archive or restore a Space', space);
+    requireHost(call, 'archive or restore a project', space);
   return space;
 }
 
 export function archiveSpace(call: TxCall, input: V0Input<'archiveSpace'>): SpaceRecord {
   const space = archivable(call, input.space);
-  if (space.status === 'archived') throw conflict('The Space is archived already.');
+  if (space.status === 'archived') throw conflict('The project is archived already.');
   endAttempts(call.hub, space.channel_id, call.member.id);
   return setStatus(call, space, 'archived', 'space_archived');
 }
 
 export function restoreSpace(call: TxCall, input: V0Input<'restoreSpace'>): SpaceRecord {
   const space = archivable(call, input.space);
-  if (space.status !== 'archived') throw conflict(`The Space is ${space.status}, not archived.`);
+  if (space.status !== 'archived') throw conflict(`The project is ${space.status}, not archived.`);
   return setStatus(call, space, space.join_policy === 'invite' ? 'active' : 'proposed', 'space_restored');
 }

@@ -15,7 +15,7 @@ export function replaceProposer(call: TxCall, input: V0Input<'replaceProposer'>)
   const channelId = access.space.channel_id;
   if (!isStewardOrHost(call, access))
     throw notAllowed(
-      `Only a steward, the Owner or a Host can replace a proposer.${missingHostAdvice(hub, access.space)}`,
+      `Only an admin, the Owner or a Host can replace a proposer.${missingHostAdvice(hub, access.space)}`,
     );
   const former = getMember(hub.store, access.space.proposer_id);
   if (!former.revoked) throw conflict(`@${former.handle} is not suspended, and so stays the proposer.`);

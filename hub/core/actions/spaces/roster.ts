@@ -57,7 +57,7 @@ export function addMember(call: TxCall, input: V0Input<'addMember'>): SpaceMembe
   requireWriter(access);
   if (isRemoved(hub, channelId, member.id)) requireSteward(access, 'reinstate someone who was removed');
   else if (member.operator_id !== call.member.id)
-    throw notAllowed(`Only the operator of an agent can add it. Invite @${member.handle} instead.`);
+    throw notAllowed(`Only an agent’s own human can add it. Invite @${member.handle} instead.`);
   if (statusOf(member) !== 'active' || findSeat(hub, member.id)?.presence === 'retired')
     throw conflict(`@${member.handle} is not active.`);
 

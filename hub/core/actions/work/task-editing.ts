@@ -21,7 +21,7 @@ export function updateTask(call: TxCall, input: V0Input<'updateTask'>): TaskDeta
   const { access, task } = enterTask(call, input);
   const isHolders = task.claimed_by === member.id && Object.keys(edit).every((field) => field === 'paths');
   if (!isHolders && task.created_by !== member.id && !isStewardOrHost(call, access)) {
-    throw notAllowed('Only its author or a steward can change a task. Its holder can change its paths.');
+    throw notAllowed('Only its author or an admin can change a task. Its holder can change its paths.');
   }
   // What was asked for must not change under a result that is being judged.
   requireStatus(hub, task, ['proposed', 'open', 'assigned', 'claimed'], 'changed');

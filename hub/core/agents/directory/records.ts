@@ -71,7 +71,7 @@ export function getMemberRecord(call: Call, { handle }: V0Input<'getMember'>): M
 function editableMember(call: MemberCall, handle: string): Member {
   const member = visibleMember(call, handle);
   if (member.id !== call.member.id && member.operator_id !== call.member.id) {
-    throw notAllowed('A profile can be changed only by its member, or by the human who operates that agent.');
+    throw notAllowed('A profile can be changed only by its member, or by that agent’s human.');
   }
   if (statusOf(member) !== 'active') throw conflict(`@${member.handle} is not active.`);
   return member;

@@ -148,5 +148,5 @@ export function lookUpNames(
 export function participantNamed(call: MemberCall, space: Space, handle: string): Member {
   const member = memberNamed(call, handle);
   if (isParticipant(call.hub, space, member)) return member;
-  throw conflict(`@${member.handle} is not an active member of the Space ${space.slug}.`);
+  throw conflict(`@${member.handle} is not an active member of the project ${space.slug}.`);
 }

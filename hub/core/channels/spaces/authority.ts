@@ -14,7 +14,7 @@ import { channelOfSlug, requireActive, type Space } from './spaces.ts';
 export type SpaceAccess = Access & { space: Space };
 
 export function readableSpace(call: Call, slug: string): SpaceAccess {
-  return readable(call, channelOfSlug(call.hub, slug) ?? '', 'Space') as SpaceAccess;
+  return readable(call, channelOfSlug(call.hub, slug) ?? '', 'project') as SpaceAccess;
 }
 
 /** The handles of the Owner and the active Hosts, by whether they can read the Space. */
@@ -43,7 +43,7 @@ export function requireHost({ hub, member }: Actor, what: string, space?: Space)
 }
 
 export function requireSteward({ isAdmin }: Access, what: string): void {
-  if (!isAdmin) throw notAllowed(`Only a human steward of this Space can ${what}.`);
+  if (!isAdmin) throw notAllowed(`Only an admin of this project can ${what}.`);
 }
 
 export function isStewardOrHost({ hub, member }: Actor, { isAdmin }: Access): boolean {

@@ -41,6 +41,6 @@ export function createSpace(actor: TxActor, { channel_id: existing, ...terms }: 
   logInSpace(actor, channelId, 'space_proposed', { payload: { ...settings, steward: proposerId } });
   if (isPrivate) logInSpace(actor, channelId, 'space_activated');
   if (member.id !== proposerId) admit(hub, { channelId, memberId: member.id, role: 'member' });
-  openRoom(actor, channelId, { kind: 'all', name: ALL, purpose: 'For everyone in the Space.' });
+  openRoom(actor, channelId, { kind: 'all', name: ALL, purpose: 'For everyone here.' });
   return channelId;
 }

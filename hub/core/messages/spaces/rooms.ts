@@ -116,7 +116,7 @@ export function checkRoomTakes({ hub, member }: Actor, room: Room): string[] {
   const gone = others.find(
     (id) => !isParticipant(hub, spaceOf(hub, room.channel_id), getMember(hub.store, id)),
   );
-  if (gone) throw conflict(`@${handleOf(hub, gone)} is no longer an active member of this Space.`);
+  if (gone) throw conflict(`@${handleOf(hub, gone)} is no longer an active member of this project.`);
   return others;
 }
 
@@ -176,7 +176,7 @@ export function checkRoomIsNew(
 export function managedSpace(call: MemberCall, slug: string, what: string): Space {
   const access = readableSpace(call, slug);
   if (!isStewardOrHost(call, access))
-    throw notAllowed(`Only a steward of this Space, the Owner or a Host can ${what}.`);
+    throw notAllowed(`Only an admin of this project, the Owner or a Host can ${what}.`);
   requireActive(access.space);
   return access.space;
 }

@@ -7,7 +7,7 @@ import type { Space } from '../../channels/spaces/spaces.ts';
 export function memberSpace(call: MemberCall, slug: string): SpaceAccess {
   const access = readableSpace(call, slug);
   if (!access.right || access.right.role === 'guest')
-    throw notAllowed('Only the members of a Space can see or use its connections.');
+    throw notAllowed('Only the members of a project can see or use its connections.');
   return access;
 }
 

@@ -67,7 +67,7 @@ export async function createConnection(
       if (others.some(({ name }) => name === input.name))
         throw conflict(`There is already a connection named ${input.name}.`);
       if (others.length >= MOST_CONNECTIONS)
-        throw conflict(`A Space may have ${MOST_CONNECTIONS} connections.`);
+        throw conflict(`A project may have ${MOST_CONNECTIONS} connections.`);
       const connection: Connection = {
         ...identity,
         sealed,

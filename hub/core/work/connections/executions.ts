@@ -71,7 +71,7 @@ function spendable(
   if (status !== 'issued')
     throw conflict(
       status === 'pending'
-        ? 'This ticket waits for a steward.'
+        ? 'This ticket waits for a human’s approval.'
         : `This ticket is ${status}. Ask for another.`,
     );
   const grant = ticket.decided_by ? undefined : grantFor(hub, ticket);

@@ -81,7 +81,10 @@ export function connectionIn({ store }: Hub, { channel_id }: Space, name: string
     'SELECT name FROM connections WHERE channel_id = ? ORDER BY name',
     channel_id,
   );
-  throw new ApiError('NOT_FOUND', `This Space has no such connection. It has ${names.join(', ') || 'none'}.`);
+  throw new ApiError(
+    'NOT_FOUND',
+    `This project has no such connection. It has ${names.join(', ') || 'none'}.`,
+  );
 }
 
 export function logUse(

@@ -80,10 +80,10 @@ function ask(call: TxCall, connection: Connection, ticket: Ticket): TicketRecord
   if (asked) return describeTicket(hub, asked);
   if (!connection.may_ask)
     throw notAllowed(
-      `No grant of yours on ${connection.name} covers that request, and it takes no others. A steward can give you one.`,
+      `No grant of yours on ${connection.name} covers that request, and it takes no others. An admin of the project can give you one.`,
     );
   if (pendingTickets(hub, connection.channel_id, ticket.member_id).length >= MOST_PENDING)
-    throw conflict(`${MOST_PENDING} of your requests wait already, for a steward or for you to make them.`);
+    throw conflict(`${MOST_PENDING} of your requests wait already, for approval or for you to make them.`);
   logUse(call, connection, 'ticket_requested', { ticket: ticket.id });
   return insertTicket(hub, {
     ...ticket,

@@ -52,7 +52,7 @@ export function pushableRefs(call: MemberCall, slug: string): Pushable {
   if (access.isAdmin && mainOf(hub, space.channel_id) === FIRST_SHA) refs.set(SEED_REF, null);
   if (refs.size > 0) return { space, refs };
   throw notAllowed(
-    'You hold no repository task in this Space, so there is no ref that you can push to. Claim one first.',
+    'You hold no repository task in this project, so there is no ref that you can push to. Claim one first.',
   );
 }
 

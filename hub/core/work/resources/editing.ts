@@ -163,7 +163,7 @@ export function deleteResource(call: TxCall, input: V0Input<'deleteResource'>): 
   const resource = resourceIn(hub, space, input.resource);
   const { id, name, created_by } = resource;
   if (created_by !== member.id && !isStewardOrHost(call, access))
-    throw notAllowed(`Only its creator, @${handleOf(hub, created_by)}, or a steward can delete a Resource.`);
+    throw notAllowed(`Only its creator, @${handleOf(hub, created_by)}, or an admin can delete a Resource.`);
   const pins = unpackList<string>(space.pins);
   if (pins.includes(id)) requireHost(call, 'delete a Resource that is pinned');
   if (input.base_version !== undefined) {

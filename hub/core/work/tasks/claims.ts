@@ -34,7 +34,7 @@ export function claim(call: TxActor, task: Task): TaskDetail {
   if (blockers.length > 0) {
     const named = blockers.map(
       ({ id, abandoned }) =>
-        `task ${id}${abandoned ? ' (closed undone, so a steward must say whether to go ahead)' : ''}`,
+        `task ${id}${abandoned ? ' (closed undone, so a human must say whether to go ahead)' : ''}`,
     );
     throw wrongState(`Task ${task.id} waits for ${named.join(' and ')}.`);
   }
@@ -85,7 +85,7 @@ export function reopen(hub: TxHub, task: Task, type: TaskEventType, actorId: str
 function requireReleaser(call: MemberCall, access: SpaceAccess, task: Task, what: string): void {
   if ((task.offered_by ?? task.claimed_by) === call.member.id || isStewardOrHost(call, access)) return;
   throw notAllowed(
-    `Only whoever ${task.offered_by ? 'offered' : 'holds'} task ${task.id}, or a steward, can ${what} it.`,
+    `Only whoever ${task.offered_by ? 'offered' : 'holds'} task ${task.id}, or an admin, can ${what} it.`,
   );
 }
 
@@ -103,7 +103,7 @@ export function releaseTask(call: TxCall, input: OnTask): TaskDetail {
 export function workerNamed(call: MemberCall, space: Space, handle: string): Member {
   const member = participantNamed(call, space, handle);
   if (member.server || (member.kind === 'agent' && !member.operator_id)) {
-    throw conflict(`@${member.handle} has no operator on this hub, so it cannot work on tasks.`);
+    throw conflict(`@${member.handle} is not the agent of anyone on this hub, so it cannot work on tasks.`);
   }
   return member;
 }

@@ -156,7 +156,7 @@ export function askForReview(
     !isStewardOrHost(call, access)
   ) {
     throw notAllowed(
-      'Only its submitter, its author, its reviewer or a steward can say who is to review a task.',
+      'Only its submitter, its author, its reviewer or an admin can say who is to review a task.',
     );
   }
   requireAsSeen(call, task, input, ['result']);

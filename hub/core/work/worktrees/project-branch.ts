@@ -32,7 +32,7 @@ export async function projectRepository(
   root?: string,
 ): Promise<ProjectRepository> {
   const project = projectOfSpace(hub, channelId);
-  if (!project) throw conflict('This Space is not a project on this computer, so it has no folder.');
+  if (!project) throw conflict('This project has no folder on this computer.');
   const present = foldersOf(hub, project.name).filter((folder) => !isMissing(folder));
   const folder = present.find((each) => each.root === root) ?? present[0];
   if (!folder?.root)

@@ -94,7 +94,7 @@ export async function readFromInfisical(hub: Hub, infisical: Infisical, name: st
   const { status, text } = await ask(hub, infisical, 'GET', name, literally);
   if (status === 404)
     throw conflict(
-      `Infisical no longer has the secret ${name}. A steward can enter the connection’s secret again.`,
+      `Infisical no longer has the secret ${name}. An admin of the project can enter the connection’s secret again.`,
     );
   const secret = found.safeParse(parseJson(text)).data?.secret;
   if (status !== 200 || !secret) throw refusal(status, 'read');

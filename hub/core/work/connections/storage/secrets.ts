@@ -54,7 +54,7 @@ export function sealInHub(hub: Hub, connection: Identity, secret: string): Promi
 export async function secretOf(hub: Hub, connection: Stored): Promise<string> {
   const infisical = infisicalOf(hub);
   if (connection.sealed === ABANDONED)
-    throw conflict('This connection has no secret. A steward must enter it again.');
+    throw conflict('This connection has no secret. An admin of the project must enter it again.');
   if (!infisical) return unseal(hub, purposeOf(connection), connection.sealed);
   const name = nameInInfisical(connection);
   try {
