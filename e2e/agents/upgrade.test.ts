@@ -50,8 +50,8 @@ test('a project of format 3 keeps its seats and can then move, and an unapproved
 });
 
 const RENAMED = {
-  last_post: 'last_post_id',
-  last_post_gist: 'last_post_hash',
+  last_post: 'message_id',
+  last_post_gist: 'content_hash',
   notice_through: 'sending_through',
   noticed_through: 'notified_through',
   told_through: 'reported_through',
@@ -105,7 +105,9 @@ test('a seat of format 3 keeps every value: its notice, its Codex session and it
   const before = db.prepare<[], any>('SELECT * FROM seats ORDER BY id').all();
   migrate(db, 3, migrations);
   const after = db
-    .prepare('SELECT * FROM seats JOIN seat_sessions USING (id) JOIN wake_states USING (id) ORDER BY id')
+    .prepare(
+      'SELECT * FROM seats JOIN seat_sessions USING (id) JOIN wake_states USING (id) LEFT JOIN last_posts ON seat_id = id ORDER BY id',
+    )
     .all();
   db.close();
 
@@ -114,6 +116,7 @@ test('a seat of format 3 keeps every value: its notice, its Codex session and it
       ...Object.fromEntries(
         Object.entries(seat).map(([column, value]) => [RENAMED[column] ?? column, value]),
       ),
+      ...(!seat.last_post_gist && { message_id: null }),
       ...(seat.id === codex && { adapter: 'queue', wake_data: JSON.stringify({ codex_home }) }),
     })),
   );

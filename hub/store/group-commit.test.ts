@@ -7,9 +7,9 @@ import { createStore } from './store.ts';
 
 const SCHEMA = 'CREATE TABLE notes (text PRIMARY KEY, parent REFERENCES notes DEFERRABLE INITIALLY DEFERRED)';
 
-function setUp() {
+function setUp(schema = SCHEMA) {
   const file = join(scratchFolder(), 'belfry.db');
-  const db = openDatabase(file, [SCHEMA]);
+  const db = openDatabase(file, [schema]);
   const store = createStore(db);
   const observer = new Database(file);
   onTestFinished(() => {
@@ -110,10 +110,9 @@ test('closing commits what is queued, and refuses what comes later', async () =>
 
 test('an answer is cached until its table changes, and never from a write that was undone', async () => {
   const { store, add } = setUp();
-  const tables = ['notes'];
-  let reads = 0;
-  const count = () => store.cached(tables, '', () => ++reads && store.value('SELECT count(*) FROM notes'));
-  expect([count(), count(), reads]).toEqual([0, 0, 1]);
+  const count = () => store.cached.value('SELECT count(*) FROM notes');
+  const random = () => store.cached.value('SELECT random(), count(*) FROM notes');
+  expect([count(), random()]).toEqual([0, random()]);
   await store.write(() => add('a'));
   expect(count()).toBe(1);
 
@@ -126,4 +125,17 @@ test('an answer is cached until its table changes, and never from a write that w
   await expect(store.write(() => store.get('DELETE FROM notes RETURNING text'))).rejects.toThrow(
     'Only store.run()',
   );
+});
+
+test('a cached answer follows changes that reach it through a view, a trigger or a foreign key', async () => {
+  const { store, add } = setUp(`${SCHEMA};
+    CREATE TABLE tags (note REFERENCES notes ON DELETE CASCADE);
+    CREATE TABLE history (entry);
+    CREATE VIEW recent AS SELECT entry FROM history;
+    CREATE TRIGGER untagged AFTER DELETE ON tags BEGIN INSERT INTO history VALUES (old.note); END`);
+  await store.write((tx) => add('a') && tx.run(`INSERT INTO tags VALUES ('a')`));
+  const read = () => ['tags', 'recent'].map((name) => store.cached.all(`SELECT * FROM ${name}`));
+  expect(read()).toEqual([[{ note: 'a' }], []]);
+  await store.write((tx) => tx.run('DELETE FROM notes'));
+  expect(read()).toEqual([[], [{ entry: 'a' }]]);
 });

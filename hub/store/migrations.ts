@@ -4,6 +4,7 @@ import { backlogs } from './schema/backlogs.ts';
 import { channels } from './schema/channels.ts';
 import { connections } from './schema/connections.ts';
 import { format4 } from './schema/format-4/index.ts';
+import { format5 } from './schema/format-5.ts';
 import { links } from './schema/links.ts';
 import { members } from './schema/members.ts';
 import { messages } from './schema/messages.ts';
@@ -25,6 +26,7 @@ export const migrations: readonly string[] = [
   [repositories, connections, team].join(''),
   backlogs,
   format4,
+  format5,
 ];
 
 /** "Blfy", in the header of every database that Belfry makes. */

@@ -1,26 +1,56 @@
-/** Answers that every request needs, kept until the store writes to a table that they came from. */
-export interface QueryCache {
-  /** `tables` is a constant that names every table that the answer depends on. An undefined answer is not kept. */
-  cached<Value>(tables: readonly string[], key: string, read: () => Value): Value;
-  /** Drops the answers that depend on a table, or all of them. */
-  forget(table?: string): void;
+import { perStatement, type Reader } from './reader.ts';
+import type { TableUse } from './table-use.ts';
+
+/** A reader for what many requests ask and few change. Its answers are shared, so they are frozen. */
+export interface CachedReader {
+  get<Row>(sql: string, ...parameters: string[]): Readonly<Row> | undefined;
+  all<Row>(sql: string, ...parameters: string[]): readonly Readonly<Row>[];
+  value<Value>(sql: string, ...parameters: string[]): Value | undefined;
 }
+
+export interface QueryCache {
+  /** It keeps each answer until a table that the query reads is changed. */
+  cached: CachedReader;
+  /** Drops the answers that depend on these tables, or all of them. */
+  forget(tables?: string[]): void;
+}
+
+type Answers = Map<string, unknown>;
 
 const MOST_PER_QUERY = 10_000;
 
-export function createQueryCache(): QueryCache {
-  const queries = new Map<readonly string[], Map<string, unknown>>();
-  return {
-    cached<Value>(tables: readonly string[], key: string, read: () => Value): Value {
-      const answers = queries.get(tables) ?? new Map<string, unknown>();
-      if (answers.has(key)) return answers.get(key) as Value;
-      const answer = read();
+/** A parameter may be anything that a caller typed. */
+const LONGEST_KEY = 300;
+
+export function createQueryCache(reader: Reader, tableUse: TableUse): QueryCache {
+  const byTable = new Map<string, Answers[]>();
+
+  function answersTo(sql: string): Answers {
+    const answers: Answers = new Map();
+    for (const table of tableUse.readBy(sql)) byTable.set(table, [...(byTable.get(table) ?? []), answers]);
+    return answers;
+  }
+
+  function caching(method: keyof CachedReader): (sql: string, ...parameters: string[]) => never {
+    const answersOf = perStatement(answersTo);
+    return (sql, ...parameters) => {
+      const answers = answersOf(sql);
+      const key = parameters.length === 1 ? (parameters[0] as string) : JSON.stringify(parameters);
+      let answer = answers.get(key);
+      if (answer !== undefined || answers.has(key)) return answer as never;
+
+      answer = Object.freeze(reader[method](sql, ...parameters));
       if (answers.size >= MOST_PER_QUERY) answers.clear();
-      if (answer !== undefined) queries.set(tables, answers.set(key, answer));
-      return answer;
-    },
-    forget(table) {
-      for (const tables of queries.keys()) if (!table || tables.includes(table)) queries.delete(tables);
+      if (key.length <= LONGEST_KEY) answers.set(key, answer);
+      return answer as never;
+    };
+  }
+
+  return {
+    cached: { get: caching('get'), all: caching('all'), value: caching('value') },
+    forget(tables = [...byTable.keys()]) {
+      for (const table of tables)
+        for (const answers of byTable.get(table) ?? []) if (answers.size > 0) answers.clear();
     },
   };
 }

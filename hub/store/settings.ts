@@ -34,15 +34,11 @@ interface Settings {
   fence: number;
 }
 
-const OF_SETTINGS = ['settings'];
-
 export function getSetting<Name extends keyof Settings>(
   store: Store,
   name: Name,
 ): Settings[Name] | undefined {
-  const read = (): Settings[Name] | null =>
-    store.value('SELECT value FROM settings WHERE name = ?', name) ?? null;
-  return store.cached(OF_SETTINGS, name, read) ?? undefined;
+  return store.cached.value('SELECT value FROM settings WHERE name = ?', name) ?? undefined;
 }
 
 export function putSetting<Name extends keyof Settings>(

@@ -3,19 +3,9 @@ import type { Database, Statement } from 'better-sqlite3';
 import { ApiError } from '../contract/errors.ts';
 import { groupCommit, type Writer } from './group-commit.ts';
 import { createQueryCache, type QueryCache } from './query-cache.ts';
+import { createReader, perStatement, prepare, type Parameter, type Reader } from './reader.ts';
+import { readTableUse } from './table-use.ts';
 import { isInUnusedBytes } from './unused-bytes.ts';
-
-type Parameter = string | number | null | Uint8Array | Record<string, unknown>;
-
-/** Bound SQL over one connection. Each distinct text is prepared once, so never build it from input. */
-export interface Reader {
-  get<Row>(sql: string, ...parameters: Parameter[]): Row | undefined;
-  all<Row>(sql: string, ...parameters: Parameter[]): Row[];
-  /** The first column of the first row. */
-  value<Value>(sql: string, ...parameters: Parameter[]): Value | undefined;
-  /** The first column of every row. */
-  values<Value>(sql: string, ...parameters: Parameter[]): Value[];
-}
 
 export interface Store extends Reader, Pick<Writer, 'flush'>, Pick<QueryCache, 'cached'> {
   /** Runs `job` in a transaction, and settles once that is on disk. Only the job is given a store that can write. */
@@ -36,34 +26,20 @@ export interface TxStore extends Store, Pick<Writer, 'afterCommit'> {
   returning<Row>(sql: string, ...parameters: Parameter[]): Row[];
 }
 
-export function createReader(db: Database): Reader {
-  function prepareRead(sql: string): Statement {
-    const statement = prepare(db, sql);
-    if (!statement.readonly) throw new Error(`Only store.run() may write: ${sql}`);
-    return statement;
-  }
-  const rows = perStatement(prepareRead);
-  const column = perStatement((sql) => prepareRead(sql).pluck());
-  return {
-    get: (sql, ...parameters) => rows(sql).get(...parameters) as never,
-    all: (sql, ...parameters) => rows(sql).all(...parameters) as never,
-    value: (sql, ...parameters) => column(sql).get(...parameters) as never,
-    values: (sql, ...parameters) => column(sql).all(...parameters) as never,
-  };
-}
-
 /** About a millisecond's work. */
 const PAGES_PER_TURN = 200;
 
 export function createStore(db: Database): Store {
-  const { cached, forget } = createQueryCache();
+  const reader = createReader(db);
+  const tableUse = readTableUse(db);
+  const { cached, forget } = createQueryCache(reader, tableUse);
   const { write, afterCommit, flush, isWriting } = groupCommit(db, forget);
-  const writes = perStatement((sql) => ({ statement: prepare(db, sql), table: tableWritten(sql) }));
+  const writes = perStatement((sql) => ({ statement: prepare(db, sql), tables: tableUse.writtenBy(sql) }));
 
   function change(sql: string): Statement {
     if (!isWriting()) throw new Error('A write must run inside store.write().');
-    const { statement, table } = writes(sql);
-    forget(table);
+    const { statement, tables } = writes(sql);
+    forget(tables);
     return statement;
   }
 
@@ -77,7 +53,7 @@ export function createStore(db: Database): Store {
   let file: number | undefined;
 
   const store: TxStore = {
-    ...createReader(db),
+    ...reader,
     write: (job) => write(() => job(store)),
     afterCommit,
     flush,
@@ -111,27 +87,4 @@ export function createStore(db: Database): Store {
     },
   };
   return store;
-}
-
-function perStatement<Made>(make: (sql: string) => Made): (sql: string) => Made {
-  const known = new Map<string, Made>();
-  return (sql) => {
-    let made = known.get(sql);
-    if (!made) known.set(sql, (made = make(sql)));
-    return made;
-  };
-}
-
-function tableWritten(sql: string): string {
-  const table = /^\s*(?:INSERT(?: OR \w+)? INTO|UPDATE(?: OR \w+)?|DELETE FROM)\s+(\w+)/.exec(sql)?.[1];
-  if (!table) throw new Error(`store.run() takes an INSERT, an UPDATE or a DELETE: ${sql}`);
-  return table;
-}
-
-/**
- * SQLite compiles a statement again on every call if a bound value could change its plan, as in a LIMIT
- * or near a partial index. That costs twenty times the query. A unary plus hides the value from the planner.
- */
-function prepare(db: Database, sql: string): Statement {
-  return db.prepare(sql.replace(/'[^']*'|(\?|@\w+)/g, (text, parameter) => (parameter ? `+${text}` : text)));
 }

@@ -42,12 +42,12 @@ export function combine<Held extends Right>(one: Held, other: Right): Held {
 }
 
 export function findChannel({ store }: Hub, id: string): Channel | undefined {
-  return store.get('SELECT id, name, visibility FROM channels WHERE id = ?', id);
+  return store.cached.get('SELECT id, name, visibility FROM channels WHERE id = ?', id);
 }
 
 export function rightOf({ store }: Hub, memberId: string, channelId: string): Right | undefined {
   const sql = 'SELECT role, join_event_seq FROM rights WHERE member_id = ? AND channel_id = ?';
-  const rights = store.all<Right>(sql, memberId, channelId);
+  const rights = store.cached.all<Right>(sql, memberId, channelId);
   return rights.length === 0 ? undefined : rights.reduce(combine);
 }
 

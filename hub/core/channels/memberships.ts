@@ -32,7 +32,7 @@ export const ADMIN_WARNING =
 export function findMembership({ store }: Hub, channelId: string, memberId: string): Membership | undefined {
   const sql =
     'SELECT role, parent_admin, join_event_seq FROM memberships WHERE member_id = ? AND channel_id = ?';
-  return store.get(sql, memberId, channelId);
+  return store.cached.get(sql, memberId, channelId);
 }
 
 /** Returns the sequence number at which the membership begins. */

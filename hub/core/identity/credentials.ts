@@ -76,7 +76,8 @@ export function revokeTeamSessions({ store, ownerId }: TxHub): void {
   );
 }
 
-const OF_CREDENTIALS = ['credentials', 'members', 'switched_off'];
+const MEMBER_BY_CREDENTIAL = `SELECT members.*, expires_at FROM credentials JOIN members ON members.id = member_id
+  WHERE hash = ? AND NOT pending AND NOT ${IS_OFF}`;
 
 export function recognise(hub: Hub, token: string): Authenticated | undefined {
   if (token.startsWith(DEVICE_TOKEN_PREFIX)) {
@@ -89,18 +90,13 @@ export function recognise(hub: Hub, token: string): Authenticated | undefined {
   const heldInMemory = isOwners ? hub.ownerId : hub.seatTokens.get(token);
   if (heldInMemory) return { member: getMember(hub.store, heldInMemory), credential: digest(token) };
 
-  const found = hub.store.cached(OF_CREDENTIALS, token, () => {
-    const credential = digest(token);
-    const member = hub.store.get<Member & { expires_at: string | null }>(
-      `SELECT members.*, expires_at FROM credentials JOIN members ON members.id = member_id
-       WHERE hash = ? AND NOT pending AND NOT ${IS_OFF}`,
-      credential,
-    );
-    return (
-      member && { member, credential, expiry: member.expires_at ? Date.parse(member.expires_at) : Infinity }
-    );
-  });
-  return found && found.expiry > hub.clock() ? found : undefined;
+  const credential = digest(token);
+  const member = hub.store.cached.get<Member & { expires_at: string | null }>(
+    MEMBER_BY_CREDENTIAL,
+    credential,
+  );
+  const isValid = member && (!member.expires_at || Date.parse(member.expires_at) > hub.clock());
+  return isValid ? { member, credential } : undefined;
 }
 
 /** Judged by its prefix alone, so it may not be valid. */

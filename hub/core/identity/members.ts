@@ -10,7 +10,7 @@ import { updateRow } from '../base/rows.ts';
 type NewMember = Pick<Member, 'id' | 'kind' | 'handle'> & Partial<Member>;
 
 export function findMember(store: Store, id: string): Member | undefined {
-  return store.get('SELECT * FROM members WHERE id = ?', id);
+  return store.cached.get('SELECT * FROM members WHERE id = ?', id);
 }
 
 export function getMember(store: Store, id: string): Member {
@@ -20,7 +20,10 @@ export function getMember(store: Store, id: string): Member {
 }
 
 export function memberByHandle({ store }: Hub, handle: string): Member | undefined {
-  return store.get('SELECT * FROM members WHERE handle = ?', handle.trim().replace(/^@/, '').toLowerCase());
+  return store.cached.get(
+    'SELECT * FROM members WHERE handle = ?',
+    handle.trim().replace(/^@/, '').toLowerCase(),
+  );
 }
 
 export function handleOf({ store }: Hub, id: string): string {

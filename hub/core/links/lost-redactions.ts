@@ -1,7 +1,7 @@
 // A hub that links a channel of ours sends again what a restore here has lost. It may not have heard that some of it was
 // redacted, so that news outlives the restore, in the channel's list of redactions.
 
-import type { Reader } from '../../store/store.ts';
+import type { Reader } from '../../store/reader.ts';
 import type { Hub, TxHub } from '../base/hub.ts';
 import { append, lastEventId } from '../base/log.ts';
 import { findChannel } from '../channels/access.ts';

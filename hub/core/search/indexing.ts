@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import { isInGroup, type LogEventType } from '../../contract/events.ts';
-import { createReader } from '../../store/store.ts';
+import { createReader } from '../../store/reader.ts';
 import { sqlList } from '../base/log.ts';
 import type { Labels } from '../messages/labels.ts';
 import { addMatchingFunctions } from './matching.ts';

@@ -1,6 +1,6 @@
 import type { Database, Statement } from 'better-sqlite3';
 import { addPart, partTable } from '../../store/search-file.ts';
-import type { Reader } from '../../store/store.ts';
+import type { Reader } from '../../store/reader.ts';
 import type { Query } from '../base/state/searcher.ts';
 
 // A replaced document's words stay in a full-text table until all of that is rewritten. So the index is in parts, in the

@@ -2,7 +2,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import Database from 'better-sqlite3';
 import { causeOf, ExplainedError } from '../../contract/reasons.ts';
 import { checkFormat, migrations } from '../../store/migrations.ts';
-import { createReader } from '../../store/store.ts';
+import { createReader } from '../../store/reader.ts';
 import type { Expected, Finding } from './checking.ts';
 
 // The script of the thread that checks a database, which takes seconds for a large one.

@@ -19,7 +19,7 @@ import {
   restoredFolder,
   snapshotsFolder,
 } from '../../store/snapshots.ts';
-import { createReader, type Reader } from '../../store/store.ts';
+import { createReader, type Reader } from '../../store/reader.ts';
 import { syncInBackground, syncPath } from '../../store/sync.ts';
 import { endsInItsHash, examine, MANIFEST, sha256Of } from './checking.ts';
 import { entriesOf, unpack, type OnProgress } from './packing.ts';

@@ -1,4 +1,4 @@
-import { noteHeard, rememberPost, updateSession } from '../../agents/seats/session.ts';
+import { noteHeard, updateSession } from '../../agents/seats/session.ts';
 import { NO_NOTICE, updateWakeState } from '../../agents/wakes/state.ts';
 import type { InboxMessage } from '../../../contract/companion/mail.ts';
 import type { TaskNews } from '../../../contract/companion/task-news.ts';
@@ -9,6 +9,7 @@ import { unansweredBy } from '../../agents/mail/answers.ts';
 import { countMail, moveFetchedMail, moveMail, moveMailWhere } from '../../agents/mail/deliveries.ts';
 import { findNotice } from '../../agents/mail/hub-notices.ts';
 import { PAGE, pageOfMessages } from '../../agents/mail/inbox-messages.ts';
+import { forgetLastPost } from '../../agents/mail/last-posts.ts';
 import { notStopped, stoppedAtEvent } from '../../agents/mail/loop-guard.ts';
 import { threadNamed } from '../../agents/mail/names.ts';
 import { ownSeat, requireOwnerOrSeat, type Seat } from '../../agents/seats/seats.ts';
@@ -158,7 +159,7 @@ function oldest(hub: Hub, seat: Seat, state: 'stored' | 'fetched'): number[] {
 function markFetched(hub: TxHub, seat: Seat, eventIds: number[]): number {
   const count = moveMail(hub, seat.id, eventIds, 'fetched');
   // After new mail, the same words are a new answer.
-  if (count > 0) rememberPost(hub, seat, null, null);
+  if (count > 0) forgetLastPost(hub, seat.id);
   return count;
 }
 

@@ -1,5 +1,4 @@
 import { invalid } from '../../../contract/errors.ts';
-import { MINUTE } from '../../../contract/limits.ts';
 import type { Input, Output } from '../../../contract/operations.ts';
 import { idIn } from '../../../contract/pasted-ids.ts';
 import { noteCommit } from '../../agents/commits/event-commits.ts';
@@ -7,12 +6,12 @@ import { unansweredBy } from '../../agents/mail/answers.ts';
 import { countMail, seatsDeliveredTo } from '../../agents/mail/deliveries.ts';
 import { hasSeparateExchanges } from '../../agents/mail/follows.ts';
 import { inboxMessageOf, PAGE } from '../../agents/mail/inbox-messages.ts';
+import { findRepeatedPost, rememberPost } from '../../agents/mail/last-posts.ts';
 import { askQuestion } from '../../agents/mail/questions.ts';
 import { recipientsOf, routeOf, type Route } from '../../agents/mail/routing.ts';
-import { requireOwnerOrSeat, type Seat } from '../../agents/seats/seats.ts';
-import { noteHeard, rememberPost } from '../../agents/seats/session.ts';
+import { requireOwnerOrSeat } from '../../agents/seats/seats.ts';
+import { noteHeard } from '../../agents/seats/session.ts';
 import type { MemberCall, TxCall } from '../../base/call.ts';
-import { timestamp } from '../../base/clock.ts';
 import { fingerprint } from '../../base/crypto.ts';
 import type { Hub } from '../../base/hub.ts';
 import { getMember } from '../../identity/members.ts';
@@ -21,8 +20,6 @@ import { findFile } from '../../messages/attachments/attachments.ts';
 import { writeReply, writeThread } from './post.ts';
 
 type Mail = Input<'sendMail'>;
-
-const REPEAT_WINDOW = 5 * MINUTE;
 
 export function sendMail(call: TxCall, mail: Mail): Output<'sendMail'> {
   const { hub } = call;
@@ -33,11 +30,11 @@ export function sendMail(call: TxCall, mail: Mail): Output<'sendMail'> {
   if (seat) noteHeard(hub, seat);
   const route = routeOf(call, mail);
   const contentHash = contentHashOf(hub, mail, route);
-  const earlier = seat && mail.unless_repeat ? repeatOf(hub, seat, contentHash) : undefined;
+  const earlier = seat && mail.unless_repeat ? findRepeatedPost(hub, seat.id, contentHash) : undefined;
   const { message, replayed } = earlier
     ? { message: earlier, replayed: true as const }
     : post(call, mail, route);
-  if (seat && !replayed) rememberPost(hub, seat, message, contentHash);
+  if (seat && !replayed) rememberPost(hub, seat.id, message, contentHash);
 
   const id = hub.store.value('SELECT id FROM messages WHERE public_id = ?', message) as number;
   if (!replayed) noteCommit(hub, id, mail.folder, seat?.folder);
@@ -137,15 +134,4 @@ function contentHashOf(
   const files = attachments.map((id) => findFile(hub, id)?.sha256);
   const place = [route.access.channel.id, route.threadId, idIn(thread ?? '', 'msg'), title];
   return fingerprint([place, route.to.map(({ id }) => id), body, ask, choices, files]);
-}
-
-/** A model that is not sure its call went through makes it again, under a new id. */
-function repeatOf(hub: Hub, { last_post_id, last_post_hash }: Seat, contentHash: string): string | undefined {
-  if (last_post_hash !== contentHash) return undefined;
-  return hub.store.value(
-    'SELECT public_id FROM messages m JOIN events e ON e.id = m.id WHERE public_id = ? AND e.created_at BETWEEN ? AND ?',
-    last_post_id,
-    timestamp(hub.clock, -REPEAT_WINDOW),
-    timestamp(hub.clock),
-  );
 }

@@ -1,4 +1,4 @@
-import type { Reader } from '../../../store/store.ts';
+import type { Reader } from '../../../store/reader.ts';
 import type { Hub } from '../../base/hub.ts';
 import { clearDeadFiles } from '../../messages/attachments/removal.ts';
 import { threadOfMessage, titlesOf } from '../../messages/redaction/replacing.ts';

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Reader } from '../../../store/store.ts';
+import type { Reader } from '../../../store/reader.ts';
 import type { Secret } from '../../messages/redaction/secret.ts';
 import type { TextTable } from './columns.ts';
 import { hideInJson } from './json.ts';

@@ -5,7 +5,7 @@ import Database from 'better-sqlite3';
 import type { Snapshot } from '../../../contract/companion/backups.ts';
 import { MIB } from '../../../contract/limits.ts';
 import { DATABASE_FILE, deleteSnapshots, discardDraft, listSnapshots } from '../../../store/snapshots.ts';
-import { createReader, type Reader } from '../../../store/store.ts';
+import { createReader, type Reader } from '../../../store/reader.ts';
 import { isInUnusedBytes } from '../../../store/unused-bytes.ts';
 import { transact, type Hub } from '../../base/hub.ts';
 import { append } from '../../base/log.ts';

@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ATTACHMENTS, dropFromSnapshots, listSnapshots } from '../../../store/snapshots.ts';
-import type { Reader } from '../../../store/store.ts';
+import type { Reader } from '../../../store/reader.ts';
 import type { Actor } from '../../base/call.ts';
 import { transact, type Hub } from '../../base/hub.ts';
 import { append } from '../../base/log.ts';

@@ -2,7 +2,7 @@
 
 import { SECOND } from '../../../contract/limits.ts';
 import { putSetting } from '../../../store/settings.ts';
-import type { Reader } from '../../../store/store.ts';
+import type { Reader } from '../../../store/reader.ts';
 import { switchOffAutomation } from '../../agents/projects/settings.ts';
 import { switchOffAlertsAfterRestore } from '../../attention/alerts/settings.ts';
 import { timestamp } from '../../base/clock.ts';

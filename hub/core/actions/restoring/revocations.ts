@@ -1,6 +1,6 @@
 // A restore must bring back nothing that was revoked after the backup was made.
 
-import type { Reader } from '../../../store/store.ts';
+import type { Reader } from '../../../store/reader.ts';
 import type { TxHub } from '../../base/hub.ts';
 import type { Member } from '../../base/member.ts';
 import { handleFor } from '../../identity/handles.ts';

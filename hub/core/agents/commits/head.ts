@@ -29,8 +29,20 @@ function packedSha(root: string, ref: string): string | undefined {
   return SHA.exec(packed.toString('latin1', packed.lastIndexOf('\n', end) + 1, end))?.[0];
 }
 
-/** Undefined outside a repository, before its first commit, and where its refs are in a reftable. */
+/** What has been read in the present turn of the event loop, by folder. */
+const justRead = new Map<string, Head | undefined>();
+
+/**
+ * Undefined outside a repository, before its first commit, and where its refs are in a reftable.
+ * The posts of one commit share a reading: all of them had arrived before it was taken.
+ */
 export function headAt(folder: string): Head | undefined {
+  if (justRead.size === 0) queueMicrotask(() => justRead.clear());
+  if (!justRead.has(folder)) justRead.set(folder, readHead(folder));
+  return justRead.get(folder);
+}
+
+function readHead(folder: string): Head | undefined {
   try {
     const { root, worktree } = locate(folder);
     const branch = branchAt(worktree);

@@ -71,7 +71,7 @@ function createOwnersSpace(hub: TxHub, slug: string, purpose: string, name = slu
 
 /** The channels that a seat is in from the start: its project's, then the lobby. */
 export function homeChannels(hub: Hub, { project }: Pick<Seat, 'project'>): [string, string] {
-  const own = hub.store.value<string>('SELECT channel_id FROM projects WHERE name = ?', project);
+  const own = hub.store.cached.value<string>('SELECT channel_id FROM projects WHERE name = ?', project);
   return [own as string, getSetting(hub.store, 'lobby_id') as string];
 }
 

@@ -48,7 +48,7 @@ export function mergeProject(hub: TxHub, from: Project, into: string): void {
 }
 
 export function findFolder(hub: Hub, root: string): Folder | undefined {
-  return hub.store.get('SELECT * FROM project_folders WHERE root = ?', root);
+  return hub.store.cached.get('SELECT * FROM project_folders WHERE root = ?', root);
 }
 
 export function allFolders(hub: Hub): Folder[] {

@@ -1,5 +1,6 @@
 import { presenceOf, updateSession } from './session.ts';
 import { copyFollows } from '../mail/follows.ts';
+import { forgetLastPost } from '../mail/last-posts.ts';
 import { wakeDataOf, type AgentSession } from '../../../contract/companion/seats.ts';
 import { ApiError } from '../../../contract/errors.ts';
 import { DAY } from '../../../contract/limits.ts';
@@ -127,7 +128,8 @@ function keepSeatAfterClear(hub: TxHub, seat: Seat, conversation: string): Seat 
   displace(hub, seat, 'clear');
   endActivity(hub, seat);
   moveFetchedMail(hub, seat.id, 'stored');
-  updateSession(hub, seat, { conversation, doing: null, doing_at: null, last_post_hash: null });
+  forgetLastPost(hub, seat.id);
+  updateSession(hub, seat, { conversation, doing: null, doing_at: null });
   if (seat.adapter === 'queue') {
     // Its MCP server, and any notice in its queue, stay with the old conversation.
     updateSession(hub, seat, { pid: null });

@@ -1,6 +1,7 @@
 import { updateSession } from './session.ts';
 import { updateWakeState } from '../wakes/state.ts';
 import { follow } from '../mail/follows.ts';
+import { forgetLastPost } from '../mail/last-posts.ts';
 import { typesInGroup } from '../../../contract/events.ts';
 import type { Hub, TxHub } from '../../base/hub.ts';
 import { lastEventId, sqlList } from '../../base/log.ts';
@@ -44,7 +45,7 @@ export function setAside(hub: TxHub, seat: Seat): void {
     seat.id,
     seat.conversation,
   );
-  updateSession(hub, seat, { last_post_hash: null });
+  forgetLastPost(hub, seat.id);
   updateWakeState(hub, seat, { test_requested: 0, checked_at_event: lastEventId(hub) });
 }
 

@@ -13,8 +13,12 @@ export type Seat = Agent & Session & WakeState;
 
 const SEAT_TABLES = 'seats JOIN seat_sessions USING (id) JOIN wake_states USING (id)';
 
+const SEAT_BY_ID = `SELECT * FROM ${SEAT_TABLES} WHERE id = ?`;
+
+/** The caller gets a copy, which its own updates keep current. */
 export function findSeat(hub: Hub, id: string): Seat | undefined {
-  return hub.store.get(`SELECT * FROM ${SEAT_TABLES} WHERE id = ?`, id);
+  const seat = hub.store.cached.get<Seat>(SEAT_BY_ID, id);
+  return seat && { ...seat };
 }
 
 export function getSeat(hub: Hub, id: string): Seat {
@@ -71,7 +75,10 @@ export function findOwnSeat(call: MemberCall): Seat | undefined {
 
 /** Undefined for a caller that is no seat. */
 export function findOwnProject(call: MemberCall): string | undefined {
-  const seat = call.hub.store.get<Agent>('SELECT harness, project FROM seats WHERE id = ?', call.member.id);
+  const seat = call.hub.store.cached.get<Agent>(
+    'SELECT harness, project FROM seats WHERE id = ?',
+    call.member.id,
+  );
   return seat && projectOfCall(call, seat);
 }
 

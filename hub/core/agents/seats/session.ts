@@ -4,7 +4,6 @@ import { SECOND } from '../../../contract/limits.ts';
 import { isRunning } from '../../../processes.ts';
 import { timestamp } from '../../base/clock.ts';
 import type { Hub, TxHub } from '../../base/hub.ts';
-import { updateRow } from '../../base/rows.ts';
 import { updateSeatRow } from './updating.ts';
 
 /** A row of `seat_sessions`: the conversation that has a seat, and its window. */
@@ -27,9 +26,6 @@ export interface Session {
   doing_at: string | null;
   /** For its next inbox call. */
   note: string | null;
-  /** By these a repeated post is known. */
-  last_post_id: string | null;
-  last_post_hash: string | null;
 }
 
 export function insertSession(hub: TxHub, id: string, folder: string, presence: 'unused' | 'script'): void {
@@ -39,17 +35,6 @@ export function insertSession(hub: TxHub, id: string, folder: string, presence: 
 
 export function updateSession(hub: TxHub, session: Session, changes: Partial<Session>): void {
   updateSeatRow(hub, 'seat_sessions', session, changes);
-}
-
-/** Neither the app nor the watcher needs to hear of this. */
-export function rememberPost(
-  hub: TxHub,
-  session: Session,
-  messageId: string | null,
-  contentHash: string | null,
-): void {
-  if (messageId === session.last_post_id) return;
-  updateRow(hub, 'seat_sessions', session.id, { last_post_id: messageId, last_post_hash: contentHash });
 }
 
 /** "Last heard" is only this exact, so that most calls write nothing. */

@@ -11,7 +11,7 @@ export const PROJECT_CHANNELS =
 
 function budgetOf(hub: Hub, project: string): number | null {
   return (
-    hub.store.value(
+    hub.store.cached.value(
       'SELECT budget FROM projects JOIN token_budgets USING (channel_id) WHERE name = ?',
       project,
     ) ?? null

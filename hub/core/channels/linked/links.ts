@@ -25,7 +25,7 @@ export interface LinkRow extends Link {
 }
 
 export function findLinkRow({ store }: Hub, channelId: string): LinkRow | null {
-  return store.get('SELECT * FROM links WHERE channel_id = ?', channelId) ?? null;
+  return store.cached.get('SELECT * FROM links WHERE channel_id = ?', channelId) ?? null;
 }
 
 export function liveLink(hub: Hub, channelId: string): LinkRow | undefined {

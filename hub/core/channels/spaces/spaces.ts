@@ -25,7 +25,7 @@ export interface Space extends Pick<
 export function findSpace({ store }: Hub, channelId: string): Space | null {
   const sql =
     'SELECT spaces.*, name, created_at FROM spaces JOIN channels ON id = channel_id WHERE channel_id = ?';
-  return store.get<Space>(sql, channelId) ?? null;
+  return store.cached.get<Space>(sql, channelId) ?? null;
 }
 
 /** Of a channel that is known to be one. */

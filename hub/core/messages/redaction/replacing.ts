@@ -1,5 +1,5 @@
 import type { Attachment } from '../../../contract/v1/attachments.ts';
-import type { Reader } from '../../../store/store.ts';
+import type { Reader } from '../../../store/reader.ts';
 import type { TxActor } from '../../base/call.ts';
 import type { Hub, TxHub } from '../../base/hub.ts';
 import { append } from '../../base/log.ts';
@@ -34,10 +34,7 @@ export function logRedaction({ hub, member }: TxActor, threadId: string, change:
 /** A hash of the old text would let a short secret be guessed. */
 function forgetHashes({ store }: TxHub, id: number): void {
   store.run(`UPDATE messages SET fingerprint = '' WHERE id = ?`, id);
-  store.run(
-    'UPDATE seat_sessions SET last_post_hash = NULL WHERE last_post_id = (SELECT public_id FROM messages WHERE id = ?)',
-    id,
-  );
+  store.run('DELETE FROM last_posts WHERE message_id = (SELECT public_id FROM messages WHERE id = ?)', id);
 }
 
 /** Its choices go with the old body. Returns whether anything changed. */
