@@ -16,12 +16,13 @@ function isUnapproved({ kind, operator_id, server, identifier }: Member): boolea
 export function reachesSeats(hub: Hub, author: Member, channelId: string): boolean {
   if (!isUnapproved(author)) return true;
   return (
-    hub.store.value(
+    hub.store.cached.value(
       `SELECT 1 FROM members WHERE (kind = 'human' OR operator_id IS NOT NULL) AND id IN (
-         SELECT created_by FROM channels WHERE id = @channelId
-         UNION ALL SELECT member_id FROM memberships WHERE channel_id = @channelId AND role = 'admin'
+         SELECT created_by FROM channels WHERE id = ?
+         UNION ALL SELECT member_id FROM memberships WHERE channel_id = ? AND role = 'admin'
            AND member_id NOT IN (SELECT id FROM seats))`,
-      { channelId },
+      channelId,
+      channelId,
     ) === 1
   );
 }

@@ -3,9 +3,10 @@ import { matches, type Selector } from '../../../contract/selectors.ts';
 import type { TxActor } from '../../base/call.ts';
 import type { Hub, TxHub } from '../../base/hub.ts';
 import type { Appended } from '../../base/log.ts';
+import { findMembership } from '../../channels/memberships.ts';
 import { reachesSeats } from '../../identity/approval.ts';
 import { isEarlierThread } from '../seats/earlier-threads.ts';
-import { conversationIdOf, type Seat } from '../seats/seats.ts';
+import { conversationIdOf, findSeat } from '../seats/seats.ts';
 import { answerQuestion, type Reply } from './answers.ts';
 import { countMail, insertDelivery, moveMailWhere } from './deliveries.ts';
 import { follow, hasSeparateExchanges } from './follows.ts';
@@ -37,37 +38,31 @@ interface Post {
   isComment: boolean;
 }
 
-/** SQL: whether the row of `seat_sessions` takes mail from `@channelId`. Reading is not enough: anyone can make a public channel. */
-const CAN_RECEIVE = `presence <> 'retired'
-  AND EXISTS (SELECT 1 FROM memberships WHERE member_id = seat_sessions.id AND channel_id = @channelId)`;
-
-/** Undefined for a member that is no seat. */
+/** Undefined for a member that is no seat. Reading is not enough: anyone can make a public channel. */
 export function seatCanReceive(hub: Hub, id: string, channelId: string): boolean | undefined {
-  const can = hub.store.value(`SELECT ${CAN_RECEIVE} FROM seat_sessions WHERE id = @id`, { id, channelId });
-  return can === undefined ? undefined : can === 1;
+  const presence = hub.store.cached.value('SELECT presence FROM seat_sessions WHERE id = ?', id);
+  if (presence === undefined) return undefined;
+  return presence !== 'retired' && findMembership(hub, channelId, id) !== undefined;
 }
 
 /** Whoever is offered a task hears what is said of it, though they follow its thread only once they claim it. */
-const FOLLOWERS = `SELECT id FROM follows CROSS JOIN seat_sessions USING (conversation) WHERE thread_id = @threadId AND root_id = @exchange AND ${CAN_RECEIVE}
-  UNION ALL SELECT id FROM seat_sessions WHERE id = (SELECT assignee FROM tasks WHERE thread_id = @threadId) AND ${CAN_RECEIVE}`;
+const FOLLOWERS = `SELECT id FROM follows CROSS JOIN seat_sessions USING (conversation) WHERE thread_id = @threadId AND root_id = @exchange
+  UNION ALL SELECT assignee FROM tasks WHERE thread_id = @threadId AND assignee IS NOT NULL`;
 
 /** The seats that a post would be mail for. Its author is never one of them. */
 export function seatsReached(hub: Hub, authorId: string, destination: Destination): string[] {
   const { channelId, threadId, exchange, recipients } = destination;
-  const followers = hub.store.values<string>(FOLLOWERS, { threadId, exchange, channelId });
+  const followers = hub.store.values<string>(FOLLOWERS, { threadId, exchange });
   const addressed = recipients.filter((selector) => {
-    const seat = hub.store.get<Pick<Seat, 'harness' | 'conversation'>>(
-      `SELECT harness, conversation FROM seats JOIN seat_sessions USING (id) WHERE id = @family AND ${CAN_RECEIVE}`,
-      { family: selector.family, channelId },
-    );
+    const seat = findSeat(hub, selector.family);
     return (
       seat &&
-      !isEarlierThread(hub, selector.family, threadId, exchange) &&
-      matches(selector, { family: selector.family, harness: seat.harness, session: conversationIdOf(seat) })
+      matches(selector, { family: seat.id, harness: seat.harness, session: conversationIdOf(seat) }) &&
+      !isEarlierThread(hub, seat.id, threadId, exchange)
     );
   });
   return [...new Set([...addressed.map(({ family }) => family), ...followers])].filter(
-    (id) => id !== authorId,
+    (id) => id !== authorId && seatCanReceive(hub, id, channelId),
   );
 }
 

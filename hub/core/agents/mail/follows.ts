@@ -10,7 +10,7 @@ export function hasSeparateExchanges(kind: ThreadKind): boolean {
 
 /** Later posts there are mail for this member, if it is a seat. Returns whether it is. */
 export function follow(hub: TxHub, memberId: string, threadId: string, exchange = 0): boolean {
-  const conversation = hub.store.value<string>(
+  const conversation = hub.store.cached.value<string>(
     'SELECT conversation FROM seat_sessions WHERE id = ?',
     memberId,
   );

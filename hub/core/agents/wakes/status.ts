@@ -129,6 +129,7 @@ export function remindAt({ told_at }: Seat): number {
 
 /** When time alone will next change the seat's wake status; Infinity for never. */
 export function nextChange(hub: Hub, seat: Seat): number {
+  const now = hub.clock();
   const times = [
     mustPoll(hub, seat) ? overdueAt(seat) : nextWakeAt(seat),
     backInWaitBy(seat),
@@ -136,8 +137,8 @@ export function nextChange(hub: Hub, seat: Seat): number {
     repeatAt(hub, seat),
     Date.parse(spentBudget(hub, seat.project)?.resets_at ?? ''),
     Date.parse(seat.retry_at ?? ''),
-    remindAt(seat) > hub.clock() && countMail(hub, seat.id, 'stored') > 0 ? remindAt(seat) : NaN,
+    !seat.notice_at && remindAt(seat) > now && countMail(hub, seat.id, 'stored') > 0 ? remindAt(seat) : NaN,
     seat.hour_wakes >= seat.wakes_per_hour ? Date.parse(seat.hour_ends_at ?? '') : NaN,
   ];
-  return Math.min(...times.filter((time) => time > hub.clock()));
+  return Math.min(...times.filter((time) => time > now));
 }
