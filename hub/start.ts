@@ -77,7 +77,7 @@ export async function startHub(options: StartOptions): Promise<RunningHub> {
   const log = createLog(home);
   const lasting = {
     runToken: newSecret('run_'),
-    ownerSessions: createOwnerSessions(),
+    ownerSessions: createOwnerSessions(home),
     restart,
     report: log,
     backups: createBackups(),

@@ -1,10 +1,12 @@
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
-import { handOver, isHandoverFrame, takeOver } from './data/handover.ts';
+import { takeOver } from './data/handover.ts';
+import { outlastRestarts, takeFromOtherPort } from './data/restarts.ts';
 import { openSession } from './data/session.ts';
 import { watchPairingCode } from './devices/pairing.ts';
 import { followTheme } from './settings/theme.ts';
 import { App } from './shell/App.tsx';
+import { isHiddenFrame, serveFrame } from './shell/hidden-frames.ts';
 import { loadFirstScreen } from './shell/routes.tsx';
 import { explainShellFailure } from './shell/shell-failure.ts';
 import { watchLinkCodes } from './sign-in/link-codes.ts';
@@ -14,6 +16,7 @@ import { refuseStrayDrops } from './ui/files.ts';
 import { followKeyboard } from './ui/viewport.ts';
 
 function start(): void {
+  takeFromOtherPort();
   followTheme();
   followKeyboard();
   refuseStrayDrops();
@@ -21,6 +24,7 @@ function start(): void {
   takeProviderAnswer();
   watchLinkCodes();
   openSession();
+  outlastRestarts();
   watchPairingCode();
   loadFirstScreen();
 
@@ -33,5 +37,5 @@ function start(): void {
   );
 }
 
-if (isHandoverFrame()) handOver();
+if (isHiddenFrame()) serveFrame();
 else void takeOver().finally(start);

@@ -3,6 +3,7 @@ import type { FastifyInstance, FastifyReply, FastifyRequest, RouteShorthandOptio
 import Negotiator from 'negotiator';
 import { COMPRESSED_ASSET } from '../contract/app-assets.ts';
 import { appOrigin, HANDOVER_PATH } from '../contract/app-origin.ts';
+import { appOriginOf, nextRunPage } from '../core/identity/owner-access.ts';
 import { teamOrigin } from '../core/identity/team/settings.ts';
 import { paths } from '../paths.ts';
 import { noSuchRoute } from './errors.ts';
@@ -53,8 +54,10 @@ export function addApp(app: FastifyInstance): void {
   app.get('/app', guarded, view);
   app.get('/app/*', guarded, view);
   if (local)
-    app.get(HANDOVER_PATH, ({ origin }, reply) =>
-      page(reply, `frame-ancestors ${appOrigin(origin, hub.ownerSessions.appName)}`),
+    app.get<{ Querystring: { code?: unknown } }>(HANDOVER_PATH, ({ origin, query: { code } }, reply) =>
+      typeof code === 'string'
+        ? reply.redirect(nextRunPage(hub, origin, code))
+        : page(reply, `frame-ancestors ${appOriginOf(hub, origin)}`),
     );
 }
 

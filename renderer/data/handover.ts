@@ -2,36 +2,40 @@
 // settings from the origin before, through a hidden frame. That origin may have served another program's page since, which
 // is why it is given nothing, and why no sign-in is taken from it.
 
-import { APP_DOMAIN, HANDOVER_PATH, isAppHost } from '../../hub/contract/app-origin.ts';
+import { HANDOVER_PATH, isAppHost } from '../../hub/contract/app-origin.ts';
 import { parseJson } from '../../hub/contract/json.ts';
-import { DAY, SECOND } from '../../hub/contract/limits.ts';
+import { SECOND } from '../../hub/contract/limits.ts';
 import { hiddenFrame } from '../ui/hidden-frame.ts';
-import { isBadgeFrame, noteInstalledOrigin, relayBadge } from './installed.ts';
-import { anonymousClient, TOKEN_KEY } from './session.ts';
+import { readAppCookie, writeAppCookie } from './app-cookies.ts';
+import { noteInstalledOrigin } from './installed.ts';
+import { anonymousClient, HUB_KEY, TOKEN_KEY } from './session.ts';
 
-/** Names the host that has what is stored. All of the app's origins can read it, and it is no secret. */
+/** Names the host that has what is stored. */
 const COOKIE = `stored_at_${location.port}`;
-const COOKIE_SECONDS = (400 * DAY) / SECOND;
 
 const TIMEOUTS = { forLoad: 10 * SECOND, forAnswer: SECOND };
 
 let isStoredElsewhere = false;
 
-export function isHandoverFrame(): boolean {
-  return location.pathname === HANDOVER_PATH && parent !== window;
+/** In the frame. */
+export function handOver(): void {
+  addEventListener('message', ({ source }) => source === parent && localStorage.clear());
+  parent.postMessage(storedEntries(), '*');
 }
 
-/** In the frame. The hub lets no page but its present app hold this one. */
-export function handOver(): void {
-  if (isBadgeFrame()) return relayBadge();
-  addEventListener('message', ({ source }) => source === parent && localStorage.clear());
-  parent.postMessage(Object.entries(localStorage), '*');
+/** Drafts and settings, and nothing of the sign-in. */
+export function storedEntries(): [string, string][] {
+  return Object.entries(localStorage).filter(isWorthKeeping);
+}
+
+export function keepEntries(entries: unknown[]): void {
+  for (const [key, value] of entries.filter(isWorthKeeping)) localStorage.setItem(key, value);
 }
 
 /** Resolves once this origin has what the one before had stored. */
 export async function takeOver(): Promise<void> {
   if (!isAppHost(location.host)) return;
-  const earlier = new URLSearchParams(document.cookie.replaceAll('; ', '&')).get(COOKIE);
+  const earlier = readAppCookie(COOKIE);
   if (!earlier) {
     // Nothing is stored that is worth following until the person has done something.
     for (const type of ['input', 'pointerdown', 'keydown'])
@@ -56,8 +60,7 @@ export function moveTo(origin: string, hash = ''): void {
 }
 
 function noteStorageIsHere(): void {
-  if (!isAppHost(location.host)) return;
-  document.cookie = `${COOKIE}=${location.host}; Domain=${APP_DOMAIN}; Path=/app; Max-Age=${COOKIE_SECONDS}; SameSite=Lax`;
+  if (isAppHost(location.host)) writeAppCookie(COOKIE, location.host);
 }
 
 function takeFrom(origin: string): Promise<void> {
@@ -67,7 +70,7 @@ function takeFrom(origin: string): Promise<void> {
     function take({ source, data }: MessageEvent<unknown>): void {
       if (source !== frame.contentWindow || !Array.isArray(data)) return;
       resolve();
-      for (const [key, value] of data.filter(isWorthKeeping)) localStorage.setItem(key, value);
+      keepEntries(data);
       frame.contentWindow?.postMessage('taken', origin);
     }
     addEventListener('message', take, { signal: listening.signal });
@@ -82,6 +85,7 @@ function takeFrom(origin: string): Promise<void> {
 
 function isWorthKeeping(entry: unknown): entry is [string, string] {
   const [key, value] = Array.isArray(entry) ? (entry as unknown[]) : [];
-  if (typeof key !== 'string' || typeof value !== 'string' || key === TOKEN_KEY) return false;
+  if (typeof key !== 'string' || typeof value !== 'string' || [TOKEN_KEY, HUB_KEY].includes(key))
+    return false;
   return key === 'belfry.theme' || (key.startsWith('belfry.') && parseJson(value) !== undefined);
 }

@@ -4,7 +4,7 @@
 import { HANDOVER_PATH, isAppHost } from '../../hub/contract/app-origin.ts';
 import { hiddenFrame } from '../ui/hidden-frame.ts';
 
-const BADGE_FRAGMENT = '#badge';
+export const BADGE_FRAGMENT = '#badge';
 
 let frame: HTMLIFrameElement | undefined;
 let badge = 0;
@@ -25,10 +25,6 @@ export function showBadge(count: number): void {
   frame = hiddenFrame(origin + HANDOVER_PATH + BADGE_FRAGMENT);
   frame.addEventListener('load', tell);
   document.body.append(frame);
-}
-
-export function isBadgeFrame(): boolean {
-  return location.hash === BADGE_FRAGMENT;
 }
 
 /** In the frame. */

@@ -13,6 +13,9 @@ type Session =
 /** Not a cookie, which the browser would send to every other port on localhost. */
 export const TOKEN_KEY = 'belfry.token';
 
+/** Holds the `hub_key` that comes with a session. */
+export const HUB_KEY = 'belfry.hub';
+
 /** The fragment with which a tab comes from the origin of the hub's last run. */
 export const RESTARTED = '#restarted';
 
@@ -62,11 +65,18 @@ async function signIn(): Promise<void> {
   try {
     const code = linked ?? (await window.belfryDesktop?.newSignInCode());
     if (!code) return takeStoredToken(hasMoved ? 'restarted' : 'no-link');
-    keepToken((await anonymousClient.startSession({ code })).token);
+    keepToken(await redeem(code));
   } catch (error) {
     // Opening a spent link again leaves an earlier sign-in as it is.
     takeStoredToken(error instanceof ApiError && error.status < 500 ? 'spent-link' : 'unreachable');
   }
+}
+
+/** Trades a one-time code for a token. */
+export async function redeem(code: string): Promise<string> {
+  const { token, hub_key } = await anonymousClient.startSession({ code });
+  localStorage.setItem(HUB_KEY, hub_key);
+  return token;
 }
 
 export function keepToken(token: string): void {
@@ -80,16 +90,14 @@ function takeStoredToken(otherwise: SignedOutReason): void {
   session.set(token ? { state: 'signed-in', token } : { state: 'signed-out', reason: otherwise });
 }
 
-function codeInUrl(): string | null {
+export function codeInUrl(): string | null {
   return new URLSearchParams(location.hash.slice(1)).get('code');
 }
 
 function clientWith(token: string | undefined): Client {
   // A session ends with the hub's run. The desktop app gets the next one without leaving what is on screen.
   const desktop = token ? window.belfryDesktop : undefined;
-  const renewToken =
-    desktop &&
-    (async () => (await anonymousClient.startSession({ code: await desktop.newSignInCode() })).token);
+  const renewToken = desktop && (async () => redeem(await desktop.newSignInCode()));
   // One retry hides a dropped connection. More would only delay saying that the hub is away.
   return createClient({ origin: location.origin, token, renewToken, retries: 1, transport: appTransport });
 }

@@ -17,7 +17,10 @@ const WORDING: Record<SignedOutReason, { title: string; why: string }> = {
     why: 'A sign-in link works once, and only for 15 minutes.',
   },
   unreachable: { title: 'The hub did not answer', why: 'It may have stopped since this link was made.' },
-  restarted: { title: 'The hub has restarted', why: 'That ends a browser’s sign-in. Your drafts are kept.' },
+  restarted: {
+    title: 'The hub has restarted',
+    why: 'This browser’s sign-in did not carry over. Your drafts are kept.',
+  },
   left: { title: 'You have signed out', why: 'The hub and your agents keep running.' },
   expired: { title: 'You have been signed out', why: 'The hub no longer accepts this browser’s sign-in.' },
 };

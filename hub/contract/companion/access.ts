@@ -49,7 +49,9 @@ export const accessOperations = {
       app_url: z
         .url()
         .nullable()
-        .describe('The origin at which the Owner’s browser gets the app, until the hub stops.'),
+        .describe(
+          'The origin at which the Owner’s browser gets the app, until the hub stops. Null with `challenge`.',
+        ),
       team_url: z.url().nullable().describe('Where teammates sign in, on a team hub.'),
       for_devices: z.boolean().describe('Whether this is the listener for paired phones.'),
       device: device.nullable().describe('The paired phone that asks.'),
@@ -72,7 +74,15 @@ export const accessOperations = {
     summary: 'Trade the code of a sign-in link for a bearer token, which ends when the hub stops',
     who: 'anyone',
     input: z.strictObject({ code: z.string().min(1).max(128) }),
-    output: z.strictObject({ token: z.string(), expires_at: time }),
+    output: z.strictObject({
+      token: z.string(),
+      expires_at: time,
+      hub_key: z
+        .string()
+        .describe(
+          'The same at every run. By it the app’s pages know each other when the hub’s port changes. It grants nothing.',
+        ),
+    }),
   }),
   endSession: operation({
     method: 'DELETE',

@@ -40,7 +40,7 @@ export async function openHub(options: HubOptions): Promise<Hub> {
     const timekeeper = createTimekeeper(store, options.clock);
     const hub: Hub = {
       runToken: newSecret('run_'),
-      ownerSessions: createOwnerSessions(),
+      ownerSessions: createOwnerSessions(home),
       restart: () => {},
       harnesses: [],
       outdatedHarnesses: () => [],
