@@ -35,7 +35,7 @@ export function createQueryCache(reader: Reader, tableUse: TableUse): QueryCache
     const answersOf = perStatement(answersTo);
     return (sql, ...parameters) => {
       const answers = answersOf(sql);
-      const key = parameters.length === 1 ? (parameters[0] as string) : JSON.stringify(parameters);
+      const key = (parameters.length === 1 && parameters[0]) || JSON.stringify(parameters);
       let answer = answers.get(key);
       if (answer !== undefined || answers.has(key)) return answer as never;
 
