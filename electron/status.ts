@@ -1,7 +1,7 @@
-import { countDecisions } from '../hub/contract/desktop.ts';
 import { setTimeout as pause } from 'node:timers/promises';
 import { ownerClient } from '../hub/client/local.ts';
 import type { Need } from '../hub/contract/companion/attention.ts';
+import { countNeeds } from '../hub/contract/companion/news.ts';
 import { countStates, type StateCounts } from '../hub/contract/companion/seat-lists.ts';
 import type { HubFile } from '../hub/contract/hub-file.ts';
 import { MAX_WAIT_SECONDS, SECOND } from '../hub/contract/limits.ts';
@@ -33,7 +33,7 @@ export function followStatus(hub: HubSupervisor, show: (status: Status | null) =
       if (hub.current() !== running) return;
       show({
         needs,
-        count: countDecisions(needs),
+        count: countNeeds(needs),
         agents: countStates(seats),
         paused: all_paused,
         shared: url !== null,

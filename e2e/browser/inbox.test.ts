@@ -111,7 +111,7 @@ test('after time away there is a digest, until it is closed', async ({ hub, page
 
   await page.clock.setSystemTime(Date.now() + 8 * HOUR);
   await page.keyboard.press('Shift');
-  await expectPage(digest).toContainText('2 messages and 1 new thread.');
+  await expectPage(digest).toContainText('2 unread messages in 1 thread (1 new).');
   await page.reload();
   await expectPage(digest.getByRole('link')).toHaveText(['Overnight']);
   await digest.getByRole('button').click();

@@ -19,7 +19,7 @@ const names = (list: string) => list.split(/\s+/);
 const WITH_NO_TOKEN = names('identifyHub claimPairing awaitPairing');
 const WRITES =
   names(`claimPairing awaitPairing endSession previewMail reportPresence openThread reply respond uploadAttachment
-  changeThread markThread setAttention putAway dismissNeed restoreNeed markSeen stopThread releaseThread answerPrompt giveVerdict
+  changeThread markThread markAllRead setAttention putAway dismissNeed restoreNeed markSeen stopThread releaseThread answerPrompt giveVerdict
   v0.createTask v0.updateTask v0.openTask v0.assignTask v0.claimTask v0.acceptAssignment v0.declineAssignment v0.releaseTask
   v0.closeTask v0.requestChanges v0.submitResult v0.requestReview v0.overrideReview`);
 const WITH_PROMPTS = names('v0.approveTicket v0.declineTicket');

@@ -3,7 +3,7 @@
 import type { Client } from '../client/client.ts';
 import type { Need } from '../contract/companion/attention.ts';
 import type { TaskNeed } from '../contract/companion/work-needs.ts';
-import { asksSomething } from '../contract/desktop.ts';
+import { asksSomething } from '../contract/companion/news.ts';
 import { invalid } from '../contract/errors.ts';
 import { newId } from '../contract/ids.ts';
 import { settingsOf } from '../contract/v0/space-settings.ts';

@@ -3,6 +3,7 @@ import type { Answer } from '../agent/answer.ts';
 import { inlineList, paragraphs } from '../agent/text.ts';
 import type { Client } from '../client/client.ts';
 import { whereToAnswer } from '../contract/companion/activity-text.ts';
+import { isNews } from '../contract/companion/news.ts';
 import { EXIT } from '../contract/exit-codes.ts';
 import { spellOutHidden } from '../contract/hidden-characters.ts';
 import { inline } from '../contract/visible.ts';
@@ -17,7 +18,9 @@ import { answersTo, questionsOf } from './prompt-answers.ts';
 
 export function addNeedCommands(program: Command): void {
   const command = subcommands(program);
-  command('needs', 'list what needs you, and how to answer each').action(asOwner(list));
+  command('needs', 'list what needs you, and how to answer each')
+    .option('--news', 'list the news instead: what you were told, with no answer awaited')
+    .action(asOwner(list));
   command('answer', 'answer a prompt, a question or a result that needs you')
     .argument('<id>', 'as "belfry needs" shows it')
     .argument('<text...>', 'one of the words shown with it, or your answer; "-" reads it from stdin')
@@ -33,11 +36,16 @@ export function addNeedCommands(program: Command): void {
     .action(asOwner(answer));
 }
 
-async function list(owner: Client): Promise<Answer> {
+async function list(owner: Client, { news = false }: { news?: boolean }): Promise<Answer> {
   const { needs } = await owner.listNeeds();
+  const listed = needs.filter((need) => isNews(need) === news);
+  const more = news ? 0 : needs.length - listed.length;
   return {
-    value: needs.map((need) => ({ ...need, id: typedId(need), need_id: need.id })),
-    text: paragraphs(...needs.map(showNeed)) || 'Nothing needs you.',
+    value: listed.map((need) => ({ ...need, id: typedId(need), need_id: need.id })),
+    text: paragraphs(
+      paragraphs(...listed.map(showNeed)) || (news ? 'There is no news.' : 'Nothing needs you.'),
+      more > 0 && `There is news too, which nobody waits on (${more}): belfry needs --news`,
+    ),
   };
 }
 

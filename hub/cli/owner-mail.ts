@@ -69,7 +69,7 @@ export async function ack(owner: Client, named: string | undefined): Promise<Ans
     value: { acked: cleared.length, pending: left },
     text: lines(
       `Cleared ${count(cleared.length, 'message')}.`,
-      left > 0 && `Still pending: ${left}, unread or waiting for your answer. See "belfry needs".`,
+      left > 0 && `Still pending: ${left}, unread or waiting for your answer. See "belfry --me inbox".`,
     ),
   };
 }

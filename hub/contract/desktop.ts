@@ -1,5 +1,3 @@
-import type { Need } from './companion/attention.ts';
-
 /** What the desktop shell adds to the app's page, as `window.belfryDesktop`. A browser has none. */
 export interface DesktopBridge {
   /**
@@ -23,24 +21,6 @@ export interface CommandInstall {
   installed: boolean;
   /** What was done or why it was not, and anything left for the person to do. */
   text: string;
-}
-
-/** A model does not always mark a question as one, so the question mark counts too. */
-export function asksSomething({
-  question,
-  body,
-}: Pick<Need & { kind: 'mail' }, 'question' | 'body'>): boolean {
-  return question?.open ?? /[?？؟]([\s*_)"”]|$)/.test(body);
-}
-
-/** Needs with the same id are one decision. Each question is one, and so is the rest of one author's mail in a thread. */
-export function decisionId(need: Need): string {
-  return need.kind === 'mail' && !asksSomething(need) ? `${need.thread} ${need.author}` : need.id;
-}
-
-/** The number that the sidebar, the window's title and the tray show. */
-export function countDecisions(needs: Need[]): number {
-  return new Set(needs.map(decisionId)).size;
 }
 
 /** The addresses, below /app, that the shell asks for by itself. */

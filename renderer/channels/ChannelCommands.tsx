@@ -16,6 +16,7 @@ import { useLiveLink } from '../sharing/queries.ts';
 import { InSpace } from '../spaces/InSpace.tsx';
 import { NewSpaceDialog } from '../spaces/NewSpaceDialog.tsx';
 import { TaskDialog } from '../tasks/TaskDialog.tsx';
+import { MarkAllDialog } from '../threads/MarkAllDialog.tsx';
 import { NewThreadDialog } from '../threads/NewThreadDialog.tsx';
 import { notify, notifyFailure } from '../ui/Notices.tsx';
 import { TABS, tabsOf } from './Tabs.logic.ts';
@@ -30,6 +31,7 @@ function NewTaskDialog({ channel, onClose }: ChannelDialogProps): ReactNode {
 
 const DIALOGS = {
   invitePerson: ({ channel, onClose }) => <InvitePersonDialog space={channel.space} onClose={onClose} />,
+  markRead: MarkAllDialog,
   newThread: NewThreadDialog,
   newTask: NewTaskDialog,
   newResource: ({ channel, onClose }) => <ResourceDialog slug={channel.space ?? ''} onClose={onClose} />,
@@ -69,6 +71,7 @@ function ChannelCommands({ channel }: { channel: ChannelSummary }): ReactNode {
     invitePerson: isTeam && isSpace && role !== null && can_post && (() => setOpen('invitePerson')),
     publish: isLocalOwner && can_post && !link && (() => setOpen('publish')),
     unlink: link !== undefined && (() => setOpen('unlink')),
+    markChannelRead: channel.unread_threads > 0 && (() => setOpen('markRead')),
     putAway: !put_away && (() => putAway(true)),
     bringBack: put_away && (() => putAway(false)),
     newThread: can_post && (() => setOpen('newThread')),

@@ -13,6 +13,7 @@ const ACTIONS: CommandId[] = [
   'makeSpace',
   'publish',
   'unlink',
+  'markChannelRead',
   'putAway',
   'bringBack',
 ];

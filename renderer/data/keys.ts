@@ -21,6 +21,7 @@ export const keys = {
   links: ['links'],
   wakeStatuses: ['wake-status'],
   channels: ['channels'],
+  digests: ['digest'],
   threadLists: ['threads'],
   attachments: ['attachment'],
   threads: ['thread'],

@@ -8,9 +8,9 @@ import {
 } from '@tanstack/react-query';
 import { allPages } from '../../hub/client/pages.ts';
 import type { Device } from '../../hub/contract/companion/devices.ts';
+import { countNeeds } from '../../hub/contract/companion/news.ts';
 import type { ProjectRecord } from '../../hub/contract/companion/projects.ts';
 import type { ChannelSummary } from '../../hub/contract/companion/reading.ts';
-import { countDecisions } from '../../hub/contract/desktop.ts';
 import { ApiError } from '../../hub/contract/errors.ts';
 import { SECOND } from '../../hub/contract/limits.ts';
 import type { Output, Request } from '../../hub/contract/operations.ts';
@@ -55,7 +55,7 @@ export function useNeeds(): UseQueryResult<Output<'listNeeds'>> {
 }
 
 export function useNeedsCount(): number {
-  return countDecisions(useNeeds().data?.needs ?? []);
+  return countNeeds(useNeeds().data?.needs ?? []);
 }
 
 const NO_SEATS: Output<'listSeats'> = { seats: [], held_threads: [], all_paused: false, recheck_at: null };

@@ -27,7 +27,7 @@ const STALE: Record<
   execution: activity,
   team_invitation: activity,
   invite: activity,
-  mark: lists,
+  mark: (change) => [keys.digests, ...lists(change)],
   wake: [keys.activity, ...WAKES],
   profile: [keys.profiles, keys.spaces],
   attachment: [keys.attachments],

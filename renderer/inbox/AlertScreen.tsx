@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Bell, CheckCheck } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { Link, Navigate, useNavigate, useParams } from 'react-router';
+import { countNeeds } from '../../hub/contract/companion/news.ts';
 import type { Output } from '../../hub/contract/operations.ts';
 import { keys } from '../data/keys.ts';
 import { paths } from '../data/paths.ts';
@@ -13,7 +14,7 @@ import { EmptyState } from '../ui/EmptyState.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
 import { count } from '../ui/words.ts';
 import { Decisions, useShown } from './Decisions.tsx';
-import { decisionsOf } from './Inbox.logic.ts';
+import { cardsOf, needsIn } from './Inbox.logic.ts';
 
 type About = Output<'getAlert'> & { listed: Output<'listNeeds'>['needs'] };
 
@@ -37,16 +38,15 @@ async function fetchAbout(alert: string): Promise<About> {
 
 function Contents({ needs, finished, listed }: About): ReactNode {
   const navigate = useNavigate();
-  const all = useMemo(() => decisionsOf(listed), [listed]);
   const own = useMemo(
     () =>
-      all.filter((card) =>
-        (card.kind === 'question' ? card.messages : [card]).some(({ id }) => needs.includes(id)),
-      ),
-    [all, needs],
+      Object.values(cardsOf(listed))
+        .flat()
+        .filter((card) => needsIn(card).some(({ id }) => needs.includes(id))),
+    [listed, needs],
   );
   const [shown, holdStill] = useShown(own);
-  const others = all.length - own.length;
+  const others = countNeeds(listed.filter(({ id }) => !needs.includes(id)));
   const rest = others > 0 && `${count(others, 'other thing')} ${others === 1 ? 'needs' : 'need'} you.`;
   const toInbox = <Button onClick={() => void navigate(paths.inbox)}>Open the inbox</Button>;
 

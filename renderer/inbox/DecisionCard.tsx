@@ -14,7 +14,7 @@ import { Avatar } from '../members/Member.tsx';
 import { DecisionButton } from '../ui/DecisionButton.tsx';
 import { Problem } from '../ui/Problem.tsx';
 import { Card, Waiting } from './Card.tsx';
-import { type CardContext, type CardKind, type Cards, dismissNeeds, type Wording } from './cards.ts';
+import { type CardContext, type CardKind, type Cards, dismissCards, type Wording } from './cards.ts';
 import type { NeedOf } from './Inbox.logic.ts';
 import { mayDecide } from './on-device.ts';
 
@@ -32,7 +32,7 @@ export function DecisionCard({ need }: { need: Exclude<Need, { kind: 'mail' | 'p
   const context = { navigate: useNavigate(), mention };
   const wording = 'task' in need ? taskCard(need, context) : wordingOf(need.kind, need, context);
   const { about: About, title, detail, more, action, refusal } = wording;
-  const [dismissLabel, dismiss] = refusal ?? ['Dismiss', () => dismissNeeds([need.id])];
+  const [dismissLabel, dismiss] = refusal ?? ['Dismiss', () => dismissCards([need])];
   const decide = useMutation({ mutationFn: async (run: () => unknown) => run() });
   return (
     <Card aria-label={title} className="flex flex-wrap items-center gap-x-3 gap-y-2 px-4 py-3">

@@ -2,12 +2,12 @@ import { useState, type ReactNode } from 'react';
 import { isBlank } from '../composer/drafts.ts';
 import { DecisionCard } from './DecisionCard.tsx';
 import { nextShown, type Decision } from './Inbox.logic.ts';
+import { NewsCard } from './NewsCard.tsx';
 import { PromptCard, promptsTypedInto } from './PromptCard.tsx';
 import { answerDraft, QuestionCard } from './QuestionCard.tsx';
 import { useSettling } from './settling.ts';
 import { useClickGuard } from './useClickGuard.ts';
 
-/** The rest appear as these are dealt with. */
 const MOST_CARDS = 30;
 
 /** The cards to show for what the hub lists, and the function to call when the person is at them. */
@@ -53,7 +53,9 @@ export function Decisions({
       {shown
         .slice(0, MOST_CARDS)
         .map((each) =>
-          each.kind === 'question' ? (
+          each.kind === 'news' ? (
+            <NewsCard key={each.id} news={each} />
+          ) : each.kind === 'mail' ? (
             <QuestionCard key={each.id} question={each} />
           ) : each.kind === 'prompt' ? (
             <PromptCard key={each.id} need={each} />
@@ -61,6 +63,11 @@ export function Decisions({
             <DecisionCard key={each.id} need={each} />
           ),
         )}
+      {shown.length > MOST_CARDS && (
+        <p className="text-center text-muted">
+          {shown.length - MOST_CARDS} more will appear as you deal with these.
+        </p>
+      )}
       {children}
     </div>
   );

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { countDecisions } from '../../hub/contract/desktop.ts';
-import { decisionsOf, nextShown } from './Inbox.logic.ts';
+import { countNeeds } from '../../hub/contract/companion/news.ts';
+import { cardsOf, isDismissable, nextShown } from './Inbox.logic.ts';
 
 const mail = (id, channel_seq, more = {}) => ({
   kind: 'mail',
@@ -8,30 +8,40 @@ const mail = (id, channel_seq, more = {}) => ({
   body: 'Done.',
   id,
   channel_seq,
+  since: '2027-01-01T00:00:00Z',
   thread: 'th',
   question: null,
   waiting: [],
   ...more,
 });
-const card = (id, kind = 'question') => ({ id, kind });
+const card = (id, kind = 'mail') => ({ id, kind });
 const ids = (decisions) => decisions.map(({ id }) => id);
 
-test('each open question is a card, and the rest of a thread’s mail is one, in the hub’s order', () => {
-  const needs = [
-    mail('late', 9, { waiting: ['a'] }),
-    { kind: 'review', id: 'review' },
+test('each question is a card in the hub’s order, and one author’s news in a thread is one', () => {
+  const listed = [
+    mail('late', 9),
+    { kind: 'review', id: 'review', waiting: [] },
     mail('asked', 5, { question: { open: true } }),
-    mail('early', 2, { waiting: ['a', 'b'] }),
+    mail('early', 2),
   ];
-  const decisions = decisionsOf(needs);
-  expect(ids(decisions)).toEqual(['th ann', 'review', 'asked']);
-  expect(decisions[0]).toMatchObject({
-    messages: [{ id: 'early' }, { id: 'late' }],
-    latest: { id: 'late' },
-    waiting: ['a', 'b'],
-  });
-  expect(countDecisions(needs)).toBe(decisions.length);
+  const { needs, news } = cardsOf(listed);
+  expect(ids(needs)).toEqual(['review', 'asked']);
+  expect(news).toMatchObject([{ messages: [{ id: 'early' }, { id: 'late' }], latest: { id: 'late' } }]);
+  expect(countNeeds(listed)).toBe(needs.length);
+  expect(ids(needs.filter(isDismissable))).toEqual(['asked']);
 });
+
+test.each([
+  ['present', 'Which one?', null, 1],
+  ['closed', 'Anything else?', null, 0],
+  ['closed', 'Which one?', { open: true }, 1],
+  ['gone', 'Which one?', { open: true }, 0],
+])(
+  'from a conversation that is %s, “%s” as the question %j counts %i',
+  (author_state, body, question, count) => {
+    expect(countNeeds([mail('id', 1, { author_state, body, question })])).toBe(count);
+  },
+);
 
 test('cards keep their places while the person is at them, and follow the hub otherwise', () => {
   const [shown, listed] = [

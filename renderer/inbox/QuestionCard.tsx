@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
-import { useEffect, useRef, type ReactNode } from 'react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
 import { Link } from 'react-router';
-import { asksSomething } from '../../hub/contract/desktop.ts';
 import { Choices } from '../composer/Choices.tsx';
 import { Composer } from '../composer/Composer.tsx';
 import { blankDraft, draftFor, isBlank, type Draft } from '../composer/drafts.ts';
@@ -15,16 +15,14 @@ import { Problem } from '../ui/Problem.tsx';
 import { useStore, type Store } from '../ui/store.ts';
 import { Card, Waiting } from './Card.tsx';
 import { CardMessage, LaterMessages } from './CardMessage.tsx';
-import { dismissNeeds } from './cards.ts';
+import { dismissCards } from './cards.ts';
 import type { Question } from './Inbox.logic.ts';
 
-const AUTHOR_NOTES: Record<Question['latest']['author_state'], string | null> = {
-  present: null,
+const AUTHOR_NOTES: Partial<Record<Question['author_state'], string>> = {
   cleared:
     'This agent’s conversation was cleared after it wrote this. It will be shown this message with your answer, but no longer knows the rest.',
   closed:
     'This agent’s conversation has closed. Your answer waits until you resume it, and goes to no other.',
-  gone: 'This agent has closed and cannot be resumed, so no answer will reach it.',
 };
 
 export function answerDraft({ id }: Question): Store<Draft> {
@@ -32,38 +30,36 @@ export function answerDraft({ id }: Question): Store<Draft> {
 }
 
 export function QuestionCard({ question }: { question: Question }): ReactNode {
-  const { messages, latest, waiting, gone } = question;
-  const { thread, channel_id, seen_through } = latest;
-  const asked = latest.question?.open && !gone ? latest.question : undefined;
+  const { thread, channel_id, seen_through, waiting, gone } = question;
+  const asked = question.question?.open && !gone ? question.question : undefined;
   const note = gone
     ? 'This was dealt with while you were typing. What you wrote has not been sent.'
-    : AUTHOR_NOTES[latest.author_state];
-  const ids = messages.map(({ id }) => id);
+    : AUTHOR_NOTES[question.author_state];
   const store = answerDraft(question);
   const draft = useStore(store);
   const canPost = useChannels().data?.find((channel) => channel.channel_id === channel_id)?.can_post ?? true;
-  const dismiss = useMutation({
-    mutationFn: async () => {
-      await dismissNeeds(ids, asked && 'Dismissed. The agent is told that no answer is coming.');
-      if (!asked) await hub().markThread({ thread, through: latest.channel_seq });
-    },
-  });
+  const dismiss = useMutation({ mutationFn: () => dismissCards([question]) });
+  const [isOpened, setOpened] = useState(false);
+  const isFolded = question.author_state === 'closed' && !isOpened && isBlank(draft);
 
   // A key that was on its way when more came was meant for the card as it was.
   const card = useRef<HTMLElement>(null);
-  const newest = latest.later.at(-1)?.message ?? latest.message;
+  const newest = question.later.at(-1)?.message ?? question.message;
   useEffect(() => card.current?.blur(), [newest]);
 
   async function answer(fields: Post): Promise<void> {
     await hub().respond({
       thread,
       ...fields,
-      in_reply_to: latest.message,
-      seen_through: !gone && asksSomething(latest) ? seen_through : undefined,
+      in_reply_to: question.message,
+      seen_through: gone ? undefined : seen_through,
     });
-    // One reply deals with all of the card's mail.
-    for (const id of ids.slice(0, -1)) await hub().dismissNeed({ id });
-    if (!latest.question) await hub().markThread({ thread, through: latest.channel_seq });
+    if (!question.question) await hub().markThread({ thread, through: question.channel_seq });
+  }
+
+  function open(): void {
+    flushSync(() => setOpened(true));
+    card.current?.querySelector('textarea')?.focus();
   }
 
   if (gone && isBlank(draft)) return null;
@@ -78,40 +74,46 @@ export function QuestionCard({ question }: { question: Question }): ReactNode {
   );
 
   return (
-    <Card ref={card} data-drop-zone aria-label={latest.title}>
+    <Card ref={card} data-drop-zone aria-label={question.title}>
       <h3 className="flex items-baseline gap-x-2 border-b max-sm:flex-wrap px-4 py-2.5">
         <Link
           to={paths.thread(channel_id, thread)}
           className="text-base font-semibold hover:underline max-sm:line-clamp-2 max-sm:basis-full max-sm:wrap-anywhere sm:truncate"
         >
-          <bdi>{latest.title}</bdi>
+          <bdi>{question.title}</bdi>
         </Link>
-        <bdi className="max-w-1/3 shrink-0 truncate text-xs text-muted">{latest.channel_name}</bdi>
+        <bdi className="max-w-1/3 shrink-0 truncate text-xs text-muted">{question.channel_name}</bdi>
         <span className="flex-1" />
         {!note && <Waiting agents={waiting} />}
       </h3>
       <div className="space-y-3 px-4 py-3">
-        {messages.map((mail) => (
-          <CardMessage key={mail.message} {...mail} />
-        ))}
+        <CardMessage {...question} />
         <div className="space-y-2.5 sm:pl-10">
-          <LaterMessages question={latest} />
-          {note && (
+          <LaterMessages question={question} />
+          {note && !isFolded && (
             <p role="note" className="rounded-md bg-caution-wash px-3 py-2 text-caution">
               {note}
             </p>
           )}
-          {canPost && asked && asked.choices.length > 0 && (
-            <Choices asked={latest} choices={asked.choices} typed={store} seenThrough={seen_through} />
+          {canPost && !isFolded && asked && asked.choices.length > 0 && (
+            <Choices asked={question} choices={asked.choices} typed={store} seenThrough={seen_through} />
           )}
-          {canPost ? (
+          {canPost && isFolded ? (
+            <p className="flex flex-wrap items-center justify-end gap-2 text-muted">
+              <span className="flex-1 basis-48">Its conversation has closed.</span>
+              {dismissButton}
+              <Button data-unfolds onClick={open}>
+                Answer
+              </Button>
+            </p>
+          ) : canPost ? (
             <Composer
               store={store}
               channelId={channel_id}
-              threadId={latest.message}
+              threadId={question.message}
               label="Answer"
               placeholder="Answer…"
-              answering={messages.map(({ author }) => author)}
+              answering={[question.author]}
               post={answer}
               actions={dismissButton}
             />

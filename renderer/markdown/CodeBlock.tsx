@@ -1,10 +1,19 @@
 import { startTransition, useEffect, useState, type ReactNode } from 'react';
 import { Fragment, jsx, jsxs } from 'react/jsx-runtime';
 import { CopyButton } from '../ui/Copyable.tsx';
+import { placesOf, withMarks } from '../ui/found.tsx';
 import { highlight } from './highlight.ts';
 
+interface CodeBlockProps {
+  language: string | undefined;
+  code: string;
+  /** Words of a search. Code that has one shows its marks in place of colours. */
+  found: string[];
+}
+
 /** Plain at first. Colour changes no size, so nothing moves when it comes. */
-export function CodeBlock({ language, code }: { language: string | undefined; code: string }): ReactNode {
+export function CodeBlock({ language, code, found }: CodeBlockProps): ReactNode {
+  const places = placesOf(found, code);
   const [coloured, setColoured] = useState<{ code: string; spans: ReactNode }>();
   useEffect(() => {
     let wanted = true;
@@ -25,7 +34,9 @@ export function CodeBlock({ language, code }: { language: string | undefined; co
     <div className="group/code relative pointer-coarse:flex pointer-coarse:items-start">
       {/* It scrolls sideways, which takes focus to do from the keyboard. */}
       <pre tabIndex={0} className="min-w-0 flex-1">
-        <code>{coloured?.code === code ? coloured.spans : code}</code>
+        <code>
+          {coloured?.code === code && places.length === 0 ? coloured.spans : withMarks(code, places)}
+        </code>
       </pre>
       <div className="absolute top-1.5 right-1.5 flex rounded-md bg-sunken opacity-0 group-focus-within/code:opacity-100 group-hover/code:opacity-100 pointer-coarse:static pointer-coarse:bg-transparent pointer-coarse:opacity-100">
         <CopyButton text={code} label="Copy code" />

@@ -3,6 +3,7 @@ import type { Selector } from '../../hub/contract/selectors.ts';
 import { useDirectory } from '../data/directory.ts';
 import { findHandles, mentionLabel, namesOf } from '../members/Member.logic.ts';
 import { Boundary } from '../ui/Boundary.tsx';
+import { placesOf, useFound, withMarks } from '../ui/found.tsx';
 import { AsWritten } from './AsWritten.tsx';
 import { CodeBlock } from './CodeBlock.tsx';
 import { languageOf, safeUrl } from './Markdown.logic.ts';
@@ -33,17 +34,23 @@ export const Markdown = memo(function Markdown({ source, to }: MarkdownProps): R
 
 function Formatted({ source, to = NOBODY }: MarkdownProps): ReactNode {
   const { profiles } = useDirectory();
+  const found = useFound();
   return useMemo(() => {
     const named = namesOf(profiles, to);
     const masked = maskMentions(source, named.length > 0 ? findHandles(source, named) : []);
     const tree = parseTree(masked.text);
     if (!tree) return <AsWritten source={source} />;
-    const writing: Writing = { ...masked, label: (selector) => mentionLabel(profiles, selector) };
+    const writing: Writing = {
+      ...masked,
+      found: found ?? [],
+      label: (selector) => mentionLabel(profiles, selector),
+    };
     return createElement(Fragment, null, ...tree.map((node) => show(node, writing)));
-  }, [source, to, profiles]);
+  }, [source, to, profiles, found]);
 }
 
 interface Writing extends Masked {
+  found: string[];
   label: (selector: Selector) => string;
 }
 
@@ -57,9 +64,15 @@ function show(node: MarkdownNode, writing: Writing): ReactNode {
 
   switch (tag) {
     case 'pre':
-      return <CodeBlock language={languageOf(attributes.info ?? '')} code={literal(children[0])} />;
+      return (
+        <CodeBlock
+          language={languageOf(attributes.info ?? '')}
+          code={literal(children[0])}
+          found={writing.found}
+        />
+      );
     case 'code':
-      return <code>{literal(children[0])}</code>;
+      return <code>{showFound(literal(children[0]), writing)}</code>;
     case 'a':
       return element(ExternalLink, { href: safeUrl(literal(attributes.href)) });
     // Loading an image would tell its host who read the message, and when.
@@ -94,12 +107,17 @@ function show(node: MarkdownNode, writing: Writing): ReactNode {
   }
 }
 
-function showText(text: string, { split, label }: Writing): ReactNode {
+function showFound(text: string, { found }: Writing): ReactNode {
+  return withMarks(text, placesOf(found, text));
+}
+
+function showText(text: string, writing: Writing): ReactNode {
+  const { split, label } = writing;
   const parts = split(text);
-  if (parts.length === 1) return text;
+  if (parts.length === 1) return showFound(text, writing);
   return parts.map((part, index) =>
     typeof part === 'string' ? (
-      part
+      <Fragment key={index}>{showFound(part, writing)}</Fragment>
     ) : (
       <bdi key={index} className="rounded bg-accent-wash px-1 py-px font-medium text-accent">
         {label(part.selector)}

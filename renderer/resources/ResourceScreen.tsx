@@ -16,6 +16,7 @@ import { Badge } from '../ui/Badge.tsx';
 import { Choice } from '../ui/Choice.tsx';
 import { ContentPane } from '../ui/ContentPane.tsx';
 import { Differences } from '../ui/Differences.tsx';
+import { useGoUp } from '../ui/found.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
 import { Select } from '../ui/Select.tsx';
 import { Time } from '../ui/Time.tsx';
@@ -73,7 +74,7 @@ function Resource({
   const { handle, isHost } = useDirectory();
   const mayDelete = isHost || (!isPinned && (channel.role === 'admin' || resource.created_by === handle));
   useCommands({
-    back: () => navigate(list),
+    back: useGoUp(list),
     editResource: channel.can_post && onEdit,
     deleteResource: channel.can_post && mayDelete && (() => setDeleting(true)),
   });

@@ -5,9 +5,10 @@ import { useDirectory } from '../data/directory.ts';
 import { Avatar } from '../members/Member.tsx';
 import { handleOf } from '../members/Member.logic.ts';
 import { STATUSES } from '../tasks/Tasks.logic.ts';
+import { withMarks, type FromSearch } from '../ui/found.tsx';
 import { RowLink } from '../ui/RowLink.tsx';
 import { Time } from '../ui/Time.tsx';
-import { pathOf, splitAtMarks } from './Search.logic.ts';
+import { foundIn, pathOf } from './Search.logic.ts';
 
 const ICONS = { message: MessageSquare, thread: MessagesSquare, task: CircleDot, resource: FileText };
 
@@ -16,7 +17,11 @@ export function HitRow({ hit }: { hit: Found }): ReactNode {
   const Icon = ICONS[hit.type];
   const { source, at } = factsOf(hit, (id) => handleOf(profiles, id));
   return (
-    <RowLink to={pathOf(hit)} className="items-start gap-3">
+    <RowLink
+      to={pathOf(hit)}
+      state={{ found: foundIn(hit) } satisfies FromSearch}
+      className="items-start gap-3"
+    >
       <span className="mt-1 grid size-7 shrink-0 place-items-center text-muted">
         {hit.type === 'message' ? <Avatar id={hit.author} /> : <Icon />}
       </span>
@@ -75,14 +80,5 @@ function factsOf(hit: Found, handle: (id: string) => string): { source: string; 
 }
 
 function Marked({ text, marks, className }: { text: string; marks: Marks; className?: string }): ReactNode {
-  const parts = splitAtMarks(text, marks).map((part, position) =>
-    position % 2 === 0 ? (
-      part
-    ) : (
-      <mark key={position} className="rounded-xs bg-found text-ink">
-        {part}
-      </mark>
-    ),
-  );
-  return <bdi className={className}>{parts}</bdi>;
+  return <bdi className={className}>{withMarks(text, marks)}</bdi>;
 }

@@ -1,14 +1,19 @@
 import { expect, test } from 'vitest';
-import { labelOptions, pathOf, splitAtMarks } from './Search.logic.ts';
+import { placesOf } from '../ui/found.tsx';
+import { foundIn, labelOptions, pathOf } from './Search.logic.ts';
 
-test('the marked parts of a text are at odd positions', () => {
-  expect(
-    splitAtMarks('retry the retry', [
-      [0, 5],
-      [10, 15],
-    ]),
-  ).toEqual(['', 'retry', ' the ', 'retry', '']);
-  expect(splitAtMarks('plain', [])).toEqual(['plain']);
+test('the words that a result found are marked again where a word starts with them', () => {
+  const found = foundIn({
+    title: 'Art',
+    title_marks: [[0, 3]],
+    excerpt: 'v1.2 (x)',
+    excerpt_marks: [
+      [1, 4],
+      [5, 8],
+    ],
+  });
+  const text = 'An artist starts clipArt v1.2 (x), not 102';
+  expect(placesOf(found, text).map((place) => text.slice(...place))).toEqual(['art', 'Art', '1.2', '(x)']);
 });
 
 test.each([

@@ -4,10 +4,10 @@ import { paths } from '../data/paths.ts';
 /** The hub rations searches, so one is made when the typing pauses. */
 export const TYPING_PAUSE_MS = 200;
 
-/** Splits a text so that the parts at odd positions are the marked ones. */
-export function splitAtMarks(text: string, marks: Marks): string[] {
-  const cuts = [0, ...marks.flat()];
-  return cuts.map((start, position) => text.slice(start, cuts[position + 1]));
+/** The words of a result that fit the search, as they are written there. */
+export function foundIn(hit: Found): string[] {
+  const words = (text: string, marks: Marks): string[] => marks.map(([from, to]) => text.slice(from, to));
+  return [...new Set([...words(hit.title, hit.title_marks), ...words(hit.excerpt, hit.excerpt_marks)])];
 }
 
 /** Where a result opens. No two have the same. */

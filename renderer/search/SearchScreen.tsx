@@ -1,5 +1,6 @@
 import { Search, SearchX } from 'lucide-react';
 import { useEffect, useEffectEvent, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { NavigationType, useNavigationType } from 'react-router';
 import { useDirectory } from '../data/directory.ts';
 import { useChannels } from '../data/queries.ts';
 import { ScreenHeader } from '../navigation/ScreenHeader.tsx';
@@ -59,6 +60,7 @@ function Words({ value, onChange }: { value: string; onChange: (value: string) =
   // Null while the field says what the address does.
   const [typed, setTyped] = useState<string | null>(null);
   if (typed === value) setTyped(null);
+  const isBack = useNavigationType() === NavigationType.Pop;
   const commit = useEffectEvent(onChange);
   useEffect(() => {
     if (typed === null) return undefined;
@@ -79,7 +81,7 @@ function Words({ value, onChange }: { value: string; onChange: (value: string) =
       type="search"
       aria-label="Words to search for"
       placeholder="Search messages, tasks, Resources and files…"
-      autoFocus
+      autoFocus={!isBack || !value}
       maxLength={200}
       value={typed ?? value}
       onChange={(event) => setTyped(event.target.value)}

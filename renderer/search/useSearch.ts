@@ -1,7 +1,8 @@
 import { keepPreviousData, useInfiniteQuery, type UseInfiniteQueryResult } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
-import { useSearchParams } from 'react-router';
+import { useLocation, useSearchParams } from 'react-router';
 import type { Found } from '../../hub/contract/companion/search.ts';
+import { HOUR } from '../../hub/contract/limits.ts';
 import { keys } from '../data/keys.ts';
 import { hub } from '../data/session.ts';
 import { TYPING_PAUSE_MS } from './Search.logic.ts';
@@ -27,13 +28,16 @@ export const TYPES = {
   resource: 'Resources',
 };
 
+const IN_PALETTE = 5;
+
 export type SearchQuery = UseInfiniteQueryResult<{ hits: Found[]; without: string[] }>;
 
 export function useSearch({ q = '', type = '', channel, model, harness }: Terms, limit = 50): SearchQuery {
   const known = Object.hasOwn(TYPES, type) ? (type as Found['type']) : undefined;
   const request = { q, type: known, channel_id: channel, model, harness, limit };
+  const visit = useLocation().key;
   return useInfiniteQuery({
-    queryKey: keys.search(request),
+    queryKey: keys.search({ ...request, visit }),
     queryFn: ({ pageParam, signal }) => hub().find({ ...request, cursor: pageParam }, { signal }),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (page) => page.next_cursor,
@@ -43,12 +47,10 @@ export function useSearch({ q = '', type = '', channel, model, harness }: Terms,
     }),
     enabled: q !== '',
     placeholderData: keepPreviousData,
-    // Results hold still while they are read, and the same search made later is made anew.
-    gcTime: 0,
+    // Results hold still while they are read, and are there on coming back. The same search made later is made anew.
+    gcTime: limit === IN_PALETTE ? 0 : HOUR,
   });
 }
-
-const IN_PALETTE = 5;
 
 /** None until they are those of what is typed, so that Enter never opens a result of other words. */
 export function useFirstHits(typed: string): Found[] {

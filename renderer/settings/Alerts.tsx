@@ -30,9 +30,9 @@ import { notificationState, wantNotifications, type NotificationState } from './
 
 const KINDS: Record<AlertKind, [title: string, meaning: string]> = {
   blocked: ['Blocked', 'An agent waits for a permission, or cannot go on'],
-  question: ['Question', 'Someone asks you or writes to you'],
+  question: ['Question', 'Someone asks you something'],
   review: ['Review', 'Work is ready to review or to land'],
-  finished: ['Finished', 'An agent has ended a turn that you began'],
+  finished: ['Finished', 'An agent has news for you, or has ended a turn that you began'],
   failed: ['Failed', 'An agent hit an error or a limit'],
 };
 

@@ -10,15 +10,18 @@ import { useSeats, useUnread } from '../data/queries.ts';
 import { hub } from '../data/session.ts';
 import { theme } from '../settings/theme.ts';
 import { NewSpaceDialog } from '../spaces/NewSpaceDialog.tsx';
+import { MarkAllDialog } from '../threads/MarkAllDialog.tsx';
+import { useNextUnread } from '../threads/useNextUnread.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { CodeMissing, loadable } from '../ui/loadable.tsx';
-import { notify, notifyFailure } from '../ui/Notices.tsx';
+import { notifyFailure, useUndo } from '../ui/Notices.tsx';
 import { moveFocus } from '../ui/rows.ts';
 import { Palette } from './Palette.tsx';
 
 const DIALOGS = {
   palette: Palette,
   keys: KeysDialog,
+  markAllRead: MarkAllDialog,
   newChannel: NewChannelDialog,
   newSpace: NewSpaceDialog,
   importSpace: loadable(async () => (await import('../spaces/ImportDialog.tsx')).ImportDialog, MissingDialog),
@@ -31,7 +34,9 @@ const DIALOGS = {
 export function GlobalCommands(): ReactNode {
   const navigate = useNavigate();
   const { thread: current } = useParams();
-  const next = useUnread().data?.threads.find(({ thread }) => thread !== current);
+  const nextUnread = useNextUnread();
+  const undo = useUndo();
+  const hasUnread = Boolean(useUnread().data?.threads.length);
   const [open, setOpen] = useState<keyof typeof DIALOGS | null>(null);
 
   const { isLocalOwner, isSupervisor, isHost } = useDirectory();
@@ -49,8 +54,9 @@ export function GlobalCommands(): ReactNode {
       const field = document.querySelector<HTMLInputElement>('main [type=search]');
       return field ? field.focus() : navigate(paths.search);
     },
-    nextUnread: () =>
-      next ? navigate(paths.thread(next.channel_id, next.thread)) : notify('No other thread is unread.'),
+    nextUnread,
+    markAllRead: hasUnread && (() => setOpen('markAllRead')),
+    undo,
     pauseAll: isSupervisor && !allPaused && (() => pauseWakes(true)),
     resumeAll: allPaused && (() => pauseWakes(false)),
     down: () => moveFocus(1),

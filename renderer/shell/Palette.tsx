@@ -12,9 +12,10 @@ import { useChannels, useUnread } from '../data/queries.ts';
 import { isLocalAgent } from '../members/Member.logic.ts';
 import { ChannelIcon } from '../navigation/ChannelIcon.tsx';
 import { HitLine } from '../search/HitRow.tsx';
-import { pathOf } from '../search/Search.logic.ts';
+import { foundIn, pathOf } from '../search/Search.logic.ts';
 import { useFirstHits } from '../search/useSearch.ts';
 import { DialogFrame, DialogTitle } from '../ui/Dialog.tsx';
+import type { FromSearch } from '../ui/found.tsx';
 
 /** Of each group. Typing narrows a longer one. */
 const MOST_SHOWN = 12;
@@ -124,7 +125,7 @@ function useEntries(typed: string): Entry[] {
       group: 'Search',
       text: hit.title,
       label: <HitLine hit={hit} />,
-      run: () => navigate(pathOf(hit)),
+      run: () => navigate(pathOf(hit), { state: { found: foundIn(hit) } satisfies FromSearch }),
     })),
   ];
 }

@@ -1,6 +1,6 @@
 import { FileDiff, MessagesSquare } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useNavigate, useParams, useSearchParams } from 'react-router';
+import { useParams, useSearchParams } from 'react-router';
 import type { TaskDetail } from '../../hub/contract/v0/tasks.ts';
 import { CommandButton } from '../commands/CommandControls.tsx';
 import { useCommands } from '../commands/offers.ts';
@@ -15,6 +15,7 @@ import { readAnchor } from '../threads/Thread.logic.ts';
 import { ThreadActions } from '../threads/ThreadActions.tsx';
 import { useThread } from '../threads/useThread.ts';
 import { Choice } from '../ui/Choice.tsx';
+import { useGoUp } from '../ui/found.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
 import { ReviewBar, VERDICTS } from './ReviewBar.tsx';
 import { useRounds } from './round-queries.ts';
@@ -40,7 +41,6 @@ const PANES = {
 type Pane = keyof typeof PANES;
 
 function Task({ channel, space, task }: SpaceProps & { task: TaskDetail }): ReactNode {
-  const navigate = useNavigate();
   const [parameters] = useSearchParams();
   const { data: loaded } = useThread(task.thread, readAnchor(parameters.get('at')));
   const { dialog } = useSteps(space, task);
@@ -51,7 +51,7 @@ function Task({ channel, space, task }: SpaceProps & { task: TaskDetail }): Reac
   const [pane, setPane] = useState<Pane>(parameters.has('at') ? 'thread' : 'task');
   const hiddenUnless = (shown: Pane): string => (pane !== shown ? 'max-lg:hidden' : '');
   const board = paths.channel(space.channel_id, 'board');
-  useCommands({ back: () => navigate(board) });
+  useCommands({ back: useGoUp(board) });
 
   return (
     <div data-drop-zone className="flex min-h-0 flex-1 flex-col">

@@ -10,6 +10,7 @@ import { paths } from '../data/paths.ts';
 import { Button } from '../ui/Button.tsx';
 import { notifyFailure } from '../ui/Notices.tsx';
 import { Problem } from '../ui/Problem.tsx';
+import { onceShown } from '../ui/rows.ts';
 import { EventRow } from './EventRow.tsx';
 import { MessageRow } from './MessageRow.tsx';
 import {
@@ -21,7 +22,9 @@ import {
   type LoadedThread,
 } from './Thread.logic.ts';
 import { useFollowing } from './useFollowing.ts';
-import { seekEarlier, useDropOldest, useLoadMore, useMarkRead } from './useThread.ts';
+import { useMarkRead } from './useMarkRead.ts';
+import { useProgress } from './useProgress.ts';
+import { seekEarlier, useDropOldest, useLoadMore } from './useThread.ts';
 
 /** The list holds its place when items are put before it by counting down from here. */
 const FIRST_INDEX = 1_000_000_000;
@@ -43,6 +46,10 @@ export function ItemList({ loaded, onReply, onSeen }: ItemListProps): ReactNode 
   // The "New" line stays where it was when the thread was opened.
   const [unread] = useState(() => firstUnread(loaded, me));
   const [start] = useState(() => startOf(loaded, unread));
+  // In a long message, the word that a search found may be far from the start.
+  const [showMark] = useState(() =>
+    onceShown((item) => item.querySelector('mark')?.scrollIntoView({ block: 'nearest' })),
+  );
   const [singledOut, singleOut] = useState(anchor);
   const [atBottom, following] = useFollowing(!has_later);
   const atEnd = atBottom === true && !has_later;
@@ -54,8 +61,12 @@ export function ItemList({ loaded, onReply, onSeen }: ItemListProps): ReactNode 
     mutationFn: (message: string) => seekEarlier(loaded, message),
     onError: notifyFailure,
   });
-  useMarkRead(loaded, atEnd);
   const last = lastSeq(loaded);
+  const frame = useRef<HTMLDivElement>(null);
+  const nextUnread = firstUnread(loaded, me)?.channel_seq;
+  const startsAbove = anchor === 'unread' || (typeof anchor === 'number' && anchor <= (nextUnread ?? 0));
+  const reached = useProgress(frame, nextUnread, startsAbove);
+  useMarkRead(thread, atEnd ? last : reached, atEnd);
   useEffect(() => {
     if (atEnd) onSeen(last);
   }, [atEnd, last, onSeen]);
@@ -100,7 +111,7 @@ export function ItemList({ loaded, onReply, onSeen }: ItemListProps): ReactNode 
   }
 
   return (
-    <div className="relative min-h-0 flex-1">
+    <div ref={frame} className="relative min-h-0 flex-1">
       <Virtuoso
         ref={list}
         role="region"
@@ -115,7 +126,15 @@ export function ItemList({ loaded, onReply, onSeen }: ItemListProps): ReactNode 
         endReached={() => has_later && !later.isPending && later.mutate()}
         components={EDGES}
         computeItemKey={(_, item) => item.channel_seq}
-        itemContent={(index, item) => <div className="column flow-root">{row(index, item)}</div>}
+        itemContent={(index, item) => (
+          <div
+            ref={item.channel_seq === anchor ? showMark : undefined}
+            data-seq={item.channel_seq}
+            className="column flow-root"
+          >
+            {row(index, item)}
+          </div>
+        )}
       />
       {failed && (
         <div className="card absolute top-3 left-1/2 flex -translate-x-1/2 items-center gap-3 py-1.5 pr-1.5 pl-3">
@@ -139,7 +158,7 @@ function startOf(
   { items, anchor }: LoadedThread,
   unread: ThreadItem | undefined,
 ): FlatIndexLocationWithAlign {
-  if (anchor === 'unread' && unread) return { index: items.indexOf(unread), align: 'start' };
+  if (anchor === 'unread' && unread) return { index: items.indexOf(unread), align: 'start', offset: -60 };
   const index = typeof anchor === 'number' ? items.findIndex(({ channel_seq }) => channel_seq >= anchor) : -1;
   // A little of what came before stays in view.
   return index === -1 ? END : { index, align: 'start', offset: -120 };

@@ -14,6 +14,7 @@ import { focusedRow } from '../ui/rows.ts';
 import { TextField } from '../ui/TextField.tsx';
 import { RedactDialog, type Redaction } from './RedactDialog.tsx';
 import { exportName, type LoadedThread } from './Thread.logic.ts';
+import { markThreadRead } from './useMarkRead.ts';
 import { useAttention } from './useThread.ts';
 
 interface ThreadActionsProps {
@@ -43,6 +44,7 @@ export function ThreadActions({ loaded, canPost, before = [] }: ThreadActionsPro
     redact:
       isLocalOwner &&
       (() => setRedacting({ text: String(getSelection() ?? '').trim(), message: focusedRow()?.dataset.row })),
+    markRead: () => markThreadRead(thread),
     export: () => save().catch(notifyFailure),
   });
 
@@ -56,6 +58,7 @@ export function ThreadActions({ loaded, canPost, before = [] }: ThreadActionsPro
         label="Thread actions"
         items={[
           ...before,
+          'markRead',
           'follow',
           'unfollow',
           'mute',

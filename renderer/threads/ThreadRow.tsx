@@ -1,6 +1,7 @@
 import { BellOff, CircleCheck, Star } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { ThreadSummary } from '../../hub/contract/companion/reading.ts';
+import { useCommands } from '../commands/offers.ts';
 import { useDirectory } from '../data/directory.ts';
 import { paths } from '../data/paths.ts';
 import { excerpt } from '../markdown/Markdown.logic.ts';
@@ -8,7 +9,9 @@ import { Avatar } from '../members/Member.tsx';
 import { handleOf, isScripted } from '../members/Member.logic.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { RowLink } from '../ui/RowLink.tsx';
+import { moveFocus } from '../ui/rows.ts';
 import { Time } from '../ui/Time.tsx';
+import { markThreadRead } from './useMarkRead.ts';
 
 export function ThreadRow({
   thread,
@@ -20,8 +23,19 @@ export function ThreadRow({
   const { profiles } = useDirectory();
   const { last_author } = thread;
   const unread = thread.attention === 'muted' ? 0 : thread.unread;
+  // The palette takes the focus for a while, and its commands still mean this row.
+  const [isChosen, setChosen] = useState(false);
+  function markRead(): void {
+    void markThreadRead(thread.thread);
+    moveFocus(1);
+  }
+  useCommands({ markRead: isChosen && thread.unread > 0 && markRead });
   return (
-    <RowLink to={paths.thread(thread.channel_id, thread.thread)}>
+    <RowLink
+      to={paths.thread(thread.channel_id, thread.thread)}
+      onFocus={() => setChosen(true)}
+      onBlur={({ relatedTarget }) => setChosen(Boolean(relatedTarget?.closest('[role=dialog]')))}
+    >
       <Avatar id={last_author} />
       <div className="min-w-0 flex-1">
         <p className="flex items-baseline gap-2">

@@ -1,11 +1,12 @@
 import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Navigate, useNavigate, useParams, useSearchParams } from 'react-router';
+import { Navigate, useLocation, useParams, useSearchParams } from 'react-router';
 import { useCommands } from '../commands/offers.ts';
 import { paths } from '../data/paths.ts';
 import { isNotFound, useChannels } from '../data/queries.ts';
 import { NotFound } from '../navigation/NotFound.tsx';
 import { Breadcrumb, ScreenHeader } from '../navigation/ScreenHeader.tsx';
+import { useGoUp } from '../ui/found.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
 import { Conversation } from './Conversation.tsx';
 import { readAnchor, type LoadedThread } from './Thread.logic.ts';
@@ -15,17 +16,17 @@ import { useThread } from './useThread.ts';
 export function ThreadScreen(): ReactNode {
   const { thread = '' } = useParams();
   const [parameters] = useSearchParams();
+  const { state } = useLocation();
   const query = useThread(thread, readAnchor(parameters.get('at')));
   if (isNotFound(query)) return <NotFound what="thread" />;
   const task = query.data?.task;
-  if (task) return <Navigate replace to={`${paths.task(task.space, task.id)}?${parameters}`} />;
+  if (task) return <Navigate replace state={state} to={`${paths.task(task.space, task.id)}?${parameters}`} />;
   return query.data ? <Thread loaded={query.data} /> : <NotLoaded what="the thread" query={query} />;
 }
 
 function Thread({ loaded }: { loaded: LoadedThread }): ReactNode {
-  const navigate = useNavigate();
   const channel = useChannels().data?.find(({ channel_id }) => channel_id === loaded.channel_id);
-  useCommands({ back: () => navigate(paths.channel(loaded.channel_id)) });
+  useCommands({ back: useGoUp(paths.channel(loaded.channel_id)) });
 
   return (
     <div data-drop-zone className="flex min-h-0 flex-1 flex-col">

@@ -5,14 +5,13 @@ import {
   type UseMutationResult,
   type UseQueryResult,
 } from '@tanstack/react-query';
-import { useEffect, useEffectEvent, useSyncExternalStore } from 'react';
+import { useEffect, useEffectEvent } from 'react';
+import { ExplainedError } from '../../hub/contract/reasons.ts';
 import type { ThreadItem } from '../../hub/contract/v1/threads.ts';
 import { cache, refresh } from '../data/cache.ts';
 import { keys } from '../data/keys.ts';
-import { connection } from '../data/live.ts';
 import { hub } from '../data/session.ts';
 import { notifyFailure } from '../ui/Notices.tsx';
-import { useStore } from '../ui/store.ts';
 import {
   findMessage,
   lastSeq,
@@ -82,26 +81,9 @@ export async function seekEarlier({ thread, items }: LoadedThread, message: stri
     const page = await hub().readThreadEnd({ thread, before, limit: LARGEST_PAGE });
     const found = findMessage(page.items, message);
     if (found) return found.channel_seq;
-    if (!page.has_earlier) throw new Error('That message is not in this thread.');
+    if (!page.has_earlier) throw new ExplainedError('That message is not in this thread.');
     before = page.items[0]?.channel_seq;
   }
-}
-
-/** Marks the thread read while its end is in front of the person. */
-export function useMarkRead(loaded: LoadedThread, atEnd: boolean): void {
-  const { thread, read_through } = loaded;
-  const through = lastSeq(loaded);
-  const hidden = useSyncExternalStore(watchVisibility, () => document.hidden);
-  const { away } = useStore(connection);
-  const { mutate, isPending, variables, isError, reset } = useMutation({
-    mutationFn: (seq: number) => hub().markThread({ thread, through: seq }),
-  });
-
-  useEffect(() => {
-    // A mark that failed in an outage is made again afterwards.
-    if (away && isError) reset();
-    if (atEnd && !hidden && !away && !isPending && through > (variables ?? read_through)) mutate(through);
-  }, [atEnd, hidden, away, isPending, isError, through, variables, read_through, mutate, reset]);
 }
 
 /** The items around the anchor: a page or two, however long the thread is. */
@@ -168,9 +150,4 @@ async function catchUp(start: LoadedThread): Promise<LoadedThread> {
 function update(loaded: LoadedThread, change: (current: LoadedThread) => LoadedThread): LoadedThread {
   const key = keys.threadPart(loaded.thread, loaded.anchor);
   return cache.setQueryData<LoadedThread>(key, (current) => current && change(current)) ?? change(loaded);
-}
-
-function watchVisibility(listener: () => void): () => void {
-  document.addEventListener('visibilitychange', listener);
-  return () => document.removeEventListener('visibilitychange', listener);
 }

@@ -1,5 +1,7 @@
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
+import { useLocation } from 'react-router';
 import { Virtuoso } from 'react-virtuoso';
+import { onceShown } from './rows.ts';
 
 interface ListProps<Row> {
   label: string;
@@ -10,18 +12,47 @@ interface ListProps<Row> {
   children: (row: Row) => ReactNode;
 }
 
-/** Fills the rest of the screen, and draws only the rows in view. */
+/** For each entry of the history, the row that was opened there and how far below the list's top it stood. */
+const opened = new Map<string, { key: string | number; top: number }>();
+
+/** Fills the rest of the screen, and draws only the rows in view. Back returns to the row that was opened. */
 export function List<Row>({ label, rows, keyOf, onEnd, children }: ListProps<Row>): ReactNode {
+  const location = useLocation();
+  const visit = location.key + location.pathname;
+  const [place] = useState(() => {
+    const { key, top = 0 } = opened.get(visit) ?? {};
+    const index = rows.findIndex((row) => keyOf(row) === key);
+    return index === -1 ? undefined : { key, start: { index, offset: -top }, focus: onceShown(focusRow) };
+  });
+
+  function remember(row: Row, element: HTMLElement): void {
+    const listTop = element.closest('[data-virtuoso-scroller]')?.getBoundingClientRect().top ?? 0;
+    opened.set(visit, { key: keyOf(row), top: element.getBoundingClientRect().top - listTop });
+  }
+
   return (
     <Virtuoso
       role="region"
       aria-label={label}
       className="flex-1 -outline-offset-2"
       data={rows}
+      initialTopMostItemIndex={place?.start ?? 0}
       increaseViewportBy={400}
       computeItemKey={(_, row) => keyOf(row)}
       endReached={() => onEnd?.()}
-      itemContent={(_, row) => <div className="border-b md:px-1">{children(row)}</div>}
+      itemContent={(_, row) => (
+        <div
+          ref={keyOf(row) === place?.key ? place.focus : undefined}
+          className="border-b md:px-1"
+          onClickCapture={({ currentTarget }) => remember(row, currentTarget)}
+        >
+          {children(row)}
+        </div>
+      )}
     />
   );
+}
+
+function focusRow(element: HTMLElement): void {
+  element.querySelector<HTMLElement>('[data-row]')?.focus({ preventScroll: true });
 }

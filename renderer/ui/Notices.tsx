@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { SECOND } from '../../hub/contract/limits.ts';
-import { explain } from './Problem.tsx';
+import { explain } from './explain.ts';
 import { createStore, useStore } from './store.ts';
 
 interface Notice {
@@ -26,9 +26,20 @@ export function notifyWithUndo(text: string, undo: () => Promise<unknown>): void
   notify(text, 15 * SECOND, undo);
 }
 
+/** Undoes what the notice on screen reports, if that can be undone. */
+export function useUndo(): (() => void) | undefined {
+  const undo = useStore(notice)?.undo;
+  if (!undo) return undefined;
+  return () => {
+    notice.set(null);
+    undo().catch(notifyFailure);
+  };
+}
+
 /** `otherwise` is shown while there is no notice. */
 export function Notices({ otherwise }: { otherwise?: string }): ReactNode {
-  const { text = otherwise, undo } = useStore(notice) ?? {};
+  const text = useStore(notice)?.text ?? otherwise;
+  const undo = useUndo();
   return (
     <div
       role="status"
@@ -41,10 +52,7 @@ export function Notices({ otherwise }: { otherwise?: string }): ReactNode {
             <button
               type="button"
               className="touch-target pointer-events-auto cursor-pointer font-semibold underline"
-              onClick={() => {
-                notice.set(null);
-                undo().catch(notifyFailure);
-              }}
+              onClick={undo}
             >
               Undo
             </button>

@@ -21,3 +21,14 @@ function isInView(row: HTMLElement): boolean {
   const { top, bottom } = row.getBoundingClientRect();
   return bottom > view.top && top < view.bottom;
 }
+
+/** A ref that acts once on its element. A windowed list hides its rows until it has scrolled to where it starts. */
+export function onceShown(act: (element: HTMLElement) => void): (element: HTMLElement | null) => void {
+  let isDone = false;
+  return function check(element) {
+    if (isDone || !element?.isConnected) return;
+    isDone = getComputedStyle(element).visibility === 'visible';
+    if (isDone) act(element);
+    else requestAnimationFrame(() => check(element));
+  };
+}

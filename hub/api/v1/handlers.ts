@@ -44,7 +44,6 @@ import { listActivity, listTurns, markSeen } from '../../core/agents/activity/re
 import { listProfiles } from '../../core/agents/directory/profiles.ts';
 import { releaseThread, stopThread } from '../../core/agents/mail/loop-guard.ts';
 import { lookUpNames } from '../../core/agents/mail/names.ts';
-import { markThread } from '../../core/agents/mail/open-mail.ts';
 import { listQuestions } from '../../core/agents/mail/questions.ts';
 import { previewMail } from '../../core/agents/mail/routing.ts';
 import * as records from '../../core/agents/seats/records.ts';
@@ -57,6 +56,7 @@ import { changeAlerts, getAlertSettings } from '../../core/attention/alerts/sett
 import { reportPresence } from '../../core/attention/alerts/timing.ts';
 import { getDigest } from '../../core/attention/digest.ts';
 import * as dismissals from '../../core/attention/dismissals.ts';
+import { markAllRead, markThread } from '../../core/attention/marking.ts';
 import { listNeeds } from '../../core/attention/needs.ts';
 import { listChanges } from '../../core/channels/changes.ts';
 import * as channels from '../../core/channels/channels.ts';
@@ -237,6 +237,7 @@ export const handlers: {
   readThreadEnd,
   ...preferences,
   markThread,
+  markAllRead,
   ...redactions,
 
   ...records,

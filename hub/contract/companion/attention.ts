@@ -111,14 +111,18 @@ export type Need = z.infer<typeof need>;
 /** A card without its `summary`, which follows from the rest. */
 export type NeedFacts<Card = Need> = Card extends unknown ? Omit<Card, 'summary'> : never;
 
-const needId = z.strictObject({ id: z.string().min(1).max(200) });
+const needId = z.string().min(1).max(200);
+const needIds = z.strictObject({
+  id: z.union([needId, z.array(needId).min(1).max(1000)]).describe('One id, or a list of them.'),
+});
 
 export const attentionOperations = {
   listNeeds: operation({
     method: 'GET',
     path: '/companion/needs',
     summary: 'List what needs you, with what most agents wait on first',
-    description: 'At most 100 of each kind; more appear as you deal with those.',
+    description:
+      'At most 100 of each kind; more appear as you deal with those. News, such as mail that asks nothing, comes last.',
     who: 'human',
     team: true,
     input: z.strictObject({
@@ -137,7 +141,7 @@ export const attentionOperations = {
       'It comes back if the matter changes, as when more mail is stuck. An agent whose question is dismissed is told so.',
     who: 'human',
     team: true,
-    input: needId,
+    input: needIds,
     output: nothing,
   }),
   restoreNeed: operation({
@@ -146,7 +150,24 @@ export const attentionOperations = {
     summary: 'Undo a dismissal',
     who: 'human',
     team: true,
-    input: needId,
+    input: needIds,
+    output: nothing,
+  }),
+  markAllRead: operation({
+    method: 'POST',
+    path: '/companion/marks',
+    summary: 'Mark every thread read, in one channel or in all',
+    description: 'The news in those threads leaves your list of needs. Questions stay.',
+    who: 'human',
+    team: true,
+    input: z.strictObject({
+      channel_id: channelId.optional(),
+      cursor: z
+        .int()
+        .min(0)
+        .optional()
+        .describe('A `cursor` of `GET /companion/changes`. What was posted after it stays unread.'),
+    }),
     output: nothing,
   }),
   getDigest: operation({
@@ -154,12 +175,16 @@ export const attentionOperations = {
     path: '/companion/digest',
     summary: 'Sum up what has happened since a place in the event log',
     description:
-      '`after` is a `cursor` of `GET /companion/changes`. It covers at most the latest 100,000 events.',
+      '`after` is a `cursor` of `GET /companion/changes`. It covers at most the latest 100,000 events, and counts no message that you have read.',
     who: 'human',
     team: true,
-    input: z.strictObject({ after: queryInteger(0) }),
+    input: z.strictObject({
+      after: queryInteger(0),
+      limit: queryInteger(1, 200).default(10).describe('How many threads and tasks to list.'),
+    }),
     output: z.strictObject({
       since: time.nullable().describe('The time of the first event covered; null if there is none.'),
+      is_partial: z.boolean().describe('More events than it covers have happened since `after`.'),
       cursor: z.int(),
       tasks_finished: z.int(),
       tasks_landed: z.int().describe('Those of them whose commits reached a branch.'),
@@ -168,13 +193,15 @@ export const attentionOperations = {
           z.strictObject({
             task: z.int(),
             space: z.string(),
+            channel_name: z.string(),
             title: z.string(),
             by: agentId.nullable(),
             landed: z.strictObject({ branch: z.string().nullable(), sha: z.string() }).nullable(),
           }),
         )
-        .describe('The latest 10 tasks that were done.'),
+        .describe('The latest tasks that were done.'),
       messages: z.int(),
+      threads_active: z.int(),
       threads_opened: z.int(),
       threads_resolved: z.int(),
       questions_answered: z.int(),
@@ -184,12 +211,12 @@ export const attentionOperations = {
           z.strictObject({
             ...place,
             messages: z.int(),
-            authors: z.array(agentId),
+            authors: z.array(agentId).describe('Up to 8 of them.'),
             opened: z.boolean(),
             resolved: z.boolean(),
           }),
         )
-        .describe('The 10 busiest.'),
+        .describe('The busiest.'),
     }),
   }),
 };

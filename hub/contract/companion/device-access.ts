@@ -89,6 +89,7 @@ export const DEVICE_ACCESS: Partial<Record<AnyOperationName, DeviceAccess>> = {
   uploadAttachment: 'paired',
   changeThread: 'paired',
   markThread: 'paired',
+  markAllRead: 'paired',
   setAttention: 'paired',
   putAway: 'paired',
   dismissNeed: 'paired',

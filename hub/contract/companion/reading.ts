@@ -115,7 +115,11 @@ export const readingOperations = {
       'Marks only move forward. Posting in a thread also dismisses the mail that you had read there.',
     who: 'member',
     team: true,
-    input: z.strictObject({ through: sequence, dismiss: z.boolean().default(false) }),
+    input: z.strictObject({
+      through: sequence,
+      dismiss: z.boolean().default(false),
+      dismiss_news: z.boolean().default(false).describe('Dismiss only the mail that asks nothing.'),
+    }),
     output: z.strictObject({ read_through: sequence }),
   }),
   setAttention: operation({

@@ -6,8 +6,6 @@ import { READABLE_CHANNELS } from '../channels/access.ts';
 import { isLocalOwner } from '../identity/team/settings.ts';
 
 const MOST_EVENTS = 100_000;
-const MOST_THREADS = 10;
-const MOST_TASKS = 10;
 
 type Digest = Output<'getDigest'>;
 type Row = Omit<Digest['threads'][number], 'authors' | 'opened' | 'resolved'> & {
@@ -20,12 +18,13 @@ type Row = Omit<Digest['threads'][number], 'authors' | 'opened' | 'resolved'> & 
 function finishedTasks(
   call: MemberCall,
   after: number,
+  limit: number,
 ): Pick<Digest, 'tasks_finished' | 'tasks_landed' | 'finished'> {
   const { hub, member } = call;
   const rows = hub.store.all<
     Omit<Digest['finished'][number], 'landed'> & { sha: string | null; branch: string | null }
   >(
-    `SELECT t.id AS task, slug AS space, title, claimed_by AS "by",
+    `SELECT t.id AS task, slug AS space, (SELECT name FROM channels WHERE id = channel_id) AS channel_name, title, claimed_by AS "by",
             coalesce(completion ->> '$.publication.sha', r.landed) AS sha,
             iif(t.kind = 'repository_change', 'main',
                 (SELECT branch FROM landings WHERE result_id = r.event_id AND state = 'landed')) AS branch
@@ -38,7 +37,7 @@ function finishedTasks(
     tasks_finished: rows.length,
     tasks_landed: rows.filter(({ sha }) => sha).length,
     finished: rows
-      .slice(0, MOST_TASKS)
+      .slice(0, limit)
       .map(({ sha, branch, ...task }) => ({ ...task, landed: sha ? { sha, branch } : null })),
   };
 }
@@ -51,12 +50,13 @@ export function getDigest(call: MemberCall, input: Input<'getDigest'>): Digest {
   const parameters = { after, me: member.id };
   const rows = hub.store.all<Row>(
     `SELECT thread, title, channel_id, channels.name AS channel_name, messages, authors, resolved,
-            first_message_id > @after AS opened
+            first_message_id > @after AND NOT EXISTS (SELECT 1 FROM thread_marks WHERE member_id = @me AND thread_id = thread AND read_seq > 0) AS opened
      FROM (SELECT thread_id AS thread, sum(type = 'message_posted') AS messages, max(type = 'thread_resolved') AS resolved,
                   json_group_array(DISTINCT actor_id) AS authors
            FROM events NOT INDEXED
            WHERE id > @after AND type IN ('message_posted', 'thread_resolved') AND actor_id <> @me
              AND channel_id IN (${READABLE_CHANNELS})
+             AND channel_seq > coalesce((SELECT read_seq FROM thread_marks k WHERE member_id = @me AND k.thread_id = events.thread_id), 0)
            GROUP BY thread_id)
        JOIN threads ON threads.id = thread JOIN channels ON channels.id = channel_id
      ORDER BY messages DESC, last_message_id DESC`,
@@ -68,9 +68,11 @@ export function getDigest(call: MemberCall, input: Input<'getDigest'>): Digest {
                     WHERE closed_by > @after AND state = 'answered' AND channel_id IN (${READABLE_CHANNELS})`;
   return {
     since: hub.store.value('SELECT created_at FROM events WHERE id > ? ORDER BY id', after) ?? null,
+    is_partial: after > input.after,
     cursor,
-    ...finishedTasks(call, after),
+    ...finishedTasks(call, after, input.limit),
     messages: total('messages'),
+    threads_active: rows.length,
     threads_opened: total('opened'),
     threads_resolved: total('resolved'),
     questions_answered: hub.store.value(answered, parameters) ?? 0,
@@ -79,7 +81,7 @@ export function getDigest(call: MemberCall, input: Input<'getDigest'>): Digest {
        WHERE e.id > @after AND type = 'member_registered' AND kind = 'agent' AND (@me = @owner OR ${IS_KNOWN}) LIMIT 100`,
       { ...parameters, owner: hub.ownerId },
     ),
-    threads: rows.slice(0, MOST_THREADS).map((row) => ({
+    threads: rows.slice(0, input.limit).map((row) => ({
       ...row,
       authors: (JSON.parse(row.authors) as string[]).slice(0, 8),
       opened: row.opened === 1,

@@ -15,20 +15,24 @@ function dismissalOf({ hub, member }: Actor, id: string): string {
 
 export function dismissNeed(call: TxCall, { id }: Input<'dismissNeed'>): Output<'dismissNeed'> {
   const { hub, member } = call;
-  const [kind, subject = ''] = id.split(' ');
   const eventId = append(hub, { type: 'need_dismissed', actorId: member.id });
-  if (kind === 'mail') dismissMail(call, subject, eventId);
-  else if (kind === 'notice') dismissNotice(call, Number(subject));
-  else hub.store.run('INSERT OR IGNORE INTO dismissed_needs VALUES (?)', dismissalOf(call, id));
+  for (const each of [id].flat()) {
+    const [kind, subject = ''] = each.split(' ');
+    if (kind === 'mail') dismissMail(call, subject, eventId);
+    else if (kind === 'notice') dismissNotice(call, Number(subject));
+    else hub.store.run('INSERT OR IGNORE INTO dismissed_needs VALUES (?)', dismissalOf(call, each));
+  }
   return {};
 }
 
 export function restoreNeed(call: TxCall, { id }: Input<'restoreNeed'>): Output<'restoreNeed'> {
   const { hub, member } = call;
-  const [kind, subject = ''] = id.split(' ');
   append(hub, { type: 'need_dismissed', actorId: member.id });
-  if (kind === 'mail') restoreMail(call, subject);
-  else if (kind === 'notice') restoreNotice(call, Number(subject));
-  else hub.store.run('DELETE FROM dismissed_needs WHERE id = ?', dismissalOf(call, id));
+  for (const each of [id].flat()) {
+    const [kind, subject = ''] = each.split(' ');
+    if (kind === 'mail') restoreMail(call, subject);
+    else if (kind === 'notice') restoreNotice(call, Number(subject));
+    else hub.store.run('DELETE FROM dismissed_needs WHERE id = ?', dismissalOf(call, each));
+  }
   return {};
 }

@@ -1,4 +1,4 @@
-import { asksSomething } from '../../contract/desktop.ts';
+import { asksSomething } from '../../contract/companion/news.ts';
 import { QUESTION_COLUMNS, toQuestion, type QuestionColumns } from '../agents/mail/questions.ts';
 import { conversationIdOf, findSeat } from '../agents/seats/seats.ts';
 import { presenceOf } from '../agents/seats/session.ts';
@@ -16,6 +16,9 @@ type Row = Packed<Omit<Mail, 'question' | 'author_state' | 'later' | 'more_later
 /** Of the messages after a question, how many are shown with it, and among how many of the first and last those are chosen. */
 const LATER = { shown: 5, among: 25 };
 
+/** Among how many of the latest messages a question mark is looked for, where older news would hide it. */
+const RECENT = 1000;
+
 /** Addressed to the human, and neither answered nor dismissed. Questions come first, so that no flood hides one. */
 export function unansweredMail(call: MemberCall): Mail[] {
   const { hub, member, origin } = call;
@@ -29,13 +32,19 @@ export function unansweredMail(call: MemberCall): Mail[] {
        ORDER BY o.event_id LIMIT ${PER_KIND}`,
       { me: member.id },
     );
-  const rows = [
-    ...from(
-      'questions q INDEXED BY questions_open CROSS JOIN open_mail o ON o.event_id = message_id',
-      'closed_by IS NULL',
-    ),
-    ...from('open_mail o LEFT JOIN questions q ON message_id = o.event_id', `q.state IS NOT 'open'`),
-  ].slice(0, PER_KIND);
+  const withQuestions = 'o LEFT JOIN questions q ON message_id = o.event_id';
+  const recent = `(SELECT * FROM open_mail WHERE member_id = @me ORDER BY event_id DESC LIMIT ${RECENT})`;
+  const questions = from(
+    'questions q INDEXED BY questions_open CROSS JOIN open_mail o ON o.event_id = message_id',
+    'closed_by IS NULL',
+  );
+  const oldest = from(`open_mail ${withQuestions}`, `q.state IS NOT 'open'`);
+  const crowdedOut =
+    questions.length + oldest.length < PER_KIND
+      ? []
+      : from(`${recent} ${withQuestions}`, `q.state IS NULL AND m.body GLOB '*[?？؟]*'`);
+  const byMessage = new Map([...questions, ...crowdedOut, ...oldest].map((row) => [row.message, row]));
+  const rows = [...byMessage.values()].slice(0, PER_KIND);
   return rows.map(({ question_state, choices, asked_of, attachments, ...mail }) => {
     const found = toQuestion({ question_state, choices, asked_of }, member.id);
     const question = found?.is_for_you ? found : null;
@@ -51,16 +60,20 @@ export function unansweredMail(call: MemberCall): Mail[] {
   });
 }
 
-function authorState(hub: Hub, { author, message }: Pick<Mail, 'author' | 'message'>): Mail['author_state'] {
+export function authorState(
+  hub: Hub,
+  { author, message }: Pick<Mail, 'author' | 'message'>,
+): Mail['author_state'] {
   const seat = findSeat(hub, author);
   const presence = seat && presenceOf(hub, seat);
   // A coding tool that names no conversation is known by its window's key, and no later window has that.
   const cannotResume = seat?.window_key != null && conversationIdOf(seat) === seat.window_key;
   if (presence === 'retired' || (presence === 'closed' && cannotResume)) return 'gone';
   if (presence === 'closed') return 'closed';
-  const sql =
-    'SELECT 1 FROM displaced WHERE seat_id = ? AND cleared AND event_id >= (SELECT id FROM messages WHERE public_id = ?)';
-  return hub.store.value(sql, author, message) ? 'cleared' : 'present';
+  // Its handle may have gone to a later conversation.
+  const sql = `SELECT iif(cleared, 'cleared', 'closed') FROM displaced
+               WHERE seat_id = ? AND event_id >= (SELECT id FROM messages WHERE public_id = ?) ORDER BY event_id`;
+  return hub.store.value(sql, author, message) ?? 'present';
 }
 
 /**

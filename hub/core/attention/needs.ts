@@ -1,10 +1,13 @@
 import type { Need, NeedFacts } from '../../contract/companion/attention.ts';
 import { summaryOf } from '../../contract/companion/need-summaries.ts';
+import { isNews } from '../../contract/companion/news.ts';
 import type { Input, Output } from '../../contract/operations.ts';
 import type { Invitation } from '../../contract/v1/inbox.ts';
 import { toProfile } from '../agents/directory/profiles.ts';
 import { trippedThreads } from '../agents/mail/loop-guard.ts';
 import { listQuestions } from '../agents/mail/questions.ts';
+import { findSeat } from '../agents/seats/seats.ts';
+import { presenceOf } from '../agents/seats/session.ts';
 import type { MemberCall } from '../base/call.ts';
 import { timestamp } from '../base/clock.ts';
 import { fingerprint } from '../base/crypto.ts';
@@ -25,7 +28,7 @@ import { troubledSeats } from './seats.ts';
 import { spentBudgets } from './token-budgets.ts';
 import { failedStarts } from './starts.ts';
 import { needsOfUpkeep } from './upkeep.ts';
-import { waitsOf } from './waiting.ts';
+import { waitsOf, type Waits } from './waiting.ts';
 import { needsOfWork, waitsOfWork } from './work.ts';
 
 /** Among those that as many agents wait on, what is broken comes first. */
@@ -67,13 +70,12 @@ export async function listNeeds(
   call: MemberCall,
   { only }: Input<'listNeeds'> = {},
 ): Promise<Output<'listNeeds'>> {
-  if (only) return { needs: ranked(call, isLocalOwner(call) ? promptsAlone(call) : []), recheck_at: null };
   const { hub } = call;
   const isOwner = isLocalOwner(call);
+  if (only) return { needs: ranked(call, isOwner ? promptsAlone(call) : []), recheck_at: null };
   const troubled = isOwner ? await troubledSeats(call) : { needs: [], recheckAt: Infinity };
   const budgets = isOwner ? spentBudgets(hub) : { needs: [], recheckAt: Infinity };
-  const { questions } = listQuestions(call);
-  const waits = waitsOf([...questions, ...waitsOfWork(hub, call.member.id)]);
+  const { questions, waits } = currentWaits(call);
   const work = needsOfWork(call);
   const behind = (...ids: string[]): string[] => [...waits.behind(ids)].filter((id) => !ids.includes(id));
   const withThoseBehind = (ids: string[]): string[] => [...new Set([...ids, ...waits.behind(ids)])];
@@ -136,10 +138,29 @@ export async function listNeeds(
   };
 }
 
+/** Tells the agents that can wait for something from those that have closed or were retired. It looks each up once. */
+function presenceCheck(hub: Hub): (memberId: string) => boolean {
+  const known = new Map<string, boolean>();
+  return (id) => {
+    if (!known.has(id)) {
+      const seat = findSeat(hub, id);
+      known.set(id, !seat || !['closed', 'retired'].includes(presenceOf(hub, seat)));
+    }
+    return known.get(id) === true;
+  };
+}
+
+function currentWaits(call: MemberCall): Output<'listQuestions'> & { waits: Waits } {
+  const isPresent = presenceCheck(call.hub);
+  const questions = listQuestions(call).questions.filter(({ asker }) => isPresent(asker));
+  const ofWork = waitsOfWork(call.hub, call.member.id).filter(({ asker }) => isPresent(asker));
+  return { questions, waits: waitsOf([...questions, ...ofWork]) };
+}
+
 function promptsAlone(call: MemberCall): NeedFacts[] {
   const cards = promptCards(call);
   if (cards.length === 0) return [];
-  const waits = waitsOf([...listQuestions(call).questions, ...waitsOfWork(call.hub, call.member.id)]);
+  const { waits } = currentWaits(call);
   return cards.map((need) => ({
     ...need,
     waiting: [...new Set([...need.waiting, ...waits.behind(need.waiting)])],
@@ -147,14 +168,17 @@ function promptsAlone(call: MemberCall): NeedFacts[] {
 }
 
 function ranked(call: MemberCall, needs: NeedFacts[]): Need[] {
+  const isPresent = presenceCheck(call.hub);
   return needs
     .filter(({ id }) => !isDismissed(call, id))
+    .map((need) => ({ ...need, waiting: need.waiting.filter(isPresent) }))
     .toSorted(byUrgency)
     .map((need) => ({ ...need, summary: summaryOf(need, (id) => handleOf(call.hub, id)) }));
 }
 
 function byUrgency(one: NeedFacts, other: NeedFacts): number {
   return (
+    Number(isNews(one)) - Number(isNews(other)) ||
     other.waiting.length - one.waiting.length ||
     RANK[one.kind] - RANK[other.kind] ||
     Date.parse(one.since) - Date.parse(other.since)

@@ -60,8 +60,8 @@ function foldCharacter(character: string): string {
   return LOOKALIKES[plain] ?? plain;
 }
 
-/** Where a part of an identifier starts: parse|Config, HTTP|Server, utf8|Decode, error|404. */
-export const PART_START = String.raw`(?<=\p{Ll})(?=\p{Lu})|(?<=[\p{Lu}\d])(?=\p{Lu}\p{Ll})|(?<=\p{L}{3})(?=\d{2,}(?![\p{L}\p{N}]))`;
+/** Where a part of an identifier starts: parse|Config, HTTP|Server, utf8|Decode, error|404, v|1.2.3. */
+export const PART_START = String.raw`(?<=\p{Ll})(?=\p{Lu})|(?<=[\p{Lu}\d])(?=\p{Lu}\p{Ll})|(?<=\p{L}{3})(?=\d{2,}(?![\p{L}\p{N}]))|(?<=(?<![\p{L}\p{N}])[vV])(?=\d)`;
 const PART_STARTS = new RegExp(PART_START, 'gu');
 const MAY_HAVE_PARTS = /[\p{L}\d]\p{Lu}|\p{L}\d/u;
 

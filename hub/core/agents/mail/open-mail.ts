@@ -1,12 +1,10 @@
 // A human's mail is each message that names them. It is open until they answer or dismiss it.
 
-import type { Input, Output } from '../../../contract/operations.ts';
 import type { Selector } from '../../../contract/selectors.ts';
-import type { TxActor, TxCall } from '../../base/call.ts';
+import type { TxActor } from '../../base/call.ts';
 import type { TxHub } from '../../base/hub.ts';
-import { append, type Appended } from '../../base/log.ts';
-import { advanceMarks, markRepliedTo, readThrough } from '../../messages/reading/marks.ts';
-import { readableThread } from '../../messages/threads.ts';
+import type { Appended } from '../../base/log.ts';
+import { markRepliedTo, readThrough } from '../../messages/reading/marks.ts';
 import { addresseesOf, findQuestion, isAskedOf, waitsForAnswerOf, type Asked } from './questions.ts';
 import { dismissQuestion, undoDismissal } from './unanswered.ts';
 
@@ -66,22 +64,4 @@ export function restoreMail(actor: TxActor, message: string): void {
   );
   const question = changes > 0 && findQuestion(hub, message);
   if (question && isAskedOf(question, member.id)) undoDismissal(actor, question);
-}
-
-export function markThread(call: TxCall, input: Input<'markThread'>): Output<'markThread'> {
-  const { hub, member } = call;
-  const { thread } = readableThread(call, input.thread);
-  const through = Math.min(input.through, thread.last_seq);
-  const dismissed = hub.store.values<string>(
-    `SELECT public_id FROM open_mail JOIN messages ON id = event_id WHERE member_id = ? AND thread_id = ? AND channel_seq <= ?`,
-    member.id,
-    thread.id,
-    input.dismiss ? through : 0,
-  );
-  if (advanceMarks(call, thread.id, through) || dismissed.length > 0) {
-    const place = { channelId: thread.channel_id, threadId: thread.id };
-    const eventId = append(hub, { type: 'thread_marked', ...place, actorId: member.id });
-    for (const message of dismissed) dismissMail(call, message, eventId);
-  }
-  return { read_through: readThrough(call, thread.id) };
 }

@@ -1,8 +1,8 @@
-// What could be alerted: the cards of Needs you, and the agents that have finished unseen.
+// What could be alerted: the cards of Needs you and, as the kind `finished`, news and the agents that have finished unseen.
 
 import type { AlertKind } from '../../../contract/companion/alert-terms.ts';
 import type { Need } from '../../../contract/companion/attention.ts';
-import { decisionId } from '../../../contract/desktop.ts';
+import { isNews } from '../../../contract/companion/news.ts';
 import { describeActivity } from '../../agents/activity/state.ts';
 import { getSeat } from '../../agents/seats/seats.ts';
 import type { MemberCall } from '../../base/call.ts';
@@ -63,9 +63,8 @@ const ALERTS: Record<Need['kind'], [kind: AlertKind, text?: (mention: string) =>
 
 export async function listThings(call: MemberCall): Promise<{ things: Thing[]; recheckAt: number }> {
   const { needs, recheck_at } = await listNeeds(call);
-  const cards = [...Map.groupBy(needs, decisionId).values()].flatMap((group) => group.slice(0, 1));
   return {
-    things: [...cards.flatMap((need) => thingOf(call.hub, need)), ...finishedAgents(call.hub)],
+    things: [...needs.flatMap((need) => thingOf(call.hub, need)), ...finishedAgents(call.hub)],
     recheckAt: recheck_at ? Date.parse(recheck_at) : Infinity,
   };
 }
@@ -80,7 +79,7 @@ function thingOf(hub: Hub, need: Need): Thing[] {
     {
       id,
       subject: subjectOf(need) ?? id,
-      kind: need.kind === 'land' && need.landing?.problem ? 'failed' : kind,
+      kind: isNews(need) ? 'finished' : need.kind === 'land' && need.landing?.problem ? 'failed' : kind,
       handle,
       text: text?.(`@${handle}`) ?? need.summary,
       since: Date.parse(need.since),

@@ -1,7 +1,15 @@
 import type { ThreadSummary } from '../../../contract/companion/reading.ts';
 import type { Actor, TxActor } from '../../base/call.ts';
 import type { ItemRow } from '../rows.ts';
-import { noteMark } from './unread.ts';
+import { IN_ANY_STATE } from '../threads.ts';
+import { noteMark, noteMarksThrough } from './unread.ts';
+
+/** SQL: the `channel_seq` that the row of `threads` ends with. Its `last_seq` knows only of messages. */
+const LAST_ITEM = 'coalesce((SELECT max(channel_seq) FROM events WHERE thread_id = threads.id), 0)';
+
+export function lastItemOf({ hub }: Actor, threadId: string): number {
+  return hub.store.value(`SELECT ${LAST_ITEM} FROM threads WHERE id = ?`, threadId) ?? 0;
+}
 
 export function readThrough({ hub, member }: Actor, threadId: string): number {
   const sql = 'SELECT read_seq FROM thread_marks WHERE member_id = ? AND thread_id = ?';
@@ -17,6 +25,25 @@ export function advanceMarks(actor: TxActor, threadId: string, read: number): bo
   );
   if (changes > 0) noteMark(actor, threadId);
   return changes > 0;
+}
+
+/** Marks all of a channel's threads read, as far as they had got at the event `cursor`. */
+export function advanceMarksInChannel(actor: TxActor, channelId: string, cursor: number): void {
+  const { hub, member } = actor;
+  const through = hub.store.value<number>(
+    'SELECT channel_seq FROM events WHERE channel_id = ? AND channel_seq > 0 AND +id <= ? ORDER BY channel_seq DESC',
+    channelId,
+    cursor,
+  );
+  if (!through) return;
+  hub.store.run(
+    `INSERT INTO thread_marks (member_id, thread_id, read_seq)
+     SELECT @me, id, min(iif(state = 'open', last_seq, ${LAST_ITEM}), @through) FROM threads
+     WHERE channel_id = @channelId AND ${IN_ANY_STATE}
+     ON CONFLICT DO UPDATE SET read_seq = excluded.read_seq WHERE read_seq < excluded.read_seq`,
+    { me: member.id, channelId, through },
+  );
+  noteMarksThrough(actor, channelId, through);
 }
 
 export function markAttention(actor: TxActor, threadId: string, attention: ThreadSummary['attention']): void {

@@ -60,6 +60,20 @@ export function noteMark(actor: TxActor, threadId: string): void {
   );
 }
 
+/** Follows the marking of a whole channel, which leaves nothing unread up to `seq`. */
+export function noteMarksThrough(actor: TxActor, channelId: string, seq: number): void {
+  const { through, marks } = sweepOf(actor, channelId);
+  const parameters = { me: actor.member.id, channelId, seq, through, marks };
+  actor.hub.store.run(
+    'DELETE FROM left_unread WHERE member_id = @me AND channel_id = @channelId AND last_seq <= @seq',
+    parameters,
+  );
+  actor.hub.store.run(
+    'INSERT OR REPLACE INTO unread_sweeps VALUES (@me, @channelId, max(@through, @seq), @marks + 1)',
+    parameters,
+  );
+}
+
 /** The most recently active, leaving out those that are muted. */
 export function unreadIn(actor: Actor, channelId: string): UnreadThread[] {
   const { hub, member } = actor;

@@ -1,0 +1,68 @@
+// Marking threads read, which can also take their mail off the list of needs.
+
+import { isMailNews } from '../../contract/companion/news.ts';
+import type { Input, Output } from '../../contract/operations.ts';
+import { dismissMail } from '../agents/mail/open-mail.ts';
+import { QUESTION_COLUMNS, toQuestion, type QuestionColumns } from '../agents/mail/questions.ts';
+import type { TxCall } from '../base/call.ts';
+import { append } from '../base/log.ts';
+import { readable, READABLE_CHANNELS } from '../channels/access.ts';
+import { advanceMarks, advanceMarksInChannel, lastItemOf, readThrough } from '../messages/reading/marks.ts';
+import { readableThread } from '../messages/threads.ts';
+import { authorState } from './mail.ts';
+
+export function markThread(call: TxCall, input: Input<'markThread'>): Output<'markThread'> {
+  const { hub, member } = call;
+  const { thread } = readableThread(call, input.thread);
+  const through = Math.min(input.through, lastItemOf(call, thread.id));
+  const hasMoved = advanceMarks(call, thread.id, through);
+  const mail =
+    input.dismiss || input.dismiss_news
+      ? openMail(call, 'o.thread_id = @id AND o.channel_seq <= @through', { id: thread.id, through })
+      : [];
+  const dismissed = mail.filter(({ endsWhenRead }) => input.dismiss || endsWhenRead);
+  if (hasMoved || dismissed.length > 0) {
+    const place = { channelId: thread.channel_id, threadId: thread.id };
+    const eventId = append(hub, { type: 'thread_marked', ...place, actorId: member.id });
+    for (const { message } of dismissed) dismissMail(call, message, eventId);
+  }
+  return { read_through: readThrough(call, thread.id) };
+}
+
+export function markAllRead(call: TxCall, input: Input<'markAllRead'>): Output<'markAllRead'> {
+  const { hub, member } = call;
+  const only = input.channel_id ? readable(call, input.channel_id).channel.id : undefined;
+  const channels = only
+    ? [only]
+    : hub.store.values<string>(`SELECT DISTINCT id FROM (${READABLE_CHANNELS})`, { me: member.id });
+  const eventId = append(hub, { type: 'channel_marked', channelId: only, actorId: member.id });
+  const cursor = input.cursor ?? eventId;
+  for (const channelId of channels) advanceMarksInChannel(call, channelId, cursor);
+  const mail = openMail(call, 'o.event_id <= @cursor AND e.channel_id = coalesce(@only, e.channel_id)', {
+    cursor,
+    only: only ?? null,
+  });
+  for (const { message, endsWhenRead } of mail) if (endsWhenRead) dismissMail(call, message, eventId);
+  return {};
+}
+
+/** Reading ends news. It never ends an open question, though its asker may be gone. */
+function openMail(
+  { hub, member }: TxCall,
+  condition: string,
+  parameters: Record<string, string | number | null>,
+): { message: string; endsWhenRead: boolean }[] {
+  const rows = hub.store.all<Record<'message' | 'author' | 'body', string> & QuestionColumns>(
+    `SELECT public_id AS message, e.actor_id AS author, body, ${QUESTION_COLUMNS}
+     FROM open_mail o CROSS JOIN events e ON e.id = o.event_id CROSS JOIN messages m ON m.id = e.id
+       LEFT JOIN questions q ON message_id = e.id
+     WHERE o.member_id = @me AND ${condition}`,
+    { me: member.id, ...parameters },
+  );
+  return rows.map((row) => {
+    const found = toQuestion(row, member.id);
+    const question = found?.is_for_you ? found : null;
+    const isNews = isMailNews({ body: row.body, question, author_state: authorState(hub, row) });
+    return { message: row.message, endsWhenRead: isNews && !question?.open };
+  });
+}
