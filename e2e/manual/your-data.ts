@@ -22,7 +22,7 @@ export const YOUR_DATA: Walks = {
     // There is no terminal here to confirm in.
     await reader.run('belfry redact', { input: 'hunter22', more: '--yes' });
     await reader.run('belfry redact --file ~/.ssh/deploy_key --yes');
-    expect((await desk.run(['needs'])).stdout).toContain('Use [redacted] and [redacted].');
+    expect((await desk.run(['--me', 'inbox'])).stdout).toContain('Use [redacted] and [redacted].');
     return reader;
   },
 
