@@ -20,7 +20,9 @@ export type IdPrefix =
   | 'ex';
 
 export function newId(prefix: IdPrefix): string {
-  return `${prefix}_${ulid()}`;
+  // Left to itself, the library asks the system for each character's randomness separately.
+  const random = crypto.getRandomValues(new Uint8Array(16)).values();
+  return `${prefix}_${ulid(undefined, () => (random.next().value as number) / 256)}`;
 }
 
 /** A client may make its ids from a hash, and the time in such an id is noise. One that is far from `time` gets that instead. */

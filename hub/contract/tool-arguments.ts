@@ -5,8 +5,12 @@ import * as z from 'zod';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 
+const schemas = new WeakMap<z.ZodType, Schema>();
+
 export function asDeclared(input: z.ZodType, given: Record<string, unknown>): unknown {
-  return convert(z.toJSONSchema(input, { unrepresentable: 'any' }), given);
+  const schema = schemas.get(input) ?? z.toJSONSchema(input, { unrepresentable: 'any' });
+  schemas.set(input, schema);
+  return convert(schema, given);
 }
 
 function convert(schema: Schema, given: unknown): unknown {
