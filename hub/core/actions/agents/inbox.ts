@@ -128,9 +128,9 @@ function fetchInbox(call: TxCall, seat: Seat): Inbox {
 
 /** An invitation's delivery only serves to wake the seat. */
 function ackInvitations(hub: TxHub, seat: Seat): void {
-  const invitations = `SELECT event_id FROM deliveries INDEXED BY deliveries_of_invitations
-    WHERE seat_id = @seatId AND thread_id IS NULL AND state = 'stored'`;
-  moveMailWhere(hub, seat.id, 'acked', `event_id IN (${invitations})`);
+  const sql = `SELECT event_id FROM deliveries INDEXED BY deliveries_of_invitations
+    WHERE seat_id = ? AND thread_id IS NULL AND state = 'stored'`;
+  moveMail(hub, seat.id, hub.store.values(sql, seat.id), 'acked');
 }
 
 function foundBy<Item>(ids: number[], find: (id: number) => Item | undefined): Map<number, Item> {

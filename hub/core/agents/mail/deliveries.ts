@@ -69,9 +69,8 @@ export function moveMailWhere(
 
 /** The same for those of these events that are pending. */
 export function moveMail(hub: TxHub, seatId: string, eventIds: number[], to: State): number {
-  if (eventIds.length === 0) return 0;
-  const condition = `event_id IN (SELECT value FROM json_each(@ids)) AND +state IN ('stored', 'fetched') AND state <> @to`;
-  return moveMailWhere(hub, seatId, to, condition, { ids: JSON.stringify(eventIds) });
+  const condition = `event_id = @id AND +state IN ('stored', 'fetched') AND state <> @to`;
+  return eventIds.reduce((moved, id) => moved + moveMailWhere(hub, seatId, to, condition, { id }), 0);
 }
 
 /** The same for all that it has fetched, in one thread or in any. */

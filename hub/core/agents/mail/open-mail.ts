@@ -4,6 +4,7 @@ import type { Selector } from '../../../contract/selectors.ts';
 import type { TxActor } from '../../base/call.ts';
 import type { TxHub } from '../../base/hub.ts';
 import type { Appended } from '../../base/log.ts';
+import { findMember } from '../../identity/members.ts';
 import { markRepliedTo, readThrough } from '../../messages/reading/marks.ts';
 import { addresseesOf, findQuestion, isAskedOf, waitsForAnswerOf, type Asked } from './questions.ts';
 import { dismissQuestion, undoDismissal } from './unanswered.ts';
@@ -14,9 +15,10 @@ export function addOpenMail(
   threadId: string,
   recipients: Selector[],
 ): void {
-  const sql = `INSERT OR IGNORE INTO open_mail SELECT id, ?, ?, ? FROM members WHERE id = ? AND kind = 'human'`;
+  const sql = 'INSERT OR IGNORE INTO open_mail VALUES (?, ?, ?, ?)';
   for (const { family } of recipients)
-    if (family !== member.id) hub.store.run(sql, event.id, threadId, event.seq, family);
+    if (family !== member.id && findMember(hub.store, family)?.kind === 'human')
+      hub.store.run(sql, family, event.id, threadId, event.seq);
 }
 
 /** A human's post clears what it answers, and what they had read but for open questions. */

@@ -32,10 +32,7 @@ export function updateAgent(hub: TxHub, agent: Agent, changes: Partial<Agent>): 
 
 /** Counts a notice for the agent and for the author of the mail, and returns its number. */
 export function countNotice(hub: TxHub, agent: Agent, authorId: string | null): number {
-  hub.store.run(
-    `UPDATE seats SET notices = notices + (id = @id), wakes_caused = wakes_caused + (id IS @authorId)
-     WHERE id IN (@id, @authorId)`,
-    { id: agent.id, authorId },
-  );
+  hub.store.run('UPDATE seats SET notices = notices + 1 WHERE id = ?', agent.id);
+  hub.store.run('UPDATE seats SET wakes_caused = wakes_caused + 1 WHERE id = ?', authorId);
   return ++agent.notices;
 }

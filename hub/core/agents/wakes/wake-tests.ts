@@ -24,7 +24,8 @@ export function failWakeTest(hub: TxHub, seatId: string, problem: string): void 
 
 /** The seat is checking its inbox. */
 export function passWakeTest(hub: TxHub, seat: Seat): void {
-  if (seat.test_requested) return;
+  const state = hub.store.cached.value('SELECT state FROM wake_tests WHERE seat_id = ?', seat.id);
+  if (seat.test_requested || state !== 'waiting') return;
   const sql = `UPDATE wake_tests SET state = 'woke' WHERE seat_id = ? AND state = 'waiting' AND sent_at > ?`;
   hub.store.run(sql, seat.id, timestamp(hub.clock, -TIME_LIMIT));
 }
