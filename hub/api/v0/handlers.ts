@@ -46,6 +46,7 @@ import * as claims from '../../core/work/tasks/claims.ts';
 import { closeTask } from '../../core/work/tasks/closing.ts';
 import * as editing from '../../core/work/tasks/editing.ts';
 import * as tasks from '../../core/work/tasks/reading.ts';
+import * as results from '../../core/work/tasks/results.ts';
 import * as review from '../../core/work/tasks/review.ts';
 import type { AsyncHandler, Handler } from '../handler.ts';
 
@@ -114,6 +115,7 @@ export const handlers: {
   ...rooms,
   ...editing,
   ...claims,
+  ...results,
   ...review,
   updateTask,
   closeTask,

@@ -20,7 +20,7 @@ import { dependentsOf } from '../work/tasks/dependencies.ts';
 import { silentFrom } from '../work/tasks/leases.ts';
 import { describeNews, type News } from '../work/tasks/news-records.ts';
 import { describeTask } from '../work/tasks/reading.ts';
-import { whyNotReviewer } from '../work/tasks/review.ts';
+import { whyNotReviewer } from '../work/tasks/reviewers.ts';
 import { ABANDONED, findTaskRow, type Task } from '../work/tasks/tasks.ts';
 import { agentsAmong, firstCards } from './need.ts';
 

@@ -9,7 +9,8 @@ import { spaceOf } from '../../channels/spaces/spaces.ts';
 import { localResultOf, markLanded, type LocalResult } from '../review/local-results.ts';
 import { isOwnersTask } from '../starts/task-rules.ts';
 import { describeTask } from '../tasks/reading.ts';
-import { completeLanded, sendBack } from '../tasks/review.ts';
+import { completeLanded } from '../tasks/completion.ts';
+import { sendBack } from '../tasks/review.ts';
 import { findTaskRow, type Task } from '../tasks/tasks.ts';
 import { endLanding, latestLanding, updateLanding, type Landing } from './records.ts';
 

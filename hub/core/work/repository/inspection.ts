@@ -8,7 +8,9 @@ import { participate, readableSpace } from '../../channels/spaces/authority.ts';
 import type { Space } from '../../channels/spaces/spaces.ts';
 import { enterTask } from '../tasks/claims.ts';
 import { describeTask } from '../tasks/reading.ts';
-import { askForReview, reject, requireReviewer } from '../tasks/review.ts';
+import { askForReview } from '../tasks/results.ts';
+import { reject } from '../tasks/review.ts';
+import { requireReviewer } from '../tasks/reviewers.ts';
 import { taskIn, wrongState, type Task } from '../tasks/tasks.ts';
 import { requireAsSeen, type Versioned } from '../tasks/versions.ts';
 

@@ -17,7 +17,7 @@ import { findCommit, git, GitMissing, tryGit } from '../repository/git.ts';
 import { localRepository } from '../repository/local-git.ts';
 import { expireLeases } from '../tasks/expiry.ts';
 import { describeTask } from '../tasks/reading.ts';
-import { requireHolder, requireResultKind, submit } from '../tasks/review.ts';
+import { requireHolder, requireResultKind, submit } from '../tasks/results.ts';
 import { requireStatus, wrongState, type Task } from '../tasks/tasks.ts';
 import { requireAsSeen } from '../tasks/versions.ts';
 import { findBase } from './branch-commits.ts';
