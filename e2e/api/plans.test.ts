@@ -1,12 +1,10 @@
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { authenticate } from '../../hub/agent/context.ts';
-import { createClient } from '../../hub/client/client.ts';
 import { newId } from '../../hub/contract/ids.ts';
 import { startHub } from '../../hub/start.ts';
 import { writeHistory } from '../bench/history.ts';
-import { CORE, OTHERS } from '../bench/operations.ts';
+import { enterScene, REQUESTS } from '../bench/operations.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
 
 const GROWING =
@@ -37,18 +35,9 @@ test('no operation scans a table that grows, and the busiest use their indexes',
   const prepare = vi.spyOn(Database.prototype, 'prepare');
   const hub = await startHub({ home: join(history.home, 'data'), port: 0, env: {} });
   onTestFinished(hub.close);
-  const clientOf = (token) => createClient({ origin: hub.url, token });
-  const seat = async (as) => (await authenticate(hub, { folder: join(history.home, 'shop'), as })).client;
-  const seats = { behind: await seat('behind'), reader: await seat('reader'), writer: await seat('writer') };
-  const scene = {
-    ...history,
-    seats,
-    owner: clientOf(hub.token),
-    agent: clientOf(history.agents[0].key),
-    homebody: clientOf(history.agents[5].key),
-    heads: { [history.main]: 200 },
-  };
-  for (const operation of Object.values({ ...CORE, ...OTHERS })) await operation(scene);
+  const scene = await enterScene(hub, history);
+  const { seats } = scene;
+  for (const request of Object.values(REQUESTS)) await request(scene);
   await seats.writer.sendMail({ message: newId('msg'), title: 'Wake', body: 'Up', to: ['behind'] });
   await seats.behind.fetchMail({ wait: 1 });
   const { v0 } = scene.agent;

@@ -6,27 +6,28 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import type { Browser } from 'playwright';
 import type { Client } from '../../hub/client/client.ts';
 import { sealedIn } from './processes.ts';
-import { CLI } from './servers/belfry.ts';
+import { CHECKOUT, LAUNCHER } from './released.ts';
 
 // The ways in besides HTTP, for a hub whose home has the project "shop".
 
-export async function runCommand(home: string, seat: string, args: string[]): Promise<string> {
-  const options = { cwd: join(home, 'shop'), env: sealedIn(home) };
-  return (await promisify(execFile)(process.execPath, [CLI, '--as', seat, ...args], options)).stdout;
+/** An agent's commands are run as `seat`. */
+export async function runCommand(home: string, args: string[], seat?: string): Promise<string> {
+  const options = { cwd: join(home, 'shop'), env: { ...sealedIn(home), BELFRY_AS: seat } };
+  return (await promisify(execFile)(process.execPath, [join(CHECKOUT, LAUNCHER), ...args], options)).stdout;
 }
 
-export async function connectMcp(home: string, seat: string): Promise<McpClient> {
+export async function connectMcp(home: string, seat: string): Promise<McpClient & AsyncDisposable> {
   const client = new McpClient({ name: 'bench', version: '1' });
   const env = sealedIn(home) as Record<string, string>;
   await client.connect(
     new StdioClientTransport({
       command: process.execPath,
-      args: [CLI, '--as', seat, 'mcp'],
+      args: [join(CHECKOUT, LAUNCHER), '--as', seat, 'mcp'],
       cwd: join(home, 'shop'),
       env,
     }),
   );
-  return client;
+  return Object.assign(client, { [Symbol.asyncDispose]: () => client.close() });
 }
 
 export async function useTool(
@@ -46,13 +47,11 @@ export async function paint(
   selector: string,
 ): Promise<number> {
   const { origin, hash } = new URL((await owner.createSignInLink()).url);
-  const page = await browser.newPage();
+  await using page = await browser.newPage();
   await page.goto(`${origin}/app${path}${hash}`, { waitUntil: 'commit' });
   const painted = await page.waitForFunction(
     (wanted) => document.querySelector(wanted) && performance.now(),
     selector,
   );
-  const time = await painted.jsonValue();
-  await page.close();
-  return time as number;
+  return (await painted.jsonValue()) as number;
 }

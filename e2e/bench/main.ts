@@ -1,77 +1,109 @@
-// `npm run bench [-- SECTION...]`. It exits with 1 if a target is missed.
-import { availableParallelism, constants, loadavg } from 'node:os';
-import type { Measurement, Section } from './measure.ts';
-import { figuresTable, verdictsOf, verdictsTable } from './report.ts';
-import { agents } from './sections/agents.ts';
-import { app } from './sections/app.ts';
-import { crowd } from './sections/crowd.ts';
-import { calls, delivery } from './sections/delivery.ts';
-import { exchanges } from './sections/exchanges.ts';
-import { hooks } from './sections/hooks.ts';
-import { landing } from './sections/landing.ts';
-import { idle, links } from './sections/links.ts';
-import { mail } from './sections/mail.ts';
-import { posts } from './sections/posts.ts';
-import { reads } from './sections/reads.ts';
-import { review } from './sections/review.ts';
-import { scale } from './sections/scale.ts';
-import { soak } from './sections/soak.ts';
-import { start } from './sections/start.ts';
-import { states } from './sections/states.ts';
-import { tasks } from './sections/tasks.ts';
-import { tokens } from './sections/tokens.ts';
+// `npm run bench [-- SECTION... --save --limit MINUTES]`. It exits with 1 if a target is missed or a section fails.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { availableParallelism, loadavg, release, type } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
+import { parseArgs } from 'node:util';
+import { MINUTE, SECOND } from '../../hub/contract/limits.ts';
+import { nodeInBox } from '../harness/box/box.ts';
+import type { Measurement } from './measure.ts';
+import { isMissed, progressLine, tables } from './report.ts';
 
-const sections = new Map<string, Section>(
-  Object.entries({
-    mail,
-    exchanges,
-    posts,
-    reads,
-    start,
-    agents,
-    app,
-    states,
-    tasks,
-    review,
-    landing,
-    tokens,
-    hooks,
-    delivery,
-    calls,
-    scale,
-    crowd,
-    links,
-    idle,
-    soak,
-  }),
-);
+/** Each is a script in sections/. Those with the main targets come first. */
+const USUAL = [
+  'mail',
+  'exchanges',
+  'posts',
+  'reads',
+  'start',
+  'command',
+  'paint',
+  'app',
+  'states',
+  'crowd',
+  'scale',
+  'hooks',
+  'wakes',
+  'starting',
+  'tokens',
+  'features',
+  'notices',
+  'tasks',
+  'review',
+  'landing',
+  'delivery',
+  'calls',
+  'links',
+];
+/** These take half an hour and an hour, so they run only when they are named. */
+const LONG = ['soak', 'idle'];
+/** These run the real coding tools, and so need the sealed box. */
+const BOXED = new Set(['hooks', 'wakes', 'starting']);
 
-const asked = process.argv.slice(2).map((name) => name.toLowerCase());
-const unknown = asked.find((name) => !sections.has(name));
-if (unknown !== undefined) {
-  console.error(`There is no section "${unknown}". The sections are ${[...sections.keys()].join(', ')}.`);
+const PAGE = join(import.meta.dirname, '../../docs/reference/performance.md');
+
+const { values, positionals } = parseArgs({
+  options: { save: { type: 'boolean' }, limit: { type: 'string', default: '10' } },
+  allowPositionals: true,
+});
+const known = [...USUAL, ...LONG];
+const unknown = positionals.find((name) => !known.includes(name));
+if (unknown !== undefined) refuse(`There is no section "${unknown}". The sections are ${known.join(', ')}.`);
+if (!(Number(values.limit) > 0)) refuse('--limit takes the minutes after which a section is given up.');
+
+function refuse(problem: string): never {
+  console.error(problem);
   process.exit(2);
 }
 
-// Exiting is what ends the servers and deletes their folders.
-for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-  process.on(signal, () => process.exit(128 + constants.signals[signal]));
+/** A section has a process of its own, so one that fails or hangs costs only its remaining rows. */
+async function run(name: string, measurements: Measurement[]): Promise<void> {
+  const args = [join(import.meta.dirname, 'run-section.ts'), name];
+  const stdio = ['ignore', 'pipe', 'inherit'] as ['ignore', 'pipe', 'inherit'];
+  const child = BOXED.has(name) ? nodeInBox(args, { stdio }) : spawn(process.execPath, args, { stdio });
+  createInterface(child.stdout as Readable).on('line', (line) => {
+    const measurement = JSON.parse(line) as Measurement;
+    measurements.push(measurement);
+    console.error(`  ${progressLine(measurement)}`);
+  });
+  const limit = LONG.includes(name)
+    ? undefined
+    : setTimeout(() => child.kill(), Number(values.limit) * MINUTE);
+  await once(child, 'close').finally(() => clearTimeout(limit));
+  if (child.killed) throw new Error(`It was given up after ${values.limit} minutes.`);
+  if (child.exitCode !== 0) throw new Error('It failed.');
 }
 
-const load = loadavg()[0]?.toFixed(1);
-console.log(
-  `Node ${process.versions.node} on ${process.platform}, ${availableParallelism()} cores, load ${load}`,
-);
-
-const measurements: Measurement[] = [];
-for (const [name, section] of sections) {
-  if (asked.length > 0 ? !asked.includes(name) : section === idle || section === soak) continue;
-  console.error(`\nMeasuring ${name}`);
-  const measured = await section();
-  console.log(`\n${figuresTable(measured)}`);
-  measurements.push(...measured);
+/** With `--save`, the text also replaces the block of that name in the page about performance. */
+function show(name: string, text: string): void {
+  console.log(`\n## ${name}\n\n${text}`);
+  if (!values.save) return;
+  const block = new RegExp(`(?<=<!-- bench ${name} -->\n).*?(?=<!-- end -->)`, 's');
+  writeFileSync(
+    PAGE,
+    readFileSync(PAGE, 'utf8').replace(block, () => `\n${text}\n\n`),
+  );
 }
 
-const verdicts = measurements.flatMap(verdictsOf);
-console.log(`\n${verdictsTable(verdicts)}`);
-process.exitCode = verdicts.some(({ result }) => result === 'MISSED') ? 1 : 0;
+if (positionals.length === 0) {
+  const computer = `${availableParallelism()} cores, ${type()} ${release()} and Node ${process.versions.node}`;
+  show('computer', `This run had ${computer}. The load was ${loadavg()[0]?.toFixed(1)} as it began.`);
+}
+
+const faults: string[] = [];
+for (const name of positionals.length > 0 ? positionals : USUAL) {
+  console.error(`\nMeasuring ${name}, ${Math.round(performance.now() / SECOND)} seconds into the run`);
+  const measurements: Measurement[] = [];
+  const problem = await run(name, measurements).catch(
+    ({ message }: Error) => `The section \`${name}\` did not run to its end. ${message}`,
+  );
+  show(name, [...tables(measurements), ...(problem ? [problem] : [])].join('\n\n'));
+  faults.push(...measurements.filter(isMissed).map(({ what }) => `Missed in \`${name}\`: ${what}`));
+  if (problem) faults.push(problem);
+}
+
+console.log(`\n${faults.map((fault) => `- ${fault}`).join('\n') || 'No target was missed.'}`);
+process.exitCode = faults.length > 0 ? 1 : 0;

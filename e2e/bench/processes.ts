@@ -38,6 +38,13 @@ export function sealedIn(home: string): NodeJS.ProcessEnv {
   };
 }
 
+export const PROGRAMS = join(import.meta.dirname, 'programs');
+
+/** Node's options for loading one of the programs before its script. */
+export function preloading(program: string | undefined): string[] {
+  return program ? ['--import', join(PROGRAMS, program)] : [];
+}
+
 export interface Child {
   pid: number;
   /** Rejects, with what the program said, if it ends without printing a line. */

@@ -15,10 +15,10 @@ export async function allowEveryWake(hub: Hub, agent_id: string): Promise<void> 
   await ownerClient(await hub.find()).changeSeat({ agent_id, wakes_per_hour: 100_000 });
 }
 
-/** The seat of the nth open window in a folder. It does `onWake` for each notice, until the signal aborts. */
+/** The seat of the nth open window in a folder. It does `onWake` for each notice. */
 export async function watchSeat(
   hub: Hub,
-  { folder, n, signal }: { folder: string; n: number; signal: AbortSignal },
+  { folder, n }: { folder: string; n: number },
   onWake: (seat: AgentClient) => Promise<unknown>,
 ): Promise<AgentClient> {
   const who: AgentContext['who'] = {
@@ -27,10 +27,15 @@ export async function watchSeat(
   };
   const seat = await authenticate(await hub.find(), who);
   await allowEveryWake(hub, seat.agent_id);
-  void listenForWakes({ home: join(hub.home, 'data'), who }, 'socket', signal, async () => {
-    await onWake(seat);
-    return null;
-  });
+  void listenForWakes(
+    { home: join(hub.home, 'data'), who },
+    'socket',
+    new AbortController().signal,
+    async () => {
+      await onWake(seat);
+      return null;
+    },
+  );
   return seat;
 }
 

@@ -1,12 +1,17 @@
 import { bodyOf } from './bodies.ts';
 import { drive, type Exchange, type Timing } from './load.ts';
-import { belfry } from './servers/belfry.ts';
+import { belfry, type Hub } from './servers/belfry.ts';
 import { ntfy } from './servers/ntfy.ts';
 import { echo, swarmMail } from './servers/scripts.ts';
 import { PAGE, type Running, type Server } from './servers/server.ts';
 
 /** How many messages each side holds before anything is timed. */
 const STORED = 5000;
+
+export const CLIENTS = 32;
+
+/** Enough that each round pays its share of indexing and checkpoints. */
+const POSTS = 3000;
 
 /** A running server and its conversation. Every side is given the same messages. */
 export interface Side<Of extends Server = Server> {
@@ -17,18 +22,17 @@ export interface Side<Of extends Server = Server> {
   posted: number;
 }
 
-/** Starts the hub and each peer that can be had, and stops them after `work`. */
-export async function withSides<Result>(work: (sides: Side[]) => Promise<Result>): Promise<Result> {
-  const servers = { Belfry: belfry(), ntfy: await ntfy(), 'swarm-mail': await swarmMail(), echo: echo() };
-  const sides: Side[] = [];
-  try {
-    for (const [name, server] of Object.entries(servers)) {
-      if (server) sides.push(await openSide(name, server));
-    }
-    return await work(sides);
-  } finally {
-    await Promise.all(sides.map(({ running }) => running.stop()));
+const PEERS = { ntfy, 'swarm-mail': swarmMail, 'Node echo': async () => echo() };
+type Peer = keyof typeof PEERS;
+
+/** Starts the hub and each of the peers that can be had. */
+export async function openSides(peers = Object.keys(PEERS) as Peer[]): Promise<[Side<Hub>, ...Side[]]> {
+  const sides: [Side<Hub>, ...Side[]] = [await openSide('Belfry', belfry())];
+  for (const name of peers) {
+    const server = await PEERS[name]();
+    if (server) sides.push(await openSide(name, server));
   }
+  return sides;
 }
 
 export async function openSide<Of extends Server>(name: string, server: Of): Promise<Side<Of>> {
@@ -46,14 +50,13 @@ export function post(side: Side, count: number, clients = 1): Promise<Timing> {
   return repeat(side, count, (n) => side.conversation.post(first + n, bodyOf(first + n)), clients);
 }
 
+export async function postsPerSecond(side: Side): Promise<number> {
+  return (1000 * POSTS) / (await post(side, POSTS, CLIENTS)).elapsed;
+}
+
 export function read(side: Side, count: number): Promise<Timing> {
   const bodies = Array.from({ length: PAGE }, (_, n) => bodyOf(side.posted - PAGE + n));
   return repeat(side, count, (n) => side.conversation.read(n, bodies));
-}
-
-/** A server with no headers to poll has to send the bodies. */
-export function poll(side: Side, count: number): Promise<Timing> {
-  return side.conversation.poll ? repeat(side, count, side.conversation.poll) : read(side, count);
 }
 
 function repeat(side: Side, count: number, make: (n: number) => Exchange, clients = 1): Promise<Timing> {

@@ -5,12 +5,12 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { sealedIn } from './processes.ts';
-import { CHECKOUT } from './released.ts';
+import { CHECKOUT, LAUNCHER } from './released.ts';
 import type { Hub } from './servers/belfry.ts';
 
-export const LAUNCHER = 'hub/launcher/belfry.cjs';
-
 export interface Window extends AsyncDisposable {
+  pid: number;
+  mcp: Client;
   /** Calls a tool, and gives the text of its answer. */
   call(name: string, input?: Record<string, unknown>): Promise<string>;
   /** Resolves once for each notice, whenever that came. */
@@ -28,7 +28,8 @@ export async function openWindow(
   const env = { ...sealedIn(home), CLAUDE_CODE_MESSAGING_SOCKET: path } as Record<string, string>;
   const mcp = new Client({ name: 'claude-code', version: '1' });
   const args = [join(checkout, LAUNCHER), 'mcp'];
-  await mcp.connect(new StdioClientTransport({ command: process.execPath, args, cwd: folder, env }));
+  const transport = new StdioClientTransport({ command: process.execPath, args, cwd: folder, env });
+  await mcp.connect(transport);
 
   async function call(name: string, input?: Record<string, unknown>): Promise<string> {
     const { content, isError } = await mcp.callTool({ name, arguments: input });
@@ -39,6 +40,8 @@ export async function openWindow(
 
   await call('inbox');
   return {
+    pid: transport.pid as number,
+    mcp,
     call,
     nextNotice: async () => match(String((await notices.next()).value), /Belfry notice/),
     async [Symbol.asyncDispose]() {

@@ -1,4 +1,3 @@
-import type { Page } from 'playwright';
 import { expect } from 'vitest';
 import { newId } from '../../hub/contract/ids.ts';
 import { MAX_BODY_BYTES } from '../../hub/contract/limits.ts';
@@ -6,23 +5,9 @@ import { MAX_RESOURCE_BYTES } from '../../hub/contract/v0/terms.ts';
 import { openLab } from '../commons/support.ts';
 import { hostileTexts } from '../fuzz/hostile-markdown.ts';
 import { expectPage, signIn, startConversation, test } from './fixtures.ts';
+import { longestTask, longestTaskOpening } from './long-tasks.ts';
 
 const AS_WRITTEN = 'Shown as written';
-
-/** The page's longest task during `work`, in milliseconds of CPU time. */
-async function longestTask(page: Page, work: () => Promise<unknown>): Promise<number> {
-  const browser = page.context().browser()!;
-  await browser.startTracing(page, { categories: ['toplevel', '__metadata'] });
-  await work();
-  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
-  const { traceEvents } = JSON.parse((await browser.stopTracing()).toString());
-  const main = new Set(
-    traceEvents.filter(({ args }) => args?.name === 'CrRendererMain').map(({ pid, tid }) => `${pid} ${tid}`),
-  );
-  return traceEvents
-    .filter(({ pid, tid }) => main.has(`${pid} ${tid}`))
-    .reduce((longest, { tdur = 0 }) => Math.max(longest, tdur / 1000), 0);
-}
 
 test('every kind of Markdown is shown as its elements', async ({ hub, page }) => {
   const body = [
@@ -75,13 +60,7 @@ test(
         title: 'Look',
         body,
       });
-      const took = await longestTask(page, async () => {
-        await page.evaluate((address) => {
-          history.pushState(null, '', address);
-          dispatchEvent(new PopStateEvent('popstate'));
-        }, `/app/channels/${channel_id}/threads/${thread}`);
-        await page.locator('.prose', { hasText: ending }).waitFor({ state: 'attached' });
-      });
+      const took = await longestTaskOpening(page, `/app/channels/${channel_id}/threads/${thread}`, ending);
       expect(took, name).toBeGreaterThan(0);
       expect(took, name).toBeLessThan(LONGEST_TASK);
       if (name !== 'padded table') continue;

@@ -6,7 +6,8 @@ import { v0Operations } from '../../hub/contract/v0/operations.ts';
 import { outcome, refusal, test } from '../api/support.ts';
 import { openSession } from '../companion/sessions.ts';
 import { openShop } from '../landing/shop.ts';
-import { BOTH_OFF, BOTH_ON, overTls, pairPhone, phoneClient, setRules } from './support.ts';
+import { setRules } from './rules.ts';
+import { BOTH_OFF, BOTH_ON, overTls, pairPhone, phoneClient } from './support.ts';
 
 const EVERY_OPERATION: [string, Operation][] = [
   ...Object.entries<Operation>(operations),

@@ -2,9 +2,7 @@ import { request } from 'node:https';
 import { buffer } from 'node:stream/consumers';
 import { createClient, type Client } from '../../hub/client/client.ts';
 import { Unreachable, type Transport } from '../../hub/client/transport.ts';
-import type { ProjectRules } from '../../hub/contract/companion/device-access.ts';
 import type { Device, DeviceConnection, DeviceSwitches } from '../../hub/contract/companion/devices.ts';
-import { sql } from '../api/support.ts';
 import { checkReply } from '../support/contract-check.ts';
 import type { ScratchHub } from '../support/hub.ts';
 
@@ -37,14 +35,6 @@ export function phoneClient(origin: string, token?: string): Client {
 
 export function codeIn(link: string): string {
   return new URLSearchParams(new URL(link).hash.slice(1)).get('pair') ?? '';
-}
-
-/** The rules of the one project, with no coding tool connected. Wakes are paused, so that the rules start nothing. */
-export async function setRules(hub: ScratchHub, rules: Partial<ProjectRules>): Promise<void> {
-  const { auto_start = null, auto_review = null, auto_land = false } = rules;
-  await hub.owner.pauseWakes({ paused: true });
-  await hub.owner.changeProjectSettings({ project: 'shop', auto_land });
-  sql(hub, 'UPDATE project_settings SET auto_start = ?, auto_review = ?', auto_start, auto_review);
 }
 
 export interface Phone extends Device {

@@ -1,70 +1,41 @@
+// The app in Chromium, with a thread of 10,000 messages open.
 import { ok } from 'node:assert/strict';
-import type { Page } from 'playwright';
-import { MIB } from '../../../hub/contract/limits.ts';
+import { newId } from '../../../hub/contract/ids.ts';
+import { MAX_BODY_BYTES, MIB } from '../../../hub/contract/limits.ts';
 import { launchChromium } from '../../browser/chromium.ts';
-import { openApp } from '../app.ts';
-import type { Measurement } from '../measure.ts';
-import { belfry, type Hub } from '../servers/belfry.ts';
-import { openSide, post, type Side } from '../sides.ts';
+import { longestTaskOpening } from '../../browser/long-tasks.ts';
+import { hostileTexts } from '../../fuzz/hostile-markdown.ts';
+import { FRAME, openApp, timeToPaint } from '../app.ts';
+import { bodyOf } from '../bodies.ts';
+import { record, repeat, type Measurement } from '../measure.ts';
+import { belfry } from '../servers/belfry.ts';
+import { openSide, post } from '../sides.ts';
 
-const FRAME = 1000 / 60;
-const LONG_TASK = 50;
 const THREAD = 10_000;
 
-/** The app in Chromium, with a thread of 10,000 messages open. */
-export async function app(): Promise<Measurement[]> {
-  await using browser = await launchChromium();
-  const side = await openSide('Belfry', belfry());
-  try {
-    await post(side, THREAD - side.posted, 16);
-    const { channel_id, thread } = side.conversation;
-    const page = await openApp(browser, side, `/channels/${channel_id}/threads/${thread}?at=end`);
-    await page.getByText(new RegExp(`^${THREAD - 1} `)).waitFor();
-    return [await paint(page, side), await memory(page, side), await scrolling(page)];
-  } finally {
-    await side.running.stop();
-  }
-}
+await using browser = await launchChromium();
+const side = await openSide('Belfry', belfry());
+await post(side, THREAD - side.posted, 16);
+const { admin, channel_id, thread } = side.conversation;
+const page = await openApp(browser, side, `/channels/${channel_id}/threads/${thread}?at=end`);
+await page.getByText(new RegExp(`^${THREAD - 1} `)).waitFor();
 
 /** From sending the post to the end of the frame in which its row is in view. */
-async function paint(page: Page, side: Side<Hub>): Promise<Measurement> {
-  const times: number[] = [];
-  while (times.length < 41) {
-    await page.waitForTimeout(700);
-    const watching = await page.evaluateHandle(
-      (start) => ({
-        painted: new Promise<number>((resolve) => {
-          const look = (): void => {
-            const row = [...document.querySelectorAll('article')].at(-1);
-            const list = document.querySelector('[data-virtuoso-scroller]');
-            const inView =
-              row?.querySelector('.prose')?.textContent.startsWith(start) &&
-              list &&
-              row.getBoundingClientRect().top < list.getBoundingClientRect().bottom;
-            if (inView) setTimeout(() => resolve(Date.now()));
-            else requestAnimationFrame(look);
-          };
-          look();
-        }),
-      }),
-      `${side.posted} `,
-    );
-    const sent = Date.now();
-    await post(side, 1);
-    times.push((await watching.evaluate(({ painted }) => painted)) - sent);
-  }
-  const samples = { Belfry: times, 'one frame': [FRAME] };
+async function paint(): Promise<Measurement> {
+  const times = await repeat(21, () =>
+    timeToPaint(page, { selector: 'article .prose', text: bodyOf(side.posted).slice(0, 40) }, () =>
+      post(side, 1),
+    ),
+  );
   return {
-    what: 'Post to painted row',
-    unit: 'ms',
-    subject: 'Belfry',
-    samples,
-    targets: [{ against: 'one frame', atMost: 3 }],
+    what: 'From a post to its painted row',
+    samples: { Belfry: times },
+    targets: [{ atMost: 3 * FRAME }],
   };
 }
 
 /** The heap after collection, as 30 agents post into the open thread: the last third of the run against the middle one. */
-async function memory(page: Page, side: Side<Hub>): Promise<Measurement> {
+async function memory(): Promise<Measurement> {
   const devtools = await page.context().newCDPSession(page);
   const sizes: number[] = [];
   while (sizes.length < 12) {
@@ -75,23 +46,21 @@ async function memory(page: Page, side: Side<Hub>): Promise<Measurement> {
     await devtools.send('HeapProfiler.collectGarbage');
     sizes.push((await devtools.send('Runtime.getHeapUsage')).usedSize / MIB);
   }
-  const samples = { Belfry: sizes.slice(8), earlier: sizes.slice(4, 8) };
   return {
-    what: 'The app’s heap under 30 busy agents',
+    what: 'The app’s heap while 30 agents post 5,400 messages, in the last third of that time',
     unit: 'MiB',
-    subject: 'Belfry',
-    samples,
-    targets: [{ against: 'earlier', atMost: 1.1 }],
+    samples: { Belfry: sizes.slice(8), 'the middle third': sizes.slice(4, 8) },
+    targets: [{ against: 'the middle third', atMost: 1.1 }],
   };
 }
 
-/** A fast wheel, upwards through several pages. The figure is the longest task, or 0 if none reached 50 ms. */
-async function scrolling(page: Page): Promise<Measurement> {
-  const longest = await page.evaluateHandle(() => {
-    const seen = { duration: 0 };
-    new PerformanceObserver((tasks) => {
-      for (const { duration } of tasks.getEntries()) seen.duration = Math.max(seen.duration, duration);
-    }).observe({ type: 'longtask' });
+/** A fast wheel, upwards through several pages. */
+async function scrolling(): Promise<Measurement> {
+  const longTasks = await page.evaluateHandle(() => {
+    const seen = { count: 0 };
+    new PerformanceObserver((tasks) => (seen.count += tasks.getEntries().length)).observe({
+      type: 'longtask',
+    });
     return seen;
   });
   await page.getByRole('region', { name: 'Messages' }).hover();
@@ -100,15 +69,28 @@ async function scrolling(page: Page): Promise<Measurement> {
   const from = await topmost();
   for (let turn = 0; turn < 600; turn++) await page.mouse.wheel(0, -200);
   ok((await topmost()) < from - 500, 'The thread did not scroll through its pages.');
-  const samples = {
-    Belfry: [await longest.evaluate(({ duration }) => duration)],
-    'a long task': [LONG_TASK],
-  };
   return {
-    what: 'Longest task while scrolling',
-    unit: 'ms',
-    subject: 'Belfry',
-    samples,
-    targets: [{ against: 'a long task', atMost: 0.99 }],
+    what: 'Tasks of 50 ms or more, while scrolling back through over 500 messages',
+    unit: '',
+    samples: { Belfry: [await longTasks.evaluate(({ count }) => count)] },
+    targets: [{ atMost: 0 }],
   };
 }
+
+/** Each text is as long as a message may be, and is made to be slow to parse or to lay out. */
+async function worstMessage(): Promise<Measurement> {
+  let worst = 0;
+  const texts = Object.values(hostileTexts(MAX_BODY_BYTES - 30));
+  for (const [n, text] of texts.entries()) {
+    const opening = { channel_id, message: newId('msg'), title: 'Look', body: `${text}\n\nend${n}` };
+    const address = `/app/channels/${channel_id}/threads/${(await admin.client.openThread(opening)).thread}`;
+    worst = Math.max(worst, await longestTaskOpening(page, address, `end${n}`));
+  }
+  return {
+    what: `The longest task, on opening ${texts.length} messages that are made to be slow`,
+    samples: { Belfry: [worst] },
+    targets: [{ atMost: 100 }],
+  };
+}
+
+for (const measure of [paint, memory, scrolling, worstMessage]) record(await measure());

@@ -1,13 +1,14 @@
+// Needs you, the agents list and a post, with many seats that each have unread mail, and one with a long backlog.
+import { ok } from 'node:assert/strict';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setTimeout as pause } from 'node:timers/promises';
 import pLimit from 'p-limit';
+import { max } from 'simple-statistics';
 import { createClient, type Client } from '../../../hub/client/client.ts';
 import { ownerClient } from '../../../hub/client/local.ts';
 import { nodeTransport } from '../../../hub/client/node-transport.ts';
 import { newId } from '../../../hub/contract/ids.ts';
-import { MINUTE } from '../../../hub/contract/limits.ts';
-import { interleave, timed, type Measurement, type Target } from '../measure.ts';
+import { interleaveWithFirst, record, repeat, timed, type Samples } from '../measure.ts';
 import { scratchFolder } from '../processes.ts';
 import { belfry } from '../servers/belfry.ts';
 
@@ -20,41 +21,6 @@ interface Crowd {
   owner: Client;
   /** Posts to the seat that is over its budget. */
   post: () => Promise<unknown>;
-  stop: () => Promise<unknown>;
-}
-
-/** Needs you, the agents list and a post, with many seats that each have unread mail, and one with a long backlog. */
-export async function crowd(): Promise<Measurement[]> {
-  const crowds = [await gather('Few', 250, 1000), await gather('Many', 2000, 10_000)];
-  // A script's mail counts as stuck once it has waited a minute.
-  await pause(MINUTE);
-  async function measure(
-    what: string,
-    sample: (crowd: Crowd) => Promise<number>,
-    atMost?: number,
-  ): Promise<Measurement> {
-    const targets: Target[] = atMost ? [{ against: 'Few', atMost }] : [];
-    return { what, unit: 'ms', subject: 'Many', samples: await interleave(crowds, ROUNDS, sample), targets };
-  }
-  try {
-    return [
-      await measure('Needs you', ({ owner }) => timed(() => owner.listNeeds()), 1.5),
-      await measure('Longest wait of another request meanwhile', ({ owner }) =>
-        longestWait(owner, owner.listNeeds()),
-      ),
-      await measure(
-        'The agents list, which returns every seat',
-        ({ owner }) => timed(() => owner.listSeats()),
-        8,
-      ),
-      await measure('Longest wait of another request during that', ({ owner }) =>
-        longestWait(owner, owner.listSeats()),
-      ),
-      await measure('A post to a seat that is over its budget', ({ post }) => timed(post), 1.5),
-    ];
-  } finally {
-    await Promise.all(crowds.map(({ stop }) => stop()));
-  }
 }
 
 async function longestWait(owner: Client, work: Promise<unknown>): Promise<number> {
@@ -65,10 +31,11 @@ async function longestWait(owner: Client, work: Promise<unknown>): Promise<numbe
   return longest;
 }
 
-async function gather(name: string, seats: number, backlog: number): Promise<Crowd> {
+async function gather(seats: number, backlog: number): Promise<Crowd> {
   const server = belfry();
-  const running = await server.start();
-  const owner = ownerClient(await server.find());
+  // A script's mail counts as stuck once it has waited a minute.
+  let running = await server.start('earlier.mjs');
+  let owner = ownerClient(await server.find());
   const root = scratchFolder();
   async function seat(as: string, project: number): Promise<Client> {
     const { token } = await owner.takeSeat({ folder: join(root, `project-${project}`), as });
@@ -78,7 +45,8 @@ async function gather(name: string, seats: number, backlog: number): Promise<Cro
     pLimit(16).map(Array(count).keys(), work);
   await inTurn(Math.ceil(seats / SEATS_PER_PROJECT), (n) => mkdir(join(root, `project-${n}`)));
 
-  const senders = await inTurn(SENDERS, (n) => seat(`sender-${n}`, 0));
+  const seatSenders = (): Promise<Client[]> => inTurn(SENDERS, (n) => seat(`sender-${n}`, 0));
+  let senders = await seatSenders();
   const send = (n: number, to: string): Promise<unknown> =>
     (senders[n % SENDERS] as Client).sendMail({
       message: newId('msg'),
@@ -97,5 +65,33 @@ async function gather(name: string, seats: number, backlog: number): Promise<Cro
   await send(0, 'busy');
   await busy.fetchMail();
   await inTurn(backlog, (n) => send(n, 'busy'));
-  return { name, owner, post: () => send(0, 'busy'), stop: () => running.stop() };
+
+  await running.stop();
+  running = await server.start();
+  owner = ownerClient(await server.find());
+  senders = await seatSenders();
+  return { name: `${seats.toLocaleString('en')} agents`, owner, post: () => send(0, 'busy') };
+}
+
+const crowds = [await gather(250, 1000), await gather(2000, 10_000)] as [Crowd, Crowd];
+
+/** With each, how many times as long it may take on the larger hub. Only the list returns more there. */
+const OPERATIONS: Record<string, [growth: number, (crowd: Crowd) => Promise<unknown>]> = {
+  'Needs you': [1.5, async ({ owner }) => ok((await owner.listNeeds()).needs.length > 0)],
+  'The list of all agents': [8, ({ owner }) => owner.listSeats()],
+  'A post to the agent with 1,000 or 10,000 messages held': [1.5, ({ post }) => post()],
+};
+
+for (const [what, [atMost, operation]] of Object.entries(OPERATIONS)) {
+  const waits: Samples = {};
+  const times = await interleaveWithFirst(crowds, ROUNDS, (crowd) => timed(() => operation(crowd)));
+  record({ what, ...times, targets: [{ against: crowds[0].name, atMost }] });
+  for (const crowd of crowds)
+    waits[crowd.name] = [max(await repeat(ROUNDS, () => longestWait(crowd.owner, operation(crowd))))];
+  record({
+    table: 'The longest wait of any other request, during',
+    what,
+    samples: waits,
+    targets: [{ atMost: 50 }],
+  });
 }

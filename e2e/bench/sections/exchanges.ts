@@ -1,12 +1,12 @@
+// Whole exchanges a second, through the tools of 30 real `belfry mcp` processes, with the app open.
 import { ok } from 'node:assert/strict';
-import type { Browser } from 'playwright';
 import { ownerClient } from '../../../hub/client/local.ts';
 import { launchChromium } from '../../browser/chromium.ts';
 import { openApp } from '../app.ts';
 import { bodyOf } from '../bodies.ts';
-import { interleave, timed, type Measurement } from '../measure.ts';
+import { interleave, record, timed } from '../measure.ts';
 import { scratchFolder } from '../processes.ts';
-import { CHECKOUT, releasedCheckout } from '../released.ts';
+import { RELEASED, versions } from '../released.ts';
 import { allowEveryWake, createProject } from '../seats.ts';
 import { belfry } from '../servers/belfry.ts';
 import { openWindow, type Window } from '../windows.ts';
@@ -21,35 +21,9 @@ interface Pair {
   handle: string;
 }
 
-/** Whole exchanges a second, through the tools of 30 real `belfry mcp` processes, with the app open. */
-export async function exchanges(): Promise<Measurement[]> {
-  await using stack = new AsyncDisposableStack();
-  const browser = stack.use(await launchChromium());
-  const sides = [];
-  for (const [name, checkout] of Object.entries({ Belfry: CHECKOUT, released: await releasedCheckout() })) {
-    if (checkout) sides.push({ name, pairs: await openPairs(stack, browser, checkout) });
-  }
-
-  let written = 0;
-  const samples = await interleave(sides, 5, async ({ pairs }) => {
-    const elapsed = await timed(() =>
-      Promise.all(
-        pairs.map(async (pair) => {
-          for (let n = 0; n < EXCHANGES_PER_PAIR; n++)
-            await exchange(pair, bodyOf(written++), bodyOf(written++));
-        }),
-      ),
-    );
-    return (1000 * PAIRS * EXCHANGES_PER_PAIR) / elapsed;
-  });
-  const what = `Whole exchanges (send, wake, fetch, reply, wake, fetch, ack), ${2 * PAIRS} windows and the app`;
-  const targets = [{ against: 'released', atLeast: 2 }];
-  return [{ what, unit: 'per second', subject: 'Belfry', samples, targets }];
-}
-
-async function openPairs(stack: AsyncDisposableStack, browser: Browser, checkout: string): Promise<Pair[]> {
+async function openPairs(checkout: string): Promise<Pair[]> {
   const server = belfry(scratchFolder(), checkout);
-  stack.defer((await server.start()).stop);
+  await server.start();
   const folder = createProject(server);
   const open = async (n: number): Promise<Window> =>
     stack.use(await openWindow(server, { folder, n, checkout }));
@@ -77,3 +51,24 @@ async function fetchWhenWoken(window: Window, body: string): Promise<void> {
   const inbox = await window.call('inbox');
   ok(inbox.includes(body), inbox);
 }
+
+await using stack = new AsyncDisposableStack();
+const browser = stack.use(await launchChromium());
+const sides = [];
+for (const { name, checkout } of await versions()) sides.push({ name, pairs: await openPairs(checkout) });
+
+let written = 0;
+
+async function converse(pair: Pair): Promise<void> {
+  for (let n = 0; n < EXCHANGES_PER_PAIR; n++) await exchange(pair, bodyOf(written++), bodyOf(written++));
+}
+
+record({
+  what: `A question and its answer, between ${2 * PAIRS} windows with the app open`,
+  unit: 'a second',
+  samples: await interleave(sides, 5, async ({ pairs }) => {
+    const elapsed = await timed(() => Promise.all(pairs.map(converse)));
+    return (1000 * PAIRS * EXCHANGES_PER_PAIR) / elapsed;
+  }),
+  targets: [{ against: RELEASED, atLeast: 2 }],
+});

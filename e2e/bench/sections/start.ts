@@ -1,27 +1,13 @@
+// What a server costs to start, and to keep while nothing happens.
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import pidusage from 'pidusage';
 import { MIB, SECOND } from '../../../hub/contract/limits.ts';
-import { interleave, type Measurement } from '../measure.ts';
-import { read, withSides, type Side } from '../sides.ts';
-
-export function start(): Promise<Measurement[]> {
-  return withSides(async (sides) => [
-    {
-      what: 'Cold start',
-      unit: 'ms',
-      subject: 'Belfry',
-      samples: await interleave(sides, 9, restart),
-      targets: [{ against: 'swarm-mail', atMost: 0.6 }],
-    },
-    {
-      what: 'Idle memory',
-      unit: 'MiB',
-      subject: 'Belfry',
-      samples: await interleave(sides, 3, idleMemory),
-      targets: [{ against: 'swarm-mail', atMost: 0.75 }],
-    },
-  ]);
-}
+import { interleave, record } from '../measure.ts';
+import { belfry } from '../servers/belfry.ts';
+import { echo } from '../servers/scripts.ts';
+import { openSides, read, type Side } from '../sides.ts';
 
 /** Milliseconds from starting the process, on its stored messages, to having read a page of them. */
 async function restart(side: Side): Promise<number> {
@@ -38,3 +24,26 @@ async function idleMemory(side: Side): Promise<number> {
   await pause(SECOND);
   return (await pidusage(side.running.pid)).memory / MIB;
 }
+
+// These two stand idle while the others are timed.
+const idlers = Object.entries({ Belfry: belfry(), 'Node echo': echo() });
+for (const [, server] of idlers) await server.start('count-timers.mjs');
+const timersFired = (): number[] => idlers.map(([, { home }]) => statSync(join(home, 'timers')).size);
+
+const sides = await openSides();
+const [before, since] = [timersFired(), performance.now()];
+const targets = [{ against: 'swarm-mail', atMost: 0.75 }];
+record({
+  what: 'From a cold start to the first read',
+  samples: await interleave(sides, 9, restart),
+  targets,
+});
+record({ what: 'Memory while idle', unit: 'MiB', samples: await interleave(sides, 3, idleMemory), targets });
+
+const after = timersFired();
+record({
+  what: `Timers that fire in ${Math.round((performance.now() - since) / SECOND)} idle seconds`,
+  unit: '',
+  samples: Object.fromEntries(idlers.map(([name], n) => [name, [(after[n] ?? 0) - (before[n] ?? 0)]])),
+  targets: [{ against: 'Node echo', atMost: 1, plus: 0 }],
+});

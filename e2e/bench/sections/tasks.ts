@@ -1,3 +1,4 @@
+// A small board and a very large one.
 import { equal } from 'node:assert/strict';
 import { createClient } from '../../../hub/client/client.ts';
 import { ownerClient } from '../../../hub/client/local.ts';
@@ -5,7 +6,7 @@ import type { V0Output } from '../../../hub/contract/v0/operations.ts';
 import type { TaskRecord } from '../../../hub/contract/v0/tasks.ts';
 import { bodyOf } from '../bodies.ts';
 import { drive, type Exchange, type Timing } from '../load.ts';
-import { interleave, p50, type Measurement } from '../measure.ts';
+import { interleave, p50, record } from '../measure.ts';
 import { belfry } from '../servers/belfry.ts';
 import type { Running } from '../servers/server.ts';
 
@@ -126,23 +127,9 @@ function feed(board: Board): Promise<number> {
   );
 }
 
-export async function tasks(): Promise<Measurement[]> {
-  const [small, large] = [await openBoard(100), await openBoard(100_000)];
-  const measurements: Measurement[] = [];
-  for (const [what, time] of Object.entries({
-    'Claim the next task': claim,
-    'The board': showBoard,
-    'The feed of open tasks': feed,
-  })) {
-    const samples = await interleave([small, large], ROUNDS, time);
-    measurements.push({
-      what: `${what}, p50`,
-      unit: 'ms',
-      subject: large.name,
-      samples,
-      targets: [{ against: small.name, atMost: 1.5 }],
-    });
-  }
-  await Promise.all([small.running.stop(), large.running.stop()]);
-  return measurements;
+const boards = [await openBoard(100), await openBoard(100_000)] as [Board, Board];
+const timings = { 'Claim the next task': claim, 'The board': showBoard, 'The feed of open tasks': feed };
+for (const [what, time] of Object.entries(timings)) {
+  const samples = await interleave(boards, ROUNDS, time);
+  record({ what, samples, targets: [{ against: boards[0].name, atMost: 1.5 }] });
 }

@@ -1,4 +1,4 @@
-import { deepEqual, equal } from 'node:assert/strict';
+import { deepEqual, equal, ok } from 'node:assert/strict';
 import { join } from 'node:path';
 import { newSecretKey, signInRequest } from '../../../hub/client/keys.ts';
 import { createClient, type Client } from '../../../hub/client/client.ts';
@@ -7,12 +7,11 @@ import type { HubFile } from '../../../hub/contract/hub-file.ts';
 import { newId } from '../../../hub/contract/ids.ts';
 import type { OperationName, Output } from '../../../hub/contract/operations.ts';
 import type { Exchange } from '../load.ts';
-import { launch, scratchFolder } from '../processes.ts';
+import { launch, preloading, scratchFolder } from '../processes.ts';
 import { CHECKOUT } from '../released.ts';
 import { PAGE, type Conversation, type Running, type Server } from './server.ts';
 
 const BUILT = 'dist/cli.cjs';
-export const CLI = join(CHECKOUT, BUILT);
 
 /** Requests take turns among this many agents, which keeps each within its budgets. */
 const AGENTS = 32;
@@ -41,17 +40,21 @@ export function belfry(home = scratchFolder(), checkout = CHECKOUT): Hub {
   return {
     home,
     find: async () => (await findHub(join(home, 'data'))) as HubFile,
-    async start() {
+    async start(preload) {
       const child = await launch(
         home,
         process.execPath,
+        ...preloading(preload),
         join(checkout, BUILT),
         'serve',
         '--port',
         '0',
         '--json',
       );
-      return { ...child, origin: (JSON.parse(await child.firstLine()) as { url: string }).url };
+      const said = await child.firstLine();
+      const { url } = JSON.parse(said) as { url?: string };
+      ok(url, `The hub did not start: ${said}`);
+      return { ...child, origin: url };
     },
     converse,
   };
@@ -109,13 +112,6 @@ async function converse({ origin }: Running): Promise<Conversation & Place> {
       check(reply) {
         const read = dataOf<'readThread'>(reply).items.map((item) => 'body' in item && item.body);
         deepEqual(read, bodies);
-      },
-    }),
-    poll: (n) => ({
-      request: get(n, `/v1/inbox?positions=${encodeURIComponent(`{"${channel_id}":${beforePage()}}`)}`),
-      check(reply) {
-        const polled = dataOf<'pollInbox'>(reply).headers.map((each) => 'message' in each && each.message);
-        deepEqual(polled, ids.slice(-PAGE));
       },
     }),
   };

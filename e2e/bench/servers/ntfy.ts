@@ -43,6 +43,7 @@ export async function ntfy(): Promise<Server | undefined> {
   const home = scratchFolder();
   writeFileSync(join(home, 'empty.yml'), '');
   return {
+    home,
     async start() {
       const port = await getPort({ host: HOST });
       const child = await launch(

@@ -3,7 +3,7 @@
 import { deepEqual, equal, ok } from 'node:assert/strict';
 import { join } from 'node:path';
 import { installed } from '../peers.ts';
-import { launch, scratchFolder } from '../processes.ts';
+import { launch, preloading, PROGRAMS, scratchFolder } from '../processes.ts';
 import { PAGE, type Conversation, type Server } from './server.ts';
 
 const SWARM_MAIL_VERSION = '1.11';
@@ -12,11 +12,13 @@ const SWARM_MAIL_VERSION = '1.11';
 function scriptServer(conversation: Conversation, script: string, ...args: string[]): Server {
   const home = scratchFolder();
   return {
-    async start() {
+    home,
+    async start(preload) {
       const child = await launch(
         home,
         process.execPath,
-        join(import.meta.dirname, '../programs', script),
+        ...preloading(preload),
+        join(PROGRAMS, script),
         ...args,
       );
       return { ...child, origin: `http://127.0.0.1:${await child.firstLine()}` };

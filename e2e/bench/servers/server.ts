@@ -14,13 +14,12 @@ export interface Conversation {
   post(n: number, body: string): Exchange;
   /** Fetches the latest page, which must hold exactly `bodies`. Requests are numbered by `n`. */
   read(n: number, bodies: string[]): Exchange;
-  /** The same page without its bodies, where the server has such a thing. */
-  poll?(n: number): Exchange;
 }
 
 /** A program under test, with a data folder of its own that outlives a restart. */
 export interface Server {
-  /** Resolves once it is listening. */
-  start(): Promise<Running>;
+  home: string;
+  /** Resolves once it is listening. A Node server first loads `preload`, a script in programs/. */
+  start(preload?: string): Promise<Running>;
   converse(running: Running): Promise<Conversation>;
 }

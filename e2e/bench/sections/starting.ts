@@ -1,29 +1,32 @@
-// Times starting an agent, up to its first model request, in a repository of 20,000 files. After a build:
-//   node e2e/harness/box/run.ts e2e/harness/start-time.ts [ROUNDS]
+// Starting an agent, up to its first model request, in a repository of a usual size and in one of ten times that.
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { connectDaemon } from '../../hub/harnesses/codex/daemon.ts';
-import { codexHome } from '../../hub/harnesses/codex/home.ts';
-import { interleave, type Measurement } from '../bench/measure.ts';
-import { figuresTable, verdictsOf, verdictsTable } from '../bench/report.ts';
-import { createRepository, gitIn, writeFiles } from '../starting/repository.ts';
-import { ownerOf } from './support/app.ts';
-import { belfry, connectedDesk } from './support/belfry.ts';
+import { connectDaemon } from '../../../hub/harnesses/codex/daemon.ts';
+import { codexHome } from '../../../hub/harnesses/codex/home.ts';
+import { interleave, record } from '../measure.ts';
+import { createRepository, gitIn, writeFiles } from '../../starting/repository.ts';
+import { ownerOf } from '../../harness/support/app.ts';
+import { belfry, connectedDesk } from '../../harness/support/belfry.ts';
 
-const ROUNDS = Number(process.argv[2] ?? 5);
-const FILES = 20_000;
-/** Lets the first turn end, and a tool get its next process ready. */
-const SETTLE = 2000;
+/** Lets the first turn end. */
+const TURN = 500;
+/** Lets a tool get its next process ready. */
+const SETTLE = 1500;
 
 const desk = await connectedDesk();
-const files = Array.from({ length: FILES }, (_, n) => [
-  `src/${n % 200}/${n}.ts`,
-  `export const n = ${n};\n`.repeat(20),
-]);
-writeFiles(createRepository(desk.project), Object.fromEntries(files) as Record<string, string>);
-gitIn(desk.project, 'add', '.');
-gitIn(desk.project, '-c', 'gc.autoDetach=false', 'commit', '--quiet', '--message', 'Add the source');
+createRepository(desk.project);
+
+function growTo(size: number): void {
+  const files = Array.from({ length: size }, (_, n) => [
+    `src/${n % 200}/${n}.ts`,
+    `export const n = ${n};\n`.repeat(20),
+  ]);
+  writeFiles(desk.project, Object.fromEntries(files) as Record<string, string>);
+  gitIn(desk.project, 'add', '.');
+  gitIn(desk.project, '-c', 'gc.autoDetach=false', 'commit', '--quiet', '--message', 'Add the source');
+}
+
 await belfry(desk, 'project');
 await desk.run('codex', 'app-server', 'daemon', 'start');
 const owner = await ownerOf(desk);
@@ -31,7 +34,9 @@ const owner = await ownerOf(desk);
 /** Resolves to the function that stops the agent and deletes its files. */
 type Starting = (prompt: string) => Promise<() => Promise<unknown>>;
 
-const BY_HAND: Record<string, (folder: string, prompt: string) => ReturnType<Starting>> = {
+const NAMES = { claude: 'Claude Code', codex: 'Codex' };
+
+const BY_HAND: Record<keyof typeof NAMES, (folder: string, prompt: string) => ReturnType<Starting>> = {
   async claude(folder, prompt) {
     const said = await desk.run('env', '-C', folder, 'claude', '--bg', prompt);
     return () => desk.run('claude', 'stop', /claude stop (\w+)/.exec(said)?.[1] ?? '');
@@ -53,18 +58,17 @@ async function time(start: Starting): Promise<number> {
     desk.model.next(({ news }) => news.includes(prompt)),
     start(prompt),
   ]);
-  await setTimeout(SETTLE);
+  await setTimeout(TURN);
   await stop();
   await setTimeout(SETTLE);
   return at - began;
 }
 
-const measurements: Measurement[] = [];
-for (const [harness, launch] of Object.entries(BY_HAND)) {
+async function compare(harness: keyof typeof NAMES, size: number): Promise<void> {
   const byHand: Starting = async (prompt) => {
     const folder = join(desk.home, `worktree-${starts}`);
     await desk.run('git', 'worktree', 'add', '--quiet', folder);
-    const stop = await launch(folder, prompt);
+    const stop = await BY_HAND[harness](folder, prompt);
     return () => stop().then(() => rm(folder, { recursive: true }));
   };
   const byBelfry: Starting = async (prompt) => {
@@ -76,13 +80,15 @@ for (const [harness, launch] of Object.entries(BY_HAND)) {
     { name: 'Belfry', start: byBelfry },
     { name: 'by hand', start: byHand },
   ];
-  measurements.push({
-    what: `Start ${harness}, to its first model request`,
-    unit: 'ms',
-    subject: 'Belfry',
-    samples: await interleave(sides, ROUNDS, ({ start }) => time(start)),
+  record({
+    what: `${NAMES[harness]}, in a repository of ${size.toLocaleString('en')} files`,
+    samples: await interleave(sides, 3, ({ start }) => time(start)),
     targets: [{ against: 'by hand', atMost: 1.2 }],
   });
 }
-console.log(`${figuresTable(measurements)}\n\n${verdictsTable(measurements.flatMap(verdictsOf))}`);
-process.exit();
+
+for (const size of [2000, 20_000]) {
+  growTo(size);
+  await compare('claude', size);
+  await compare('codex', size);
+}
