@@ -119,3 +119,38 @@ test('after a long absence, reading what is listed reaches every unread thread o
   }
   expect(read).toEqual([revived, ...rest.toReversed()]);
 });
+
+test('the unread counts agree with the threads, whatever was last done in the channel', async ({
+  hub,
+  room,
+}) => {
+  const { owner } = hub;
+  const { channel_id } = room.first;
+  await owner.changeProfile({ agent_id: room.admin.id, mine: true });
+  const draft = () => ({ message: newId('msg'), body: 'More' });
+  const answer = ({ thread }) => room.admin.client.reply({ thread, ...draft() });
+  async function expectUnread(...expected) {
+    const { channels } = await owner.listChannelSummaries();
+    expect((await owner.listUnread()).threads.map(({ thread }) => thread)).toEqual(
+      expected.map(({ thread }) => thread),
+    );
+    expect(channels.find((each) => each.channel_id === channel_id)?.unread_threads).toBe(expected.length);
+  }
+
+  const own = await owner.openThread({ channel_id, title: 'Mine', ...draft() });
+  const muted = await room.open('Noise');
+  await expectUnread(muted, room.first);
+  await owner.setAttention({ thread: muted.thread, attention: 'muted' });
+  await answer(muted);
+  await answer(own);
+  await expectUnread(own, room.first);
+
+  const { cursor } = await owner.listChanges();
+  await answer(room.first);
+  await owner.markAllRead({ cursor });
+  await expectUnread(room.first);
+  await owner.markAllRead({ channel_id });
+  await owner.setAttention({ thread: muted.thread, attention: 'normal' });
+  await owner.reply({ thread: own.thread, ...draft() });
+  await expectUnread();
+});

@@ -14,7 +14,7 @@ import type { RepositoryState } from './state/repositories.ts';
 import type { Searcher } from './state/searcher.ts';
 import type { TranscriptRequests } from './state/transcript-requests.ts';
 import type { StartJob } from './state/starts.ts';
-import type { UnreadLists } from './state/unread-lists.ts';
+import type { UnreadCounts } from './state/unread-counts.ts';
 import type { WakeListeners } from './state/wake-listeners.ts';
 import type { Timekeeper } from './timekeeper.ts';
 
@@ -72,7 +72,7 @@ export interface Hub {
   seatChanges: SeatChanges;
   /** By seat. */
   activity: Map<string, Activity>;
-  unread: UnreadLists;
+  unread: UnreadCounts;
   /** The seat that each seat token acts as. They end with the hub. */
   seatTokens: Map<string, string>;
   /** The uploader and Idempotency-Key of each upload under way. */

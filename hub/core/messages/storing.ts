@@ -6,6 +6,7 @@ import type { Hub } from '../base/hub.ts';
 import { appendToChannel, type Appended } from '../base/log.ts';
 import { packList } from '../base/stored-lists.ts';
 import { noteLabels } from './labels.ts';
+import { noteOwnPost } from './reading/unread.ts';
 import type { ItemRow, Place } from './rows.ts';
 import { noteInThread, placeOfThread } from './threads.ts';
 
@@ -84,6 +85,7 @@ export function storeMessage(
   );
   noteInThread(hub, threadId, row, event);
   noteLabels(hub, threadId, row);
+  if (member.kind === 'human') noteOwnPost(call, channelId);
   const addressee =
     'INSERT OR IGNORE INTO addressees (family, channel_id, channel_seq, event_id, weight) VALUES (?, ?, ?, ?, ?)';
   for (const { family } of draft.recipients)

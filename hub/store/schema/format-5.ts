@@ -9,4 +9,14 @@ INSERT INTO last_posts
   SELECT id, last_post_id, last_post_hash FROM seat_sessions WHERE last_post_id IS NOT NULL AND last_post_hash IS NOT NULL;
 ALTER TABLE seat_sessions DROP COLUMN last_post_id;
 ALTER TABLE seat_sessions DROP COLUMN last_post_hash;
+
+-- The channel's head when the member last marked or, if a human, posted there; and how far they last marked all of it read.
+ALTER TABLE unread_sweeps ADD COLUMN touched INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE unread_sweeps ADD COLUMN all_read INTEGER NOT NULL DEFAULT 0;
+INSERT OR IGNORE INTO unread_sweeps (member_id, channel_id, through, marks)
+  SELECT member_id, channel_id, 0, 0 FROM thread_authors CROSS JOIN threads ON id = thread_id
+  WHERE member_id IN (SELECT id FROM members WHERE kind = 'human');
+UPDATE unread_sweeps SET touched = coalesce(
+  (SELECT max(channel_seq) FROM events WHERE channel_id = unread_sweeps.channel_id AND channel_seq IS NOT NULL), 0);
+CREATE INDEX threads_muted ON thread_marks (member_id, thread_id) WHERE attention = 'muted';
 `;

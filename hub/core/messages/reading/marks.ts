@@ -2,7 +2,7 @@ import type { ThreadSummary } from '../../../contract/companion/reading.ts';
 import type { Actor, TxActor } from '../../base/call.ts';
 import type { ItemRow } from '../rows.ts';
 import { IN_ANY_STATE } from '../threads.ts';
-import { noteMark, noteMarksThrough } from './unread.ts';
+import { noteMark, noteMarksThrough, sweepOf } from './unread.ts';
 
 /** SQL: the `channel_seq` that the row of `threads` ends with. Its `last_seq` knows only of messages. */
 const LAST_ITEM = 'coalesce((SELECT max(channel_seq) FROM events WHERE thread_id = threads.id), 0)';
@@ -29,21 +29,27 @@ export function advanceMarks(actor: TxActor, threadId: string, read: number): bo
 
 /** Marks all of a channel's threads read, as far as they had got at the event `cursor`. */
 export function advanceMarksInChannel(actor: TxActor, channelId: string, cursor: number): void {
-  const { hub, member } = actor;
-  const through = hub.store.value<number>(
-    'SELECT channel_seq FROM events WHERE channel_id = ? AND channel_seq > 0 AND +id <= ? ORDER BY channel_seq DESC',
+  const { hub } = actor;
+  const sweep = sweepOf(actor, channelId);
+  const seq = hub.store.value<number>(
+    'SELECT channel_seq FROM events WHERE channel_id = ? AND channel_seq > ? AND +id <= ? ORDER BY channel_seq DESC',
     channelId,
+    sweep.all_read,
     cursor,
   );
-  if (!through) return;
-  hub.store.run(
-    `INSERT INTO thread_marks (member_id, thread_id, read_seq)
-     SELECT @me, id, min(iif(state = 'open', last_seq, ${LAST_ITEM}), @through) FROM threads
-     WHERE channel_id = @channelId AND ${IN_ANY_STATE}
-     ON CONFLICT DO UPDATE SET read_seq = excluded.read_seq WHERE read_seq < excluded.read_seq`,
-    { me: member.id, channelId, through },
-  );
-  noteMarksThrough(actor, channelId, through);
+  if (!seq) return;
+  const mark = (threads: string): unknown =>
+    hub.store.run(
+      `INSERT INTO thread_marks (member_id, thread_id, read_seq)
+       SELECT @me, id, min(iif(state = 'open', last_seq, ${LAST_ITEM}), @seq) FROM threads WHERE ${threads}
+       ON CONFLICT DO UPDATE SET read_seq = excluded.read_seq WHERE read_seq < excluded.read_seq`,
+      { ...sweep, seq },
+    );
+  // Only the threads that have had a message, or another item, since the last time.
+  mark(`channel_id = @channelId AND ${IN_ANY_STATE} AND last_seq > @all_read`);
+  mark(`last_seq AND id IN (SELECT thread_id FROM events INDEXED BY events_but_messages
+        WHERE channel_id = @channelId AND channel_seq > @all_read AND type <> 'message_posted')`);
+  noteMarksThrough(actor, sweep, seq);
 }
 
 export function markAttention(actor: TxActor, threadId: string, attention: ThreadSummary['attention']): void {

@@ -7,7 +7,6 @@ import { ApiError } from '../../../contract/errors.ts';
 import type { Input, Output } from '../../../contract/operations.ts';
 import type { MemberCall } from '../../base/call.ts';
 import { END } from '../../base/cursors.ts';
-import type { UnreadThread } from '../../base/state/unread-lists.ts';
 import { READABLE_CHANNELS, type Access } from '../../channels/access.ts';
 import { describeChannel, pageOfChannels } from '../../channels/channels.ts';
 import { liveLink } from '../../channels/linked/links.ts';
@@ -25,7 +24,7 @@ import {
 } from '../threads.ts';
 import { readThrough } from './marks.ts';
 import { PUT_AWAY } from './preferences.ts';
-import { ATTENTION, UNREAD, unreadIn } from './unread.ts';
+import { ATTENTION, countUnreadIn, UNREAD, unreadIn, type UnreadThread } from './unread.ts';
 
 const MOST_UNREAD = 100;
 
@@ -37,9 +36,7 @@ export function listUnread(call: MemberCall): Output<'listUnread'> {
      WHERE member_id = @me AND attention = 'followed' AND +channel_id IN (${shown}) AND EXISTS (${UNREAD}) ORDER BY last_message_id DESC`,
     { me: member.id },
   );
-  const latest = mostRecent(
-    hub.store.values<string>(shown, { me: member.id }).map((channelId) => unreadIn(call, channelId)),
-  );
+  const latest = mostRecent(call, hub.store.values(shown, { me: member.id }));
   const unread = [...new Set([...followed, ...latest.map(({ id }) => id)])]
     .slice(0, MOST_UNREAD)
     .map((id) => getThread(hub, id));
@@ -51,15 +48,18 @@ export function listUnread(call: MemberCall): Output<'listUnread'> {
   };
 }
 
-function mostRecent(lists: UnreadThread[][]): UnreadThread[] {
-  const byRecency = (one: UnreadThread, other: UnreadThread): number =>
-    other.last_message_id - one.last_message_id;
+/** Each channel is asked for a few threads, and for more only while all that it gave are among the most recent. */
+function mostRecent(call: MemberCall, channels: string[]): UnreadThread[] {
+  const lists = new Map<string, UnreadThread[]>();
   let best: UnreadThread[] = [];
-  for (const list of lists) {
-    const bar = best[MOST_UNREAD - 1]?.last_message_id ?? 0;
-    best = [...best, ...list.filter(({ last_message_id }) => last_message_id > bar)]
-      .toSorted(byRecency)
+  for (let open = channels, depth = 2; open.length > 0; depth = Math.min(8 * depth, MOST_UNREAD)) {
+    for (const id of open) lists.set(id, unreadIn(call, id, depth));
+    best = [...lists.values()]
+      .flat()
+      .toSorted((one, other) => other.last_message_id - one.last_message_id)
       .slice(0, MOST_UNREAD);
+    const bar = best[MOST_UNREAD - 1]?.last_message_id ?? 0;
+    open = open.filter((id) => (lists.get(id)?.[depth - 1]?.last_message_id ?? 0) > bar);
   }
   return best;
 }
@@ -76,7 +76,7 @@ export function summariseChannels(
     put_away: putAway.includes(access.channel.id),
     is_linked: liveLink(call.hub, access.channel.id) !== undefined,
     space: access.space?.slug ?? null,
-    unread_threads: unreadIn(call, access.channel.id).length,
+    unread_threads: countUnreadIn(call, access.channel.id),
   }));
   return { channels, next_cursor };
 }

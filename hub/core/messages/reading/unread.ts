@@ -3,8 +3,8 @@
 
 import { MAX_UNREAD_COUNT } from '../../../contract/companion/reading.ts';
 import type { Actor, TxActor } from '../../base/call.ts';
+import { END } from '../../base/cursors.ts';
 import { headOf } from '../../base/log.ts';
-import type { UnreadThread } from '../../base/state/unread-lists.ts';
 import { IN_ANY_STATE, placeOfThread } from '../threads.ts';
 
 /** Threads. After a long absence, the next marks sweep the rest. */
@@ -21,79 +21,111 @@ export const ATTENTION = `coalesce(
 
 const COUNTS = `${ATTENTION} <> 'muted' AND EXISTS (${UNREAD})`;
 
-interface Sweep {
+const UNSWEPT = `FROM threads WHERE channel_id = @channelId AND ${IN_ANY_STATE} AND last_seq > @through`;
+
+/** A thread that has moved since its reader last marked or posted in the channel ends with another's unread message. */
+const UNREAD_UNSWEPT = `${UNSWEPT} AND CASE WHEN last_seq > @touched
+  THEN NOT EXISTS (SELECT 1 FROM thread_marks INDEXED BY threads_muted
+                   WHERE member_id = @me AND thread_id = threads.id AND attention = 'muted')
+  ELSE ${COUNTS} END`;
+
+const UNREAD_SWEPT = `FROM left_unread u CROSS JOIN threads ON id = thread_id
+  WHERE member_id = @me AND u.channel_id = @channelId AND threads.last_seq <= @through`;
+
+/** One member's place in one channel. It is a type, so that it can be bound to a statement. */
+type Sweep = {
+  me: string;
+  channelId: string;
   through: number;
   marks: number;
+  touched: number;
+  /** How far the whole channel was last marked read. */
+  all_read: number;
+};
+
+export function sweepOf({ hub, member }: Actor, channelId: string): Sweep {
+  const stored = hub.store.get<Sweep>(
+    'SELECT through, marks, touched, all_read FROM unread_sweeps WHERE member_id = ? AND channel_id = ?',
+    member.id,
+    channelId,
+  );
+  const sweep = { me: member.id, channelId, through: 0, marks: 0, touched: 0, all_read: 0, ...stored };
+  // Only a human's posts are noted.
+  return member.kind === 'human' ? sweep : { ...sweep, touched: END };
 }
 
-function sweepOf({ hub, member }: Actor, channelId: string): Sweep {
-  return (
-    hub.store.get(
-      'SELECT through, marks FROM unread_sweeps WHERE member_id = ? AND channel_id = ?',
-      member.id,
-      channelId,
-    ) ?? { through: 0, marks: 0 }
+function saveSweep({ hub }: TxActor, sweep: Sweep): void {
+  hub.store.run(
+    `INSERT OR REPLACE INTO unread_sweeps (member_id, channel_id, through, marks, touched, all_read)
+     VALUES (@me, @channelId, @through, @marks + 1, @touched, @all_read)`,
+    { ...sweep, touched: headOf(hub, sweep.channelId) },
   );
+}
+
+/** Follows every post of a human's. */
+export function noteOwnPost(actor: TxActor, channelId: string): void {
+  saveSweep(actor, sweepOf(actor, channelId));
 }
 
 /** Follows every change of a thread's mark or attention. */
 export function noteMark(actor: TxActor, threadId: string): void {
-  const { hub, member } = actor;
-  const channelId = placeOfThread(hub, threadId).channel_id;
-  const { through, marks } = sweepOf(actor, channelId);
-  const unswept = `FROM threads WHERE channel_id = @channelId AND ${IN_ANY_STATE} AND last_seq > @through`;
+  const { hub } = actor;
+  const sweep = sweepOf(actor, placeOfThread(hub, threadId).channel_id);
   const end =
     hub.store.value<number>(
-      `SELECT last_seq ${unswept} ORDER BY last_seq LIMIT 1 OFFSET ${MOST_PER_SWEEP - 1}`,
-      { channelId, through },
-    ) ?? headOf(hub, channelId);
-  const parameters = { me: member.id, channelId, threadId, through, end, marks };
-  const moved = `SELECT id ${unswept} AND last_seq <= @end UNION SELECT @threadId`;
+      `SELECT last_seq ${UNSWEPT} ORDER BY last_seq LIMIT 1 OFFSET ${MOST_PER_SWEEP - 1}`,
+      sweep,
+    ) ?? headOf(hub, sweep.channelId);
+  const parameters = { ...sweep, threadId, end };
+  const moved = `SELECT id ${UNSWEPT} AND last_seq <= @end UNION SELECT @threadId`;
   hub.store.run(`DELETE FROM left_unread WHERE member_id = @me AND thread_id IN (${moved})`, parameters);
   hub.store.run(
     `INSERT INTO left_unread SELECT @me, id, channel_id, last_seq FROM threads WHERE id IN (${moved}) AND ${COUNTS}`,
     parameters,
   );
-  hub.store.run(
-    'INSERT OR REPLACE INTO unread_sweeps VALUES (@me, @channelId, @end, @marks + 1)',
-    parameters,
-  );
+  saveSweep(actor, { ...sweep, through: end });
 }
 
 /** Follows the marking of a whole channel, which leaves nothing unread up to `seq`. */
-export function noteMarksThrough(actor: TxActor, channelId: string, seq: number): void {
-  const { through, marks } = sweepOf(actor, channelId);
-  const parameters = { me: actor.member.id, channelId, seq, through, marks };
+export function noteMarksThrough(actor: TxActor, sweep: Sweep, seq: number): void {
   actor.hub.store.run(
     'DELETE FROM left_unread WHERE member_id = @me AND channel_id = @channelId AND last_seq <= @seq',
-    parameters,
+    { ...sweep, seq },
   );
-  actor.hub.store.run(
-    'INSERT OR REPLACE INTO unread_sweeps VALUES (@me, @channelId, max(@through, @seq), @marks + 1)',
-    parameters,
-  );
+  saveSweep(actor, { ...sweep, through: Math.max(sweep.through, seq), all_read: seq });
+}
+
+export interface UnreadThread {
+  id: string;
+  last_message_id: number;
 }
 
 /** The most recently active, leaving out those that are muted. */
-export function unreadIn(actor: Actor, channelId: string): UnreadThread[] {
-  const { hub, member } = actor;
-  const { through, marks } = sweepOf(actor, channelId);
-  const stamp = `${headOf(hub, channelId)} ${marks}`;
-  const known = hub.unread.get(member.id + channelId);
-  if (known?.stamp === stamp) return known.threads;
+export function unreadIn(actor: Actor, channelId: string, limit: number): UnreadThread[] {
+  const { store } = actor.hub;
+  const sweep = sweepOf(actor, channelId);
+  const since = store.all<UnreadThread>(
+    `SELECT id, last_message_id ${UNREAD_UNSWEPT} ORDER BY last_seq DESC LIMIT @limit`,
+    { ...sweep, limit },
+  );
+  const before = store.all<UnreadThread>(
+    `SELECT id, last_message_id ${UNREAD_SWEPT} ORDER BY u.last_seq DESC LIMIT @limit`,
+    { ...sweep, limit: limit - since.length },
+  );
+  return [...since, ...before];
+}
 
-  const parameters = { me: member.id, channelId, through };
-  const since = hub.store.all<UnreadThread>(
-    `SELECT id, last_message_id FROM threads WHERE channel_id = @channelId AND ${IN_ANY_STATE} AND last_seq > @through AND ${COUNTS}
-     ORDER BY last_seq DESC LIMIT ${MAX_UNREAD_COUNT}`,
-    parameters,
-  );
-  const before = hub.store.all<UnreadThread>(
-    `SELECT id, last_message_id FROM left_unread u CROSS JOIN threads ON id = thread_id
-     WHERE member_id = @me AND u.channel_id = @channelId AND threads.last_seq <= @through ORDER BY u.last_seq DESC LIMIT @rest`,
-    { ...parameters, rest: MAX_UNREAD_COUNT - since.length },
-  );
-  const threads = [...since, ...before];
-  hub.unread.set(member.id + channelId, { stamp, threads });
-  return threads;
+export function countUnreadIn(actor: Actor, channelId: string): number {
+  const { hub, member } = actor;
+  const sweep = sweepOf(actor, channelId);
+  const stamp = `${headOf(hub, channelId)} ${sweep.marks}`;
+  const known = hub.unread.get(member.id + channelId);
+  if (known?.stamp === stamp) return known.count;
+
+  const count = hub.store.value(
+    `SELECT count(*) FROM (SELECT 1 ${UNREAD_UNSWEPT} UNION ALL SELECT 1 ${UNREAD_SWEPT} LIMIT ${MAX_UNREAD_COUNT})`,
+    sweep,
+  ) as number;
+  hub.unread.set(member.id + channelId, { stamp, count });
+  return count;
 }
