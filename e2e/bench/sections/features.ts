@@ -146,7 +146,7 @@ const WORKLOAD: Workload<Day> = {
     who: none,
     tokens: none,
     tasks: none,
-    'task add': () => [`Task ${written++}`],
+    'task add': () => ['--title', `Task ${written++}`],
     search: () => [word],
     'devices list': none,
     alerts: none,
