@@ -96,6 +96,15 @@ export const DAILY_WORK: Walks = {
     return reader;
   },
 
+  async 'docs/reference/reviewing.md'(page) {
+    const desk = openReadersDesk();
+    const reader = openPage(page, desk);
+    expect(await reader.run('belfry --as bob tasks')).toContain('round(total)');
+    await reader.run('belfry --as bob task review');
+    expect((await desk.run(['--as', 'ann', 'inbox'])).stdout).toMatch(/cart\.ts.*This rounds refunds too/s);
+    return reader;
+  },
+
   async 'docs/guides/alerts.md'(page) {
     const desk = openReadersDesk();
     const reader = openPage(page, desk);
