@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { add, interleave, record, type Samples } from '../measure.ts';
+import { interleave, record } from '../measure.ts';
 import { REPOSITORY } from '../../harness/box/box.ts';
 import { ownerOf } from '../../harness/support/app.ts';
 import { connectedDesk, obligingAgent, order } from '../../harness/support/belfry.ts';
@@ -60,21 +60,17 @@ async function lastProcessId(): Promise<number> {
   return Number((await readFile('/proc/loadavg', 'utf8')).split(' ').at(-1));
 }
 
-const started: Samples = {};
-
 /** From Enter to the model's last request. */
-async function timeTurn({ name, desk, window }: Side): Promise<number> {
+async function timeTurn({ desk, window }: Side, toolCalls = TOOL_CALLS): Promise<number> {
   await desk.write('shop/notes', 'Some notes');
   let calls = 0;
   desk.model.script = () =>
-    calls++ < TOOL_CALLS ? { tool: 'Read', input: { file_path: join(desk.project, 'notes') } } : undefined;
+    calls++ < toolCalls ? { tool: 'Read', input: { file_path: join(desk.project, 'notes') } } : undefined;
   await setTimeout(SETTLE);
   const ended = window.nextTurn();
   await window.type('Read the notes');
-  const [start, before] = [performance.now(), await lastProcessId()];
-  const { at } = await ended;
-  add(started, name, (await lastProcessId()) - before);
-  return at - start;
+  const start = performance.now();
+  return (await ended).at - start;
 }
 
 const belfry = await open('Belfry', await connectedDesk());
@@ -88,11 +84,21 @@ record({
   samples: await interleave(sides, ROUNDS, timeTurn),
   targets: [{ against: EMPTY_HOOKS, atMost: 1.25 }],
 });
+
+const turns = [
+  { name: 'Belfry', toolCalls: TOOL_CALLS },
+  { name: 'a turn with one', toolCalls: 1 },
+];
 record({
-  what: 'Processes and threads started in that turn',
+  what: `Processes and threads started in a turn with ${TOOL_CALLS} tool calls, the benchmark’s own included`,
   unit: '',
-  samples: started,
-  targets: [{ against: EMPTY_HOOKS, atMost: 1, plus: TOOL_CALLS / 4 }],
+  samples: await interleave(turns, 3, async ({ toolCalls }) => {
+    const before = await lastProcessId();
+    await timeTurn(belfry, toolCalls);
+    return (await lastProcessId()) - before;
+  }),
+  // One for each tool call would add nearly twice this.
+  targets: [{ against: 'a turn with one', atMost: 1, plus: TOOL_CALLS / 2 }],
 });
 
 const { desk, window } = belfry;

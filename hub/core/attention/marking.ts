@@ -37,12 +37,11 @@ export function markAllRead(call: TxCall, input: Input<'markAllRead'>): Output<'
     : hub.store.values<string>(`SELECT DISTINCT id FROM (${READABLE_CHANNELS})`, { me: member.id });
   const eventId = append(hub, { type: 'channel_marked', channelId: only, actorId: member.id });
   const cursor = input.cursor ?? eventId;
-  for (const channelId of channels) advanceMarksInChannel(call, channelId, cursor);
-  const mail = openMail(call, 'o.event_id <= @cursor AND e.channel_id = coalesce(@only, e.channel_id)', {
-    cursor,
-    only: only ?? null,
-  });
-  for (const { message, endsWhenRead } of mail) if (endsWhenRead) dismissMail(call, message, eventId);
+  for (const channelId of channels) {
+    advanceMarksInChannel(call, channelId, cursor);
+    const mail = openMail(call, 'o.channel_id = @channelId AND o.event_id <= @cursor', { channelId, cursor });
+    for (const { message, endsWhenRead } of mail) if (endsWhenRead) dismissMail(call, message, eventId);
+  }
   return {};
 }
 
@@ -50,7 +49,7 @@ export function markAllRead(call: TxCall, input: Input<'markAllRead'>): Output<'
 function openMail(
   { hub, member }: TxCall,
   condition: string,
-  parameters: Record<string, string | number | null>,
+  parameters: Record<string, string | number>,
 ): { message: string; endsWhenRead: boolean }[] {
   const rows = hub.store.all<Record<'message' | 'author' | 'body', string> & QuestionColumns>(
     `SELECT public_id AS message, e.actor_id AS author, body, ${QUESTION_COLUMNS}

@@ -19,4 +19,8 @@ INSERT OR IGNORE INTO unread_sweeps (member_id, channel_id, through, marks)
 UPDATE unread_sweeps SET touched = coalesce(
   (SELECT max(channel_seq) FROM events WHERE channel_id = unread_sweeps.channel_id AND channel_seq IS NOT NULL), 0);
 CREATE INDEX threads_muted ON thread_marks (member_id, thread_id) WHERE attention = 'muted';
+
+ALTER TABLE open_mail ADD COLUMN channel_id TEXT;
+UPDATE open_mail SET channel_id = (SELECT channel_id FROM events WHERE id = event_id);
+CREATE INDEX open_mail_by_channel ON open_mail (member_id, channel_id, event_id);
 `;

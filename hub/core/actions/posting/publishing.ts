@@ -22,7 +22,7 @@ export function publishMessage(
 
   if (supersedes) closeReplacedQuestion(hub, supersedes, event.id);
   if (kind === 'task') afterTaskPost(author, event.id, threadId);
-  addOpenMail(author, event, threadId, recipients);
+  addOpenMail(author, event, place, recipients);
   deliver(author, {
     event,
     channelId,

@@ -12,13 +12,13 @@ import { dismissQuestion, undoDismissal } from './unanswered.ts';
 export function addOpenMail(
   { hub, member }: TxActor,
   event: Appended,
-  threadId: string,
+  { channelId, threadId }: { channelId: string; threadId: string },
   recipients: Selector[],
 ): void {
-  const sql = 'INSERT OR IGNORE INTO open_mail VALUES (?, ?, ?, ?)';
+  const sql = 'INSERT OR IGNORE INTO open_mail VALUES (?, ?, ?, ?, ?)';
   for (const { family } of recipients)
     if (family !== member.id && findMember(hub.store, family)?.kind === 'human')
-      hub.store.run(sql, family, event.id, threadId, event.seq);
+      hub.store.run(sql, family, event.id, threadId, event.seq, channelId);
 }
 
 /** A human's post clears what it answers, and what they had read but for open questions. */
@@ -59,7 +59,7 @@ export function restoreMail(actor: TxActor, message: string): void {
   const { hub, member } = actor;
   const { changes } = hub.store.run(
     `INSERT OR IGNORE INTO open_mail
-     SELECT a.family, e.id, e.thread_id, e.channel_seq FROM messages m JOIN events e ON e.id = m.id JOIN addressees a USING (channel_id, channel_seq)
+     SELECT a.family, e.id, e.thread_id, e.channel_seq, e.channel_id FROM messages m JOIN events e ON e.id = m.id JOIN addressees a USING (channel_id, channel_seq)
      WHERE public_id = ? AND a.family = ? AND e.actor_id <> a.family`,
     message,
     member.id,
