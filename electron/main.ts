@@ -14,6 +14,6 @@ process.on('unhandledRejection', log);
 startShell(home).catch((error: unknown) => {
   log(error);
   console.error(String(error));
-  // Whoever guards the start sees this, and opens a browser.
+  // The crash guard or `npm start` sees this, and opens a browser.
   app.exit(1);
 });

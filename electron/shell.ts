@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import { app, dialog } from 'electron';
 import { ownerClient } from '../hub/client/local.ts';
 import { desktopViews } from '../hub/contract/desktop.ts';
-import { SECOND } from '../hub/contract/limits.ts';
 import { reasonOf } from '../hub/contract/reasons.ts';
 import { createFileLog } from '../hub/log.ts';
 import { serveBridge } from './bridge.ts';
+import { startCrashGuard } from './crash-guard.ts';
 import { superviseHub } from './hub-supervisor.ts';
 import { SCHEME, viewOfLink } from './links.ts';
 import { wasStartedAtLogin } from './login.ts';
@@ -13,13 +13,9 @@ import { isInTemporaryPlace, offerToMove } from './mac-location.ts';
 import { setMenus } from './menus.ts';
 import { showAlerts } from './notifications.ts';
 import { secure } from './security.ts';
-import { guardStart } from './start-guard.ts';
 import { followStatus } from './status.ts';
 import { createTray } from './tray.ts';
 import { createWindow } from './window.ts';
-
-/** A graphics driver can still end the app once it has a page to draw. */
-const GUARDED_AFTER_LOAD = 10 * SECOND;
 
 /** Puts the shell together. The app itself is the hub's own page, as a browser gets it. */
 export async function startShell(home: string): Promise<void> {
@@ -32,8 +28,8 @@ export async function startShell(home: string): Promise<void> {
     return app.quit();
   }
   // From a clone, `npm start` is the guard.
-  const dismissGuard = app.isPackaged && !wasStartedAtLogin() ? guardStart(home) : () => {};
-  app.on('before-quit', dismissGuard);
+  const guard = app.isPackaged ? startCrashGuard(home) : undefined;
+  app.on('before-quit', () => guard?.dismiss());
   // An AppImage's launcher passes this switch where the system allows no sandbox. Every page would die of having both.
   if (!app.commandLine.hasSwitch('no-sandbox')) app.enableSandbox();
   // Windows shows notifications only for an id that an installer has registered, or for a program's path.
@@ -41,8 +37,12 @@ export async function startShell(home: string): Promise<void> {
   if (app.isPackaged) app.setAsDefaultProtocolClient(SCHEME);
 
   // macOS may send a link before the app is ready.
-  let early = viewOfLink(process.argv);
-  let show = (view?: string): void => void (early = view ?? early);
+  let early: string | undefined;
+  let show = (view?: string): void => {
+    early = view ?? early;
+    if (view) guard?.setView(view);
+  };
+  show(viewOfLink(process.argv));
   app.on('open-url', (_, link) => show(viewOfLink([link])));
   app.on('second-instance', (_, argv) => show(viewOfLink(argv)));
   app.on('activate', () => show());
@@ -58,7 +58,7 @@ export async function startShell(home: string): Promise<void> {
   });
   const window = createWindow(hub, {
     log: createFileLog(home),
-    onSettled: () => void setTimeout(dismissGuard, GUARDED_AFTER_LOAD).unref(),
+    onView: guard?.setView,
   });
   show = window.show;
   secure(hub);

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { app, BrowserWindow, nativeImage, nativeTheme } from 'electron';
+import { desktopViews } from '../hub/contract/desktop.ts';
 import { MINUTE, SECOND } from '../hub/contract/limits.ts';
 import { shellError, type ShellFailure } from '../hub/contract/shell-failures.ts';
 import { showInBrowser } from './browser-fallback.ts';
@@ -17,24 +18,38 @@ export interface AppWindow {
 
 interface Options {
   log: (error: unknown) => void;
-  /** Called once the person has the app before them, in the window or in a browser. */
-  onSettled: () => void;
+  /** Called with the view that the person would miss if the app ended now. */
+  onView?: (view: string) => void;
 }
 
 /** This many faults within a minute give the window up, until the app is started again. */
 const MOST_FAULTS = 3;
 const RETRY_PAUSE = SECOND / 5;
 const LOAD_TIMEOUT = 30 * SECOND;
+/** A view that was asked for, such as an invitation, is shown again after a fault until it has been up for this long. */
+const VIEW_KEPT = MINUTE;
 
 /** Closing the window gives its memory back. The next `show` makes another, in the same place. */
-export function createWindow(hub: HubSupervisor, { log, onSettled }: Options): AppWindow {
+export function createWindow(hub: HubSupervisor, { log, onView }: Options): AppWindow {
   let window: BrowserWindow | undefined;
   /** The page that it has loaded, or is loading. */
   let page: { origin: string } | undefined;
-  let wanted = '/';
+  let wanted = desktopViews.inbox;
+  let forgetting: NodeJS.Timeout | undefined;
   let count = 0;
   let faults: number[] = [];
   let failure: ShellFailure | undefined;
+
+  function want(view: string): void {
+    clearTimeout(forgetting);
+    wanted = view;
+    onView?.(view);
+  }
+
+  function forgetViewSoon(): void {
+    clearTimeout(forgetting);
+    forgetting = setTimeout(want, VIEW_KEPT, desktopViews.inbox).unref();
+  }
 
   function load(): void {
     const origin = hub.current()?.url;
@@ -43,7 +58,7 @@ export function createWindow(hub: HubSupervisor, { log, onSettled }: Options): A
     const timer = setTimeout(() => page === loading && giveUp('page_not_loaded', 'Timed out.'), LOAD_TIMEOUT);
     window
       .loadURL(`${origin}/app${wanted}`)
-      .then(onSettled, ({ code }: { code: string }) => {
+      .then(forgetViewSoon, ({ code }: { code: string }) => {
         // A load is aborted by the one that replaces it, such as the person's own reload.
         if (page === loading && code !== 'ERR_ABORTED') retry('page_not_loaded', code);
       })
@@ -65,12 +80,15 @@ export function createWindow(hub: HubSupervisor, { log, onSettled }: Options): A
     const failed = window;
     window = page = undefined;
     setImmediate(() => failed?.isDestroyed() || failed?.destroy());
-    void showInBrowser(hub, fault, wanted).then(onSettled);
+    void showInBrowser(hub, fault, wanted);
   }
 
   function open(): BrowserWindow {
     const made = makeWindow();
-    made.on('closed', () => (window = page = undefined));
+    made.on('closed', () => {
+      window = page = undefined;
+      want(desktopViews.inbox);
+    });
     made.webContents.on('render-process-gone', (_, { reason, exitCode }) => {
       if (reason !== 'clean-exit') retry('page_crashed', `${reason}, with code ${exitCode}`);
     });
@@ -95,8 +113,11 @@ export function createWindow(hub: HubSupervisor, { log, onSettled }: Options): A
   return {
     show(view) {
       if (failure) return void showInBrowser(hub, failure, view);
-      if (page && view) window?.webContents.send(NAVIGATE, view);
-      wanted = (!page && view) || '/';
+      if (view) want(view);
+      if (view && page) {
+        window?.webContents.send(NAVIGATE, view);
+        forgetViewSoon();
+      }
       try {
         window ??= open();
       } catch (error) {

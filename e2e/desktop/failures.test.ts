@@ -1,10 +1,11 @@
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
+import { once } from 'node:events';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { stopHub } from '../../hub/client/launch.ts';
 import { findHub } from '../../hub/client/local.ts';
-import { eventually, openDesk } from '../agents/desk.ts';
+import { eventually } from '../agents/desk.ts';
 import { expectPage, test as browserTest } from '../browser/fixtures.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
 import { app, seen } from './stand-in.ts';
@@ -83,34 +84,60 @@ test('with no browser either, the link is copied', async () => {
   expect(seen.copied).toContain('#code=');
 });
 
-test('a packaged app dismisses its guard soon after its page has loaded', async () => {
-  const guards = async () =>
-    (await execa('ps', ['-A', '-o', 'ppid=,args='])).stdout.match(
-      RegExp(`^ *${process.pid} .*start-guard`, 'gm'),
-    );
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true });
-  onTestFinished(() => void vi.useRealTimers());
-  await attached(() => (app.isPackaged = true));
-  expect(await guards()).toHaveLength(1);
-  vi.advanceTimersByTime(10_000);
-  await eventually(guards).toBeNull();
-  expect(seen.hasQuit).toBe(false);
-});
+const INVITATION = 'https://hub.example/i/abcdefghijklmnopqrstuvwxyz';
 
-test.runIf(process.platform === 'linux')(
-  'the guard opens a browser if the shell dies as it starts',
-  async () => {
-    const desk = openDesk();
-    const browser = join(desk.home, 'bin/xdg-open');
-    const opened = join(desk.home, 'opened');
-    writeFileSync(browser, '#!/bin/sh\necho "$1" > "$HOME/opened"\n', { mode: 0o755 });
-    const env = { WAYLAND_DISPLAY: 'none' };
+/** A packaged app, with the system's browser replaced by a script. */
+async function packagedApp() {
+  const bin = scratchFolder();
+  const file = join(bin, 'opened');
+  writeFileSync(join(bin, 'xdg-open'), `#!/bin/sh\necho "$1" > '${file}'\n`, { mode: 0o755 });
+  const children = [];
+  const note = ({ process }) => void children.push(process);
+  subscribe('child_process', note);
+  await attached(() => {
+    app.isPackaged = true;
+    vi.stubEnv('PATH', `${bin}:/usr/bin:/bin`);
+    vi.stubEnv('WAYLAND_DISPLAY', 'none');
+  });
+  unsubscribe('child_process', note);
+  const guard = children.find(({ spawnargs }) => spawnargs.includes('crash-guard'));
+  const opened = () => (existsSync(file) ? readFileSync(file, 'utf8').trim() : '');
+  return { guard, opened };
+}
 
-    await desk.run(['start-guard'], { env, input: 'started' });
-    expect(await findHub(desk.data)).toBeUndefined();
-    await desk.run(['start-guard'], { env, input: '' });
-    await eventually(() => existsSync(opened) && readFileSync(opened, 'utf8')).toMatch(
-      /#code=bl_.*&shell=crashed/,
-    );
+const onLinux = browserTest.runIf(process.platform === 'linux');
+
+onLinux(
+  'a packaged app that crashes, however late, opens a browser, at the link that it was showing',
+  async ({ page }) => {
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true });
+    onTestFinished(() => void vi.useRealTimers());
+    const { guard, opened } = await packagedApp();
+    vi.advanceTimersByTime(20_000);
+    vi.useRealTimers();
+    app.emit('second-instance', {}, [`belfry://join?link=${INVITATION}`]);
+    // As the system closes the pipe of a process that has died.
+    guard.stdin.end();
+    await eventually(opened).toContain('#code=');
+    await page.goto(opened());
+    await expectPage(page.getByText('Opened in your browser: the desktop app crashed.')).toBeVisible();
+    await expectPage(page.getByRole('dialog')).toContainText('hub.example');
+    expect(page.url()).not.toContain('code=');
   },
 );
+
+onLinux('a packaged app that quits opens none', async () => {
+  const { guard, opened } = await packagedApp();
+  await Promise.all([once(guard, 'exit'), quit()]);
+  expect(opened()).toBe('');
+});
+
+test('a link that came just before the window failed goes on to the browser', async () => {
+  const { window } = await attached();
+  app.emit('second-instance', {}, [`belfry://join?link=${INVITATION}`]);
+  seen.windowFault = 'crashes';
+  window.webContents.emit('render-process-gone', {}, { reason: 'crashed', exitCode: 1 });
+  await eventually(() => seen.opened).toEqual([
+    expect.stringContaining(`&link=${encodeURIComponent(INVITATION)}`),
+  ]);
+});

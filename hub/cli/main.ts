@@ -52,7 +52,7 @@ async function main(): Promise<void> {
   });
   const [name] = positionals;
   if (name === 'hook') (await import('./hook.ts')).addHookCommand(program);
-  if (name === 'start-guard') (await import('./start-guard.ts')).addStartGuard(program);
+  if (name === 'crash-guard') (await import('./crash-guard.ts')).addCrashGuard(program);
   const [mail, work, owner] = GROUPS;
   // The help lists commands in the order in which they were added, and it is a person who reads it.
   const groups = !name || name === 'help' ? [owner, mail, work] : GROUPS;

@@ -1,5 +1,6 @@
 import { createClient, type Client } from '../../hub/client/client.ts';
 import { ApiError } from '../../hub/contract/errors.ts';
+import { FAILURE_PARAMETER } from '../../hub/contract/shell-failures.ts';
 import { createStore } from '../ui/store.ts';
 import { appTransport } from './phone-transport.ts';
 
@@ -61,7 +62,7 @@ export function noticeRefusal(error: unknown): void {
 async function signIn(): Promise<void> {
   const linked = codeInUrl();
   const hasMoved = location.hash === RESTARTED;
-  if (linked || hasMoved) history.replaceState(history.state, '', location.pathname + location.search);
+  if (linked || hasMoved) history.replaceState(history.state, '', addressWithoutSignIn());
   try {
     const code = linked ?? (await window.belfryDesktop?.newSignInCode());
     if (!code) return takeStoredToken(hasMoved ? 'restarted' : 'no-link');
@@ -88,6 +89,15 @@ function takeStoredToken(otherwise: SignedOutReason): void {
   const token = localStorage.getItem(TOKEN_KEY) ?? undefined;
   client = clientWith(token);
   session.set(token ? { state: 'signed-in', token } : { state: 'signed-out', reason: otherwise });
+}
+
+/** The rest of the fragment belongs to the view, as an invitation does. */
+function addressWithoutSignIn(): URL {
+  const address = new URL(location.href);
+  const fragment = new URLSearchParams(address.hash.slice(1));
+  for (const name of ['code', FAILURE_PARAMETER, RESTARTED.slice(1)]) fragment.delete(name);
+  address.hash = fragment.toString();
+  return address;
 }
 
 export function codeInUrl(): string | null {

@@ -3,7 +3,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { ownerClient, reachHub } from '../client/local.ts';
 import { SECOND } from '../contract/limits.ts';
-import { linkAfterFailure, shellError } from '../contract/shell-failures.ts';
+import { GUARD_DISMISSED, linkAfterFailure, shellError } from '../contract/shell-failures.ts';
 import { createFileLog } from '../log.ts';
 import { dataFolder } from '../paths.ts';
 import { showInBrowser } from './browser.ts';
@@ -11,14 +11,15 @@ import { showInBrowser } from './browser.ts';
 /** A hub in the shell's utility process ends a moment after the shell does. */
 const HUB_EXIT_TIME = SECOND / 2;
 
-/** The desktop shell runs this while it starts, and writes to it once it has. If it dies first, this opens a browser. */
-export function addStartGuard(program: Command): void {
-  program.command('start-guard', { hidden: true }).action(async () => {
-    if (await text(process.stdin)) return;
+/** Opens a browser when the desktop shell ends without dismissing it. Each other line of input is the view to open. */
+export function addCrashGuard(program: Command): void {
+  program.command('crash-guard', { hidden: true }).action(async () => {
+    const last = (await text(process.stdin)).split('\n').at(-2);
+    if (last === GUARD_DISMISSED) return;
     await pause(HUB_EXIT_TIME);
     const home = dataFolder();
-    createFileLog(home)(shellError('crashed', 'The desktop app ended as it started.'));
+    createFileLog(home)(shellError('crashed', 'The desktop app ended without quitting.'));
     const { url } = await ownerClient(await reachHub(home)).createSignInLink();
-    await showInBrowser(linkAfterFailure(url, 'crashed'));
+    await showInBrowser(linkAfterFailure(url, 'crashed', last));
   });
 }
