@@ -86,17 +86,20 @@ test('with no browser either, the link is copied', async () => {
 
 const INVITATION = 'https://hub.example/i/abcdefghijklmnopqrstuvwxyz';
 
-/** A packaged app, with the system's browser replaced by a script. */
+/** A packaged app, on a desktop whose program for opening links is a script. */
 async function packagedApp() {
   const bin = scratchFolder();
   const file = join(bin, 'opened');
-  writeFileSync(join(bin, 'xdg-open'), `#!/bin/sh\necho "$1" > '${file}'\n`, { mode: 0o755 });
+  writeFileSync(join(bin, 'gio'), '#!/bin/sh\n[ "$1" != open ] || echo "$2" > "${0%/*}/opened"\n', {
+    mode: 0o755,
+  });
   const children = [];
   const note = ({ process }) => void children.push(process);
   subscribe('child_process', note);
   await attached(() => {
     app.isPackaged = true;
     vi.stubEnv('PATH', `${bin}:/usr/bin:/bin`);
+    vi.stubEnv('XDG_CURRENT_DESKTOP', 'GNOME');
     vi.stubEnv('WAYLAND_DISPLAY', 'none');
   });
   unsubscribe('child_process', note);

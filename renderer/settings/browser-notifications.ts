@@ -2,7 +2,7 @@ import { followAlerts, type ShowNotification } from '../../hub/client/alerts.ts'
 import { SECOND } from '../../hub/contract/limits.ts';
 import { hub } from '../data/session.ts';
 import { createStore } from '../ui/store.ts';
-import { notePermittedHost, openRelay, permittedHost, showHere, type Show } from './notification-relay.ts';
+import { notePermittedHost, openRelay, permittedHost, showHere } from './notification-relay.ts';
 
 const WANTED_KEY = 'belfry.notifications';
 
@@ -44,13 +44,10 @@ function updateState(): void {
 /** Only one tab follows the alerts, so each is shown once, and background tabs hold one connection between them. */
 export function showAlerts(open: (view: string) => void, signal: AbortSignal): void {
   async function follow(): Promise<void> {
-    const relay: Show | undefined =
-      Notification.permission === 'granted' ? showHere : await openRelay(signal);
-    if (!relay) return updateState();
+    const display = Notification.permission === 'granted' ? showHere : await openRelay(signal);
+    if (!display) return updateState();
     const show: ShowNotification = ({ id, text }, view, report) =>
-      (Notification.permission === 'granted' ? showHere : relay)(id, text, (event) =>
-        event === 'click' ? open(view) : report(event === 'show'),
-      );
+      display(id, text, (event) => (event === 'click' ? open(view) : report(event === 'show')));
     while (!signal.aborted)
       await followAlerts(hub(), 'browser', show, signal).catch(
         () => new Promise((resolve) => setTimeout(resolve, SECOND)),

@@ -17,7 +17,7 @@ const EVENTS = ['show', 'error', 'click'] as const;
 type Listener = (event: (typeof EVENTS)[number]) => void;
 
 /** Shows a notification, and returns how to close it. */
-export type Show = (tag: string, text: string, listener: Listener) => () => void;
+type Show = (tag: string, text: string, listener: Listener) => () => void;
 
 export const showHere: Show = (tag, body, listener) => {
   const notification = new Notification('Belfry', { body, tag });
