@@ -32,6 +32,12 @@ export function findGit(env: Environment): string | undefined {
   return findProgram('git', env, '.EXE');
 }
 
+/**
+ * For git's `core.hooksPath`: no hook can lie inside a file. On Windows the usual `/dev/null` names a folder at the top of
+ * the drive, which any account may make.
+ */
+export const NO_GIT_HOOKS = WINDOWS ? process.execPath : '/dev/null';
+
 const BATCH_FILE = /\.(cmd|bat)$/i;
 
 /** The end of the batch file that npm, pnpm or Yarn installs for a package's program. */

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { conflict, invalid } from '../contract/errors.ts';
 import { CHECKOUTS } from '../contract/repository-paths.ts';
 import { quote, shellCommand, writeCommand } from '../harnesses/setup/command.ts';
+import { NO_GIT_HOOKS } from '../programs.ts';
 import type { Answer } from './answer.ts';
 import type { AgentContext, AgentClient } from './context.ts';
 import { runGit } from './git.ts';
@@ -12,7 +13,7 @@ import { lines, paragraphs } from './text.ts';
 import { showTask } from './work-views.ts';
 
 /** The user's own configuration may name programs by a path inside the working tree, which holds someone else's commit. */
-const RUN_NOTHING = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.fsmonitor=false'];
+const RUN_NOTHING = ['-c', `core.hooksPath=${NO_GIT_HOOKS}`, '-c', 'core.fsmonitor=false'];
 
 function hideFromProject(folder: string): void {
   mkdirSync(folder, { recursive: true });

@@ -108,7 +108,10 @@ export async function tryGit(
     .on('data', (text: string) => (errorOutput = (errorOutput + text).slice(-2000)));
   child.stdout.on('data', (chunk: Buffer) => {
     if (size <= most) chunks.push(chunk);
-    if ((size += chunk.length) > most) child.kill();
+    if ((size += chunk.length) <= most) return;
+    child.kill();
+    // On Windows that ends only the launcher on the PATH. git itself ends once it cannot write.
+    child.stdout.destroy();
   });
   const [code] = await once(child, 'close').catch((error: NodeJS.ErrnoException) => {
     throw error.code === 'ENOENT' ? new GitMissing() : error;

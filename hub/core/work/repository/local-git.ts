@@ -2,11 +2,12 @@
 // so git must start no program that a repository names.
 
 import { join } from 'node:path';
+import { NO_GIT_HOOKS } from '../../../programs.ts';
 import type { Hub } from '../../base/hub.ts';
 import { repositoryIn, type Repository } from './git.ts';
 
 const NO_PROGRAMS = {
-  'core.hooksPath': '/dev/null',
+  'core.hooksPath': NO_GIT_HOOKS,
   'core.fsmonitor': 'false',
   'log.showSignature': 'false',
   'protocol.allow': 'never',

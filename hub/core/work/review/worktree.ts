@@ -1,7 +1,7 @@
 // The folder that a caller works in, as git sees it.
 
 import { existsSync } from 'node:fs';
-import { isAbsolute, join } from 'node:path';
+import { isAbsolute, join, resolve } from 'node:path';
 import { ApiError } from '../../../contract/errors.ts';
 import { seesLocalCode } from '../../agents/commits/event-commits.ts';
 import { locate, ownGitFolder, type Location } from '../../agents/projects/repositories.ts';
@@ -75,7 +75,8 @@ export async function worktreeOfBranch(hub: Hub, root: string, branch: string): 
   const format = '--format=%(worktreepath)';
   const { output } = await git(localRepository(hub, root), ['for-each-ref', format, `refs/heads/${branch}`]);
   const path = output.toString().slice(0, -1);
-  return existsSync(path) ? path : undefined;
+  // Git for Windows writes it with forward slashes.
+  return existsSync(path) ? resolve(path) : undefined;
 }
 
 /** Changed and untracked files. An untracked folder counts as one. */

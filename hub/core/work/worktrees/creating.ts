@@ -17,6 +17,9 @@ import { deleteWorktree, insertWorktree, worktreesWhere, type Worktree } from '.
 export const BRANCH_FOLDER = 'belfry';
 const BRANCH_PREFIX = `${BRANCH_FOLDER}/`;
 
+/** Windows can have no folder of such a name, and so no such branch. */
+const WINDOWS_DEVICE = /^(con|prn|aux|nul|(com|lpt)\d)$/;
+
 export interface NewWorktree extends Pick<Worktree, 'kind' | 'task_id'> {
   /** A slug for its folder, which gets a number if it is taken. An agent's worktree also gets the branch `belfry/NAME`. */
   name: string;
@@ -71,6 +74,7 @@ async function recordWorktree(
   ]);
   const branches = new Set(output.toString().split('\n'));
   const isFree = (each: string): boolean =>
+    !WINDOWS_DEVICE.test(each) &&
     !branches.has(`refs/heads/${BRANCH_PREFIX}${each}`) &&
     !existsSync(join(folder, each)) &&
     worktreesWhere(hub, 'path = ?', join(folder, each)).length === 0;

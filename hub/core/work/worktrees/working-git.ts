@@ -1,5 +1,5 @@
-import { devNull } from 'node:os';
 import { ExplainedError } from '../../../contract/reasons.ts';
+import { NO_GIT_HOOKS } from '../../../programs.ts';
 import type { Hub } from '../../base/hub.ts';
 import { tryGit, type Repository } from '../repository/git.ts';
 
@@ -9,7 +9,7 @@ import { tryGit, type Repository } from '../repository/git.ts';
 type Setting = [name: string, value: string];
 
 const ALWAYS: Setting[] = [
-  ['core.hooksPath', devNull],
+  ['core.hooksPath', NO_GIT_HOOKS],
   ['core.fsmonitor', 'false'],
   ['gc.auto', '0'],
   ['maintenance.auto', 'false'],
