@@ -1,4 +1,6 @@
+import { execFile } from 'node:child_process';
 import { win32 } from 'node:path';
+import { promisify } from 'node:util';
 
 // How programs are named and given their arguments on Windows.
 
@@ -23,6 +25,17 @@ export function throughCmd(file: string, args: string[]): CommandLine {
     word.includes(' ') ? word : word.replace(/[&()<>|,;=]/g, '^$&'),
   );
   return { command: systemProgram('cmd.exe'), args: ['/d', '/c', '@', ...words] };
+}
+
+/** What a command prints in the PowerShell that comes with Windows. */
+export async function askPowerShell(command: string): Promise<string> {
+  const program = systemProgram('WindowsPowerShell/v1.0/powershell.exe');
+  const asking = promisify(execFile)(program, ['/NoProfile', '/Command', command], {
+    windowsHide: true,
+    timeout: 10_000,
+  });
+  asking.child.stdin?.end();
+  return (await asking).stdout;
 }
 
 /** PowerShell also takes curly quotation marks for plain ones. */

@@ -16,7 +16,8 @@ test.skipIf(process.platform === 'win32')(
   async () => {
     const [home, before] = [join(scratchFolder(), DEEP), process.cwd()];
     const heard: string[] = [];
-    for (const key of ['one', 'two']) listenForHooks(home, { key }, { hear: () => heard.push(key) > 0 });
+    for (const key of ['one', 'two'])
+      await listenForHooks(home, { key }, { hear: () => heard.push(key) > 0 });
     for (const key of ['two', 'one'])
       expect(await relayReport(home, { harness: 'tool', key }, { state: 'idle' })).toBe(true);
     expect([heard, process.cwd()]).toEqual([['two', 'one'], before]);

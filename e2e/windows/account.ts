@@ -12,7 +12,7 @@ const ROOT = join(import.meta.dirname, '../..');
 
 export const IS_WINE = 'WINELOADER' in process.env;
 if (IS_WINE) {
-  process.env.NODE_OPTIONS = `--require ${JSON.stringify(join(import.meta.dirname, 'programs/taskkill.cjs'))}`;
+  process.env.NODE_OPTIONS = `--require ${JSON.stringify(join(import.meta.dirname, 'programs/system.cjs'))}`;
   // Wine 8 lacks this socket option, and so fails every `fetch`.
   mock.method(Socket.prototype, 'setKeepAlive', function (this: Socket) {
     return this;
@@ -120,6 +120,6 @@ export function output({ status, stdout, stderr, error }: Result): string {
 }
 
 export async function until(condition: () => unknown): Promise<void> {
-  for (const deadline = Date.now() + 20_000; !condition(); await sleep(50))
+  for (const deadline = Date.now() + 20_000; !(await condition()); await sleep(50))
     assert.ok(Date.now() < deadline, `Never true: ${String(condition)}`);
 }

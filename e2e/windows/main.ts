@@ -70,7 +70,7 @@ function underWine(): boolean {
     ...common,
     WINEPREFIX: prefix,
     WINEDEBUG: '-all',
-    WINEDLLOVERRIDES: 'mscoree,mshtml=;taskkill.exe=n',
+    WINEDLLOVERRIDES: 'mscoree,mshtml=;taskkill.exe,powershell.exe=n',
   };
   const isolated = (script: string, ...args: string[]): boolean => {
     const whole = `ip link set lo up && ${RESERVE_PORTS} && exec ${UNPRIVILEGED} sh -c "$@"`;
@@ -86,8 +86,9 @@ function underWine(): boolean {
       !isolated('wineboot -i && wine winecfg -v win10 && wineserver -w && touch "$0"', ready)
     )
       throw new Error('Wine did not start.');
-    // Wine's taskkill has no /t, so a Node that loads programs/taskkill.cjs stands in for it.
-    copyFileSync(node, join(prefix, 'drive_c/windows/system32/taskkill.exe'));
+    // Wine's taskkill has no /t and its PowerShell does nothing, so a Node that loads programs/system.cjs stands in for each.
+    for (const program of ['taskkill.exe', 'WindowsPowerShell/v1.0/powershell.exe'])
+      copyFileSync(node, join(prefix, 'drive_c/windows/system32', program));
     // Node for Windows cannot write to a Unix pipe.
     const passed = isolated('wine "$@" </dev/null >"$0" 2>&1', log, node, ...TEST, ...ON_WINDOWS);
     console.log(`Under Wine:\n${readFileSync(log, 'utf8')}\nIn PowerShell and POSIX shells:`);

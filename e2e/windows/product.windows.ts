@@ -1,6 +1,6 @@
 // One account's use of the built Belfry, in order, from set-up to removal.
 import assert from 'node:assert/strict';
-import { spawn, spawnSync } from 'node:child_process';
+import { fork, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -19,15 +19,19 @@ const { data, shop, env, path, read, write, runScript } = account;
 const cli = account.installBelfry();
 const belfry = (...args: string[]): string => output(account.run(process.execPath, [cli, ...args]));
 const HOOK_FILES = ['.claude/settings.json', '.codex/hooks.json'];
+const GEMINI_SETTINGS = '.gemini/settings.json';
 
 after(() => {
   belfry('stop');
   account.remove();
 });
 
-function hookLines(): string[] {
-  return HOOK_FILES.flatMap((file) =>
-    Array.from(read(file).matchAll(/"command": (".*")/g), ([, line = '']) => JSON.parse(line) as string),
+function hookLines(files = HOOK_FILES): string[] {
+  return files.flatMap((file) =>
+    Array.from(
+      read(file).matchAll(/"command": (".* hook .*")/g),
+      ([, line = '']) => JSON.parse(line) as string,
+    ),
   );
 }
 
@@ -130,6 +134,34 @@ void test('belfry mcp answers its first request, and the hub that it starts outl
   assert.ok(await findHub(data));
 });
 
+void test('each window of Gemini CLI tells its own state through its hooks', async () => {
+  account.installTool('gemini');
+  belfry('setup', '--yes');
+  const server = JSON.parse(read(GEMINI_SETTINGS)).mcpServers.belfry as CommandLine;
+  const hook = throughCmd(join(data, 'bin/belfry.cmd'), [
+    'hook',
+    windowsHookArgs(hookLines([GEMINI_SETTINGS])[0] ?? '') ?? '',
+  ]);
+  const script = join(import.meta.dirname, 'programs/gemini-window.cjs');
+  const windows = [1, 2].map(() =>
+    fork(script, [JSON.stringify({ server, hook })], { cwd: shop, env, execArgv: [], silent: true }),
+  );
+  try {
+    await until(() => existsSync(join(data, 'windows')) && readdirSync(join(data, 'windows')).length === 2);
+    windows[0]?.send({ hook_event_name: 'BeforeAgent', prompt: 'Prüfe 李' });
+    windows[1]?.send({ hook_event_name: 'AfterAgent', prompt_response: 'Fertig' });
+    const owner = ownerClient((await findHub(data))!);
+    await until(async () => {
+      const states = (await owner.listSeats()).seats.map(({ state }) => state);
+      return states.includes('working') && states.includes('idle');
+    });
+  } finally {
+    await Promise.all(
+      windows.flatMap((window) => [once(window, 'close'), endTree(window.pid as number, 'SIGKILL')]),
+    );
+  }
+});
+
 void test(
   'every line that Belfry writes for a shell is kept for the parsers',
   { skip: !IS_WINE },
@@ -142,7 +174,11 @@ void test(
     assert.match(shellCommand(data), /^'C:\/.*\/bin\/belfry'$/);
     writeFileSync(
       process.env.BELFRY_WRITTEN as string,
-      JSON.stringify({ hooks: hookLines(), powershell: [polling.text], posix }),
+      JSON.stringify({
+        hooks: hookLines([...HOOK_FILES, GEMINI_SETTINGS]),
+        powershell: [polling.text],
+        posix,
+      }),
     );
   },
 );

@@ -4,6 +4,7 @@ import { spawnSync, type SpawnSyncReturns } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { LIST_PROCESSES } from '../../hub/harnesses/window-process.ts';
 import { windowsHookArgs, windowsHookLine } from '../../hub/harnesses/setup/windows-hooks.ts';
 
 const { HOME = '', BELFRY_POWERSHELL = '', BELFRY_WRITTEN = '' } = process.env;
@@ -34,12 +35,20 @@ void test('all that was written under Wine parses, unlike the hook of 0.1.0', ()
     'hooks' | 'powershell' | 'posix',
     string[]
   >;
-  assert.equal(hooks.length, 7);
+  assert.equal(hooks.length, 11);
   assert.equal(powerShellErrors([...hooks, ...powershell]), '');
   for (const line of [...hooks, ...posix]) assert.equal(run(['bash', '-n', '-c', line]).status, 0, line);
   assert.match(
     powerShellErrors(['"C:/Users/Jo/belfry/bin/belfry.cmd" hook codex']),
     /Unexpected token 'hook'/,
+  );
+});
+
+void test('the list of processes has the form that the stand-in under Wine gives it', () => {
+  const onLinux = `function Get-CimInstance { [pscustomobject]@{ ProcessId = 8; ParentProcessId = 4; Name = 'cmd.exe' } }`;
+  assert.equal(
+    run(['powershell', '/NoProfile', '/Command', `${onLinux}; ${LIST_PROCESSES}`]).stdout,
+    '8 4 cmd.exe\n',
   );
 });
 

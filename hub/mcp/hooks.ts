@@ -15,7 +15,7 @@ export async function observe(
   try {
     const observeWindow = await harness.observing.load();
     observer = observeWindow(startReporter(home, { folder: process.cwd(), window: session }, signal));
-    listenForHooks(home, harness.shell?.session() ?? {}, observer);
+    await listenForHooks(home, harness.shell?.session() ?? {}, observer);
   } catch (error) {
     console.error(error);
   }

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { WINDOWS } from '../../windows.ts';
 import { serverCommand } from '../setup/command.ts';
 import { hookSet } from '../setup/hooks.ts';
 import {
@@ -36,8 +35,7 @@ export const setup: HarnessSetup = (home, env) => {
         : 'Gemini CLI disables MCP servers in untrusted folders, Belfry’s included: trust each project when it asks, or with /permissions.',
     registrations: [
       serverEntry(settings, ENTRY, serverCommand(home)),
-      // On Windows a hook cannot find its window's MCP server.
-      ...(WINDOWS ? [] : [hookSet(settings, home, HOOKS)]),
+      hookSet(settings, home, HOOKS),
       ...approvalValue(settings, APPROVAL, true, get),
     ],
     holds: holdsIn(settings, [

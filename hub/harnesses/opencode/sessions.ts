@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { sessionInfo, type Manner, type SessionInfo } from './events.ts';
 import type { ApiRequest } from './plugin.ts';
 import { SECOND } from '../../contract/limits.ts';
-import { systemProgram, WINDOWS } from '../../windows.ts';
+import { askPowerShell, WINDOWS } from '../../windows.ts';
 
 /** Calls opencode's API through the plugin. */
 export type Api = (method: ApiRequest['method'], url: string, body?: object) => Promise<unknown>;
@@ -38,11 +38,11 @@ async function argumentsOf(pid: number): Promise<string[]> {
   try {
     if (process.platform === 'linux') return (await readFile(`/proc/${pid}/cmdline`, 'utf8')).split('\0');
     const query = `(Get-CimInstance Win32_Process -Filter 'ProcessId=${pid}').CommandLine`;
-    const [program, args] = WINDOWS
-      ? [systemProgram('WindowsPowerShell/v1.0/powershell.exe'), ['-NoProfile', '-Command', query]]
-      : ['/bin/ps', ['-ww', '-o', 'args=', '-p', String(pid)]];
-    const { stdout } = await promisify(execFile)(program, args, { windowsHide: true, timeout: 10 * SECOND });
-    return stdout.replaceAll('"', '').trim().split(/ +/);
+    const ps = ['-ww', '-o', 'args=', '-p', String(pid)];
+    const line = WINDOWS
+      ? await askPowerShell(query)
+      : (await promisify(execFile)('/bin/ps', ps, { timeout: 10 * SECOND })).stdout;
+    return line.replaceAll('"', '').trim().split(/ +/);
   } catch {
     return [];
   }
