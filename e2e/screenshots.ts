@@ -56,7 +56,8 @@ await urgency.evaluate((field) => field.closest('section')?.scrollIntoView());
 await photograph(page, 'agent');
 await page.goto(`${hub.url}/s/shop`);
 await page.getByRole('link', { name: 'Board' }).click();
-const gallery = page.getByRole('link', { name: GALLERY_TASK });
+// Home, which is on screen until the board is drawn, has links of the same name.
+const gallery = page.getByRole('region', { name: 'Board' }).getByRole('link', { name: GALLERY_TASK });
 await gallery.waitFor();
 await photograph(page, 'board');
 
