@@ -141,24 +141,48 @@ test('a prompt goes when the terminal answers or cancels it, also from a queue o
   expect(await second.decision).toBeNull();
 });
 
-test('the denial of a queued dialog that the terminal had allowed is recorded as late', async () => {
+test('a queued dialog goes as soon as its command has begun', async () => {
+  const { desk, window, prompts } = await openAgent('busy');
+  const [transcript, input] = [join(desk.home, 'transcript.jsonl'), { command: 'make' }];
+  const started = () => `${JSON.stringify({ type: 'call-started', timestamp: new Date(), name: 'Bash', input })}\n`;
+  writeFileSync(transcript, started());
+  const first = await window.ask('Bash', input, { transcript });
+  await window.ask('Bash', { command: 'ls' }, { transcript, agent: 'a1' });
+  expect(await prompts()).toMatchObject([{ queued: true }, { queued: true }]);
+  writeFileSync(transcript, started());
+  expect(await first.decision).toBeNull();
+  await eventually(prompts).toMatchObject([{ queued: false, request: { command: 'ls' } }]);
+});
+
+test('an answer to a queued dialog is only sent, until the tool says whose answer it took', async () => {
   const { desk, window } = await openAgent('busy');
   const [owner, transcript] = [await desk.owner(), join(desk.home, 'transcript.jsonl')];
-  const ids = ['denied', 'ran', 'last'];
+  const calls = [
+    { id: 'a', given: 'allow', source: 'user_temporary', recorded: 'late' },
+    { id: 'b', given: 'allow', source: 'hook', recorded: 'allow' },
+    { id: 'c', given: 'allow', recorded: 'sent' },
+    { id: 'd', given: 'deny', recorded: 'late' },
+  ] as const;
   const asked = [];
-  for (const id of ids) asked.push(await window.ask('Read', { file_path: `/${id}` }, { transcript }));
-  for (const { id } of asked.slice(0, 2)) await owner.answerPrompt({ prompt: id, decision: 'deny' });
-  const content = ids.slice(0, 2).flatMap((id) => [
-    { type: 'tool_use', id, name: 'Read', input: { file_path: `/${id}` } },
-    { type: 'tool_result', tool_use_id: id, is_error: id === 'denied' },
-  ]);
-  writeFileSync(transcript, `${JSON.stringify({ timestamp: new Date(), message: { content } })}\n`);
-
+  for (const { id } of calls) asked.push(await window.ask('Read', { file_path: `/${id}` }, { transcript }));
+  await window.ask('Read', { file_path: '/last' }, { transcript });
+  expect((await desk.run(['needs'])).stdout).toContain('If you have answered this one there, that answer stands');
+  expect((await desk.run(['answer', `prompt ${asked[0].id}`, 'allow'])).stdout).toMatch(/^Sent\. It counts unless/);
+  for (const [index, { given }] of [...calls.entries()].slice(1))
+    await owner.answerPrompt({ prompt: asked[index].id, decision: given });
   const { agent_id = '' } = (await desk.seat('shop-claude')) ?? {};
-  await eventually(async () => (await owner.listAnswers({ agent_id })).answers).toMatchObject([
-    { prompt: asked[1].id, decision: 'late' },
-    { prompt: asked[0].id, decision: 'deny' },
-  ]);
+  const records = async () => (await owner.listAnswers({ agent_id })).answers.map(({ decision }) => decision).toReversed();
+  expect(await records()).toEqual(calls.map(() => 'sent'));
+
+  const lines = calls.map(({ id, ...call }) => {
+    const content = [
+      { type: 'tool_use', id, name: 'Read', input: { file_path: `/${id}` } },
+      { type: 'tool_result', tool_use_id: id },
+    ];
+    return `${JSON.stringify({ timestamp: new Date(), message: { content }, permissionDecision: call })}\n`;
+  });
+  writeFileSync(transcript, lines.join(''));
+  await eventually(records).toEqual(calls.map(({ recorded }) => recorded));
 });
 
 test('a subagent’s dialog, one too large, and one that no hook told of say where to go', async () => {

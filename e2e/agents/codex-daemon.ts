@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { createServer as createSocketServer, type AddressInfo, type Socket } from 'node:net';
 import { dirname } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { WebSocketServer, type WebSocket } from 'ws';
@@ -37,6 +38,10 @@ interface Thread {
   /** Returns what settles it in the terminal. */
   ask: (method: string, params: object, item?: object) => () => void;
   unload: () => void;
+  /** Gives it a terminal, as `codex resume` does to an idle thread. Resolves, once that is watched, to what kills it. */
+  openTerminal: () => Promise<() => void>;
+  /** Another client resumes it, and its terminal stays the same. */
+  join: () => void;
 }
 
 export interface StandInDaemon {
@@ -55,6 +60,7 @@ interface Loaded {
   record: { id: string; parentThreadId?: string; status: object };
   subscribers: Set<WebSocket>;
   turn?: Turn;
+  terminal?: { name: string; httpOrigin: string };
   requests: Map<number, { message: object; settle: () => void }>;
 }
 
@@ -71,6 +77,10 @@ export async function startDaemon(codexHome: string): Promise<StandInDaemon> {
   const threads = new Map<string, Loaded>();
   let count = 0;
 
+  function announceResume(threadId?: string): void {
+    send(clients, { method: 'thread/goal/cleared', params: { threadId } });
+  }
+
   function hear(socket: WebSocket, { id, method, params = {}, result }: Message): void {
     if (id === undefined) return;
     if (!method) {
@@ -85,6 +95,7 @@ export async function startDaemon(codexHome: string): Promise<StandInDaemon> {
     const results: Record<string, object> = {
       'thread/loaded/list': { data: [...threads.keys()] },
       'thread/turns/list': page,
+      'mcpServerStatus/list': { data: thread?.terminal ? [thread.terminal] : [] },
     };
     const initialTurnsPage = params.initialTurnsPage && page;
     send([socket], { id, result: results[method] ?? { thread: thread?.record, initialTurnsPage } });
@@ -93,6 +104,7 @@ export async function startDaemon(codexHome: string): Promise<StandInDaemon> {
     if (method === 'thread/unsubscribe') thread?.subscribers.delete(socket);
     if (method !== 'thread/resume') return;
     thread?.subscribers.add(socket);
+    announceResume(params.threadId);
     thread?.requests.forEach(({ message }) => send([socket], message));
   }
 
@@ -147,6 +159,19 @@ export async function startDaemon(codexHome: string): Promise<StandInDaemon> {
         send(subscribers, message);
         return settle;
       },
+      openTerminal: async () => {
+        const server = createSocketServer().listen(0, '127.0.0.1');
+        await once(server, 'listening');
+        const { port } = server.address() as AddressInfo;
+        thread.terminal = { name: 'codex_tui', httpOrigin: `http://127.0.0.1:${port}` };
+        announceResume(threadId);
+        const [watcher] = (await once(server, 'connection')) as [Socket];
+        return () => {
+          server.close();
+          watcher.destroy();
+        };
+      },
+      join: () => announceResume(threadId),
       unload: () => {
         become('notLoaded');
         threads.delete(threadId);

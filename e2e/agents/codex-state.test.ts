@@ -52,15 +52,43 @@ test('follows a thread through its turns without subscribing, and hangs up when 
   await eventually(() => daemon.clients.size).toBe(0);
 });
 
-test('a proposed plan blocks until the next turn, and is answered in the window', async () => {
-  const { thread, agent } = await openDay();
+test('a session ends with its terminal, unless its turn goes on, and comes back with another', async () => {
+  const { daemon, thread, agent } = await openDay();
+  let kill = await thread.openTerminal();
+  thread.ask(COMMAND, command('ls'));
+  await agent.prompt();
+  kill();
+  await agent.becomes({ state: 'closed' });
+  await agent.prompts(0);
+  await eventually(() => thread.subscribers.size).toBe(0);
+  thread.join();
+  await agent.answer(await agent.prompt(), { decision: 'allow' });
+  await agent.becomes({ state: 'working' });
+
+  kill = await thread.openTerminal();
+  kill();
+  thread.end('It is mended.');
+  await agent.becomes({ state: 'closed', last_words: 'It is mended.' });
+  kill = await thread.openTerminal();
+  await agent.becomes({ state: 'idle' });
+  kill();
+  await agent.becomes({ state: 'closed' });
+  thread.unload();
+  await eventually(() => daemon.clients.size).toBe(0);
+});
+
+test('a proposed plan is shown until the next turn, blocks nothing, and can be dismissed', async () => {
+  const { hub, thread, agent } = await openDay();
   thread.end('Here is my plan.', { type: 'plan', id: 'plan', text: 'Paint the door' });
   expect(await agent.prompts(1)).toMatchObject([
     { answerable: false, request: { kind: 'plan', plan: 'Paint the door' } },
   ]);
-  await agent.becomes({ state: 'blocked' });
-  thread.begin('Implement the plan.');
-  await agent.becomes({ state: 'working', asked: 'Implement the plan.' });
+  await agent.becomes({ state: 'idle', unseen: true });
+  thread.begin('Plan again');
+  await agent.prompts(0);
+  thread.end('Here is another.', { type: 'plan', id: 'plan', text: 'Paint the wall' });
+  await hub.owner.dismissNeed({ id: `prompt ${(await agent.prompt()).id}` });
+  await agent.prompts(0);
 });
 
 test('carries each answer to its own request, and subscribes only while one is open', async () => {

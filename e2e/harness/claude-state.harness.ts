@@ -217,6 +217,38 @@ test('of two dialogs, the one that the terminal answers goes and the other stays
   await is('idle');
 });
 
+test('with a dialog queued behind it, a command’s card goes when it begins, and the Owner’s answer is confirmed', async () => {
+  const desk = await connectedDesk();
+  const { window, prompts, seat } = await openAgent(desk);
+  const owner = await ownerOf(desk);
+  const { agent_id = '' } = (await seat()) ?? {};
+  const records = async (): Promise<string[]> =>
+    (await owner.listAnswers({ agent_id })).answers.map(({ decision }) => decision);
+  const moves: ToolCall[] = [
+    { tool: 'Bash', input: { command: 'touch begun; until test -e go; do sleep 0.1; done' } },
+    { tool: 'Bash', input: { command: 'touch second' } },
+  ];
+  const helped = Promise.withResolvers<void>();
+  desk.model.script = async (request) => {
+    const ordered = obligingAgent(request);
+    if (!ordered) return moves.shift();
+    if (/^Do .{9}Bash/m.test(request.news)) await helped.promise;
+    return ordered;
+  };
+  await window.type(order({ tool: 'Agent', input: { description: 'Help', prompt: bash('touch helper') } }));
+  await window.shows(DIALOG);
+  helped.resolve();
+  await expect.poll(prompts).toMatchObject([{ queued: true }, { queued: true }]);
+
+  await choose(window, /^ touch begun/m, 'Enter');
+  await expect.poll(prompts).toMatchObject([{ request: { command: 'touch helper' } }]);
+  await desk.write('shop/go', '');
+  await expect.poll(prompts).toHaveLength(2);
+  await owner.answerPrompt({ prompt: (await prompts()).find(({ answerable }) => answerable)?.id ?? '', decision: 'allow' });
+  await expect.poll(records).toEqual(['allow']);
+  await window.close();
+});
+
 test('a window in the background is followed and answered too', async () => {
   const desk = await connectedDesk();
   await belfry(desk, 'seats');

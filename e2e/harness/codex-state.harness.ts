@@ -10,7 +10,7 @@ import { testDialogs } from './support/dialog-tests.ts';
 import type { Desk } from './support/desk.ts';
 import { LIMIT_RESETS_AT, type ToolCall } from './support/model-apis.ts';
 
-import { openCodex, type Window } from './support/windows.ts';
+import { openCodex, openTerminal, type Window } from './support/windows.ts';
 
 // One window through one day: each test goes on from the last.
 let desk: Desk;
@@ -158,7 +158,7 @@ test('after /clear the seat follows the new conversation', async () => {
   await agent.becomes({ state: 'idle', asked: 'Start afresh', last_words: said });
 });
 
-test('a question is answered, and a plan blocks until it is taken up', async () => {
+test('a question is answered, and a plan is shown, without blocking, until it is taken up', async () => {
   await codex.type('/plan');
   await codex.shows(/Plan mode/);
   const options = ['Red', 'Blue'].map((label) => ({ label, description: `Paint it ${label}` }));
@@ -173,9 +173,10 @@ test('a question is answered, and a plan blocks until it is taken up', async () 
 
   await codex.type(order({ say: '<proposed_plan>\nPaint the door\n</proposed_plan>' }));
   await codex.shows(/Implement this plan/);
-  await agent.becomes({ state: 'blocked', last_words: 'Paint the door\n' });
+  expect((await agent.prompt()).request).toMatchObject({ kind: 'plan', after_turn: true });
+  await agent.becomes({ state: 'idle', last_words: 'Paint the door\n' });
   await Promise.all([codex.nextTurn(), codex.press('Enter')]);
-  await agent.becomes({ state: 'idle' });
+  await agent.prompts(0);
 });
 
 test('a window outlives a restart of the daemon, and its being killed', async () => {
@@ -200,15 +201,34 @@ test('a window outside the daemon is unknown, and its tokens are counted when it
   await other.becomes({ state: 'closed', tokens: { output: 1 } });
 });
 
-test('windows that are closed or killed end as soon as Codex lets their threads go, and Belfry holds none', async () => {
-  const other = await openCodex(desk);
-  await other.type(order(touch('h')));
+test('a window that is killed at a prompt, left or closed ends at once, a resume brings it back, and Belfry holds no thread', async () => {
+  // Codex itself would take a minute.
+  const ends = ({ becomes }: Watched): Promise<void> => becomes({ state: 'closed' }, 20_000);
+  const resume = (): Promise<Window> => openTerminal(desk, 'codex', ['codex', 'resume', '--last']);
   const second = watchAgent(() => ownerOf(desk), 'shop-codex-2');
-  const prompt = await second.prompt();
-  await Promise.all([other.nextTurn(), second.answer(prompt, { decision: 'allow' })]);
-  await Promise.all([codex.close(), other.kill()]);
-  await Promise.all([agent, second].map(({ becomes }) => becomes({ state: 'closed' }, 90_000)));
+  let other = await openCodex(desk);
+  await other.type(order(touch('h')));
+  await second.prompt();
+  await other.kill();
+  await ends(second);
+  await second.prompts(0);
 
+  other = await resume();
+  await other.shows(DIALOG);
+  await Promise.all([other.nextTurn(), second.answer(await second.prompt(), { decision: 'allow' })]);
+  await other.close();
+  other = await resume();
+  await other.shows(CONNECTED);
+  await other.prompt('Still there?');
+  await second.becomes({ state: 'idle', asked: 'Still there?' });
+  await other.quit();
+  await ends(second);
+
+  const last = await openCodex(desk);
+  await last.prompt('Good night');
+  await Promise.all([last.close(), codex.close()]);
+  await ends(second);
+  await agent.becomes({ state: 'closed' }, 90_000);
   const daemon = await connectDaemon(join(desk.home, '.codex'));
-  await expect.poll(() => daemon.call('thread/loaded/list', {})).toEqual({ data: [] });
+  await expect.poll(() => daemon.call('thread/loaded/list', {}), { timeout: 90_000 }).toEqual({ data: [] });
 });

@@ -95,7 +95,7 @@ export function startReporter(
 
   return {
     report(report) {
-      standing = merge(standing, { ...report, ignored_denial: undefined });
+      standing = merge(standing, { ...report, answered: undefined });
       if (report.responses) uncounted.add(report.responses);
       if (report.state && report.state !== 'working') for (const open of prompts) open.close(null);
       if (connection) send(connection, report);

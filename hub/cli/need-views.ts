@@ -2,7 +2,7 @@
 
 import { ago, inlineList, lines, quoted } from '../agent/text.ts';
 import type { Need } from '../contract/companion/attention.ts';
-import { ALWAYS_SCOPES, whereToAnswer } from '../contract/companion/activity-text.ts';
+import { ALWAYS_SCOPES, whereToAnswer, whyItMayLinger } from '../contract/companion/activity-text.ts';
 import type { Prompt } from '../contract/companion/prompts.ts';
 import type { TaskNeed } from '../contract/companion/work-needs.ts';
 import { spellOutHidden } from '../contract/hidden-characters.ts';
@@ -59,7 +59,7 @@ const DETAILS: { [Kind in Need['kind']]?: (need: Need & { kind: Kind }) => strin
       MAIL_NOTES[mail.author_state],
     ),
   prompt: ({ prompt }) =>
-    lines(showRequest(prompt), !prompt.answerable && spellOutHidden(whereToAnswer(prompt))),
+    lines(showRequest(prompt), !prompt.answerable && spellOutHidden(whereToAnswer(prompt)), whyItMayLinger(prompt)),
   agent_failed: ({ failure: { detail, resets_at } }) =>
     lines(detail && quoted(detail), resets_at && `The limit ends ${new Date(resets_at).toLocaleString()}.`),
   ticket: ({ ticket }) => showTicket(ticket),

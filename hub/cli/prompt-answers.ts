@@ -1,5 +1,5 @@
 import type { Client } from '../client/client.ts';
-import { ALWAYS_SCOPES } from '../contract/companion/activity-text.ts';
+import { ALWAYS_SCOPES, ANSWER_SENT } from '../contract/companion/activity-text.ts';
 import type { Need } from '../contract/companion/attention.ts';
 import type { Prompt, PromptAnswer, PromptRequest } from '../contract/companion/prompts.ts';
 import { invalid } from '../contract/errors.ts';
@@ -16,26 +16,27 @@ export type Options = Record<string, Option>;
 
 type Questions = (PromptRequest & { kind: 'question' })['questions'];
 
-export function promptOptions({ id: prompt, answerable, request }: Prompt): Options {
+export function promptOptions({ id: prompt, answerable, queued, request }: Prompt): Options {
   if (!answerable) return {};
   const send = (owner: Client, answer: PromptAnswer): Promise<unknown> =>
     owner.answerPrompt({ prompt, ...answer });
+  const done = (text: string): string => (queued ? ANSWER_SENT : text);
   const deny: Option = {
     takes: '[REASON]',
-    done: 'Denied.',
+    done: done('Denied.'),
     run: (owner, reason) => send(owner, { decision: 'deny', reason: reason || undefined }),
   };
   if (request.kind === 'question') return { deny };
 
   const allow: Option = {
-    done: request.kind === 'plan' ? 'Approved.' : 'Allowed once.',
+    done: done(request.kind === 'plan' ? 'Approved.' : 'Allowed once.'),
     run: (owner) => send(owner, { decision: 'allow' }),
   };
   const rules = (request.kind === 'permission' ? request.always : []).map(
     ({ scope }, always): [string, Option] => [
       alwaysWord(always),
       {
-        done: `Allowed, and from now on ${ALWAYS_SCOPES[scope]}.`,
+        done: done(`Allowed, and from now on ${ALWAYS_SCOPES[scope]}.`),
         run: (owner) => send(owner, { decision: 'allow', always }),
       },
     ],

@@ -58,6 +58,8 @@ export interface Harness {
   observing?: Observing;
   /** For a tool whose sessions report a transcript. */
   loadTokenReader?: () => Promise<TokenReader>;
+  /** Set if a window with several dialogs open may not say which of them has been answered there. */
+  queuesDialogs?: true;
 }
 
 interface McpClient {

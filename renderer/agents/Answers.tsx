@@ -13,6 +13,8 @@ const ALLOWED: Record<AnswerRecord['kind'], string> = {
   plan: 'Approved',
 };
 
+const GIVEN = { allow: '“Allow”', deny: '“Deny”' };
+
 /** The record of what the Owner has answered to an agent's prompts through Belfry. */
 export function Answers({ agent_id }: { agent_id: string }): ReactNode {
   const { data } = useQuery({
@@ -39,10 +41,12 @@ function AnswerItem({
   record: AnswerRecord;
 }): ReactNode {
   const allowed = detail?.answer.always === undefined ? ALLOWED[kind] : 'Always allowed';
+  const given = detail && kind === 'permission' ? GIVEN[detail.answer.decision] : 'Answer';
   const outcome = {
     allow: detail ? allowed : 'Allowed',
     deny: 'Denied',
-    late: 'Denied too late: it was allowed in the terminal',
+    sent: `${given} sent, and not confirmed`,
+    late: `${given} too late: the terminal was answered first`,
   };
   const said = detail?.answer.reason ?? detail?.answer.answers?.flat().join(', ');
   const request = detail?.request;

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { useEffect, useState, type MouseEvent, type ReactNode } from 'react';
 import { Link } from 'react-router';
-import { ALWAYS_SCOPES, whereToAnswer } from '../../hub/contract/companion/activity-text.ts';
+import { ALWAYS_SCOPES, ANSWER_SENT, whereToAnswer, whyItMayLinger } from '../../hub/contract/companion/activity-text.ts';
 import { isAlwaysForDevices, mayAnswer } from '../../hub/contract/companion/device-access.ts';
 import { PROMPTS } from '../../hub/contract/companion/need-summaries.ts';
 import type { AlwaysOption, PromptAnswer } from '../../hub/contract/companion/prompts.ts';
@@ -15,12 +15,13 @@ import { DecisionButton } from '../ui/DecisionButton.tsx';
 import { Exact } from '../ui/Exact.tsx';
 import { isComposing } from '../ui/keystrokes.ts';
 import { Note } from '../ui/Note.tsx';
-import { notifyFailure } from '../ui/Notices.tsx';
+import { notify, notifyFailure } from '../ui/Notices.tsx';
 import { Problem } from '../ui/Problem.tsx';
 import { Time } from '../ui/Time.tsx';
 import { isTap } from '../ui/touch.ts';
 import { AllowSheet } from './AllowSheet.tsx';
 import { Card, Waiting } from './Card.tsx';
+import { dismissNeeds } from './cards.ts';
 import type { OpenPrompt } from './Inbox.logic.ts';
 import { answersOf, type Given } from './Prompt.logic.ts';
 import { PromptQuestions } from './PromptQuestions.tsx';
@@ -43,6 +44,7 @@ export function PromptCard({ need }: { need: OpenPrompt }): ReactNode {
   const answer = useMutation({
     mutationFn: (fields: PromptAnswer) => hub().answerPrompt({ prompt: prompt.id, ...fields }),
     // By then the card may have left the screen.
+    onSuccess: () => prompt.queued && notify(ANSWER_SENT),
     onError: (error) => isTooLate(error) && notifyFailure(error),
   });
   const isTypedInto = !answer.isSuccess && (reason !== '' || given.some((each) => each?.typed));
@@ -59,6 +61,7 @@ export function PromptCard({ need }: { need: OpenPrompt }): ReactNode {
     isTap(click) ? setTapped({ always }) : answer.mutate({ decision: 'allow', always });
   const lasting = request.kind === 'permission' ? request.always[tapped?.always ?? -1] : undefined;
   const answers = request.kind === 'question' ? answersOf(request.questions, given) : undefined;
+  const lingering = whyItMayLinger(prompt);
   const title = `${handle} ${PROMPTS[request.kind]}`;
   return (
     <Card aria-label={title} data-prompt>
@@ -95,6 +98,7 @@ export function PromptCard({ need }: { need: OpenPrompt }): ReactNode {
         {isOver && (
           <Note caution>This was answered elsewhere, or cancelled. Nothing was sent from here.</Note>
         )}
+        {answerable && lingering && !isOver && <Note>{lingering}</Note>}
         {answerable ? (
           <div className="flex flex-wrap items-center gap-2 max-sm:*:h-9">
             <input
@@ -149,9 +153,16 @@ export function PromptCard({ need }: { need: OpenPrompt }): ReactNode {
             {prompt.answerable ? (
               'This phone was paired without answering permission prompts. Answer on your computer.'
             ) : (
-              <Exact text={whereToAnswer(prompt)} />
+              <Exact text={`${whereToAnswer(prompt)} ${lingering ?? ''}`.trim()} />
             )}
           </Note>
+        )}
+        {request.kind === 'plan' && request.after_turn && (
+          <div className="flex justify-end">
+            <DecisionButton shortcut="x" tone="quiet" onClick={() => dismissNeeds([id]).catch(notifyFailure)}>
+              Dismiss
+            </DecisionButton>
+          </div>
         )}
         {answerable &&
           request.kind === 'permission' &&

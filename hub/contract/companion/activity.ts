@@ -57,9 +57,10 @@ export const activityReport = z.strictObject({
   prompt: promptRequest
     .optional()
     .describe('One that only the terminal can answer. It lasts until the next report that has a `state`.'),
-  ignored_denial: promptRequest
+  answered: z
+    .strictObject({ request: promptRequest, by: z.enum(['owner', 'terminal']) })
     .optional()
-    .describe('The Owner denied this, but it had been allowed in the terminal.'),
+    .describe('Whose answer the tool took, for a prompt that the Owner has answered.'),
   transcript: z.string().max(4096).optional().describe('The path of the tool’s own record of the session.'),
   context_window: z.int().min(1).optional().describe('Its size, in tokens.'),
   responses: z

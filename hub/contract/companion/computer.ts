@@ -14,6 +14,8 @@ export interface HarnessFacts {
   wakes: boolean;
   /** Whether Belfry can start its agents in the background. */
   starts: boolean;
+  /** Whether a prompt that shares its window with others may have been answered there unnoticed. */
+  queuesDialogs?: boolean;
 }
 
 const change = z.strictObject({

@@ -36,12 +36,23 @@ export const promptRequest = z.discriminatedUnion('kind', [
     always: z.array(alwaysOption).default([]).describe('What the tool itself offers besides “once”.'),
   }),
   z.strictObject({ kind: z.literal('question'), questions: z.array(question).min(1) }),
-  z.strictObject({ kind: z.literal('plan'), plan: z.string() }),
+  z.strictObject({
+    kind: z.literal('plan'),
+    plan: z.string(),
+    after_turn: z
+      .boolean()
+      .optional()
+      .describe('It ended a turn, so it blocks nothing, and its tool does not say if it is declined.'),
+  }),
   z.strictObject({ kind: z.literal('other'), text: optionalText.describe('All that the tool said of it.') }),
 ]);
 export type PromptRequest = z.infer<typeof promptRequest>;
 /** The same, with the fields that have a default left out. */
 export type NewPrompt = z.input<typeof promptRequest>;
+
+export function blocksSession(request: PromptRequest): boolean {
+  return !(request.kind === 'plan' && request.after_turn);
+}
 
 export const prompt = z.strictObject({
   id: z.string().describe('Never given to another prompt.'),
@@ -52,6 +63,9 @@ export const prompt = z.strictObject({
   folder: z.string().describe('The worktree of the window that shows it.'),
   opened_at: time,
   answerable: z.boolean().describe('If false, only that window can answer it.'),
+  queued: z
+    .boolean()
+    .describe('It is one of several dialogs in a window that does not always say which has been answered there.'),
   request: promptRequest,
 });
 export type Prompt = z.infer<typeof prompt>;
@@ -74,7 +88,9 @@ export type PromptAnswer = z.infer<typeof promptAnswer>;
 export const answerRecord = z.strictObject({
   prompt: z.string(),
   kind: z.enum(['permission', 'question', 'plan']),
-  decision: z.enum(['allow', 'deny', 'late']).describe('`late`: the terminal had been answered first.'),
+  decision: z
+    .enum(['allow', 'deny', 'sent', 'late'])
+    .describe('`sent`: the tool has not said whose answer it took. `late`: the terminal had been answered first.'),
   answered_at: time,
   detail: z
     .strictObject({ request: promptRequest, answer: promptAnswer })

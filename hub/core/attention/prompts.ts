@@ -1,3 +1,4 @@
+import { blocksSession } from '../../contract/companion/prompts.ts';
 import { describePrompt, openPrompts } from '../agents/activity/prompts.ts';
 import type { Actor } from '../base/call.ts';
 import { firstCards, type NeedOf } from './need.ts';
@@ -11,7 +12,7 @@ export function promptCards(actor: Actor): NeedOf<'prompt'>[] {
     ({ prompt }) => prompt.id,
     ({ seat, prompt }) => ({
       since: prompt.openedAt,
-      waiting: [seat.id],
+      waiting: blocksSession(prompt.request) ? [seat.id] : [],
       prompt: describePrompt(actor.hub, seat, prompt),
     }),
   );

@@ -2,7 +2,7 @@ import type { HeldPrompt } from '../../contract/companion/prompts.ts';
 import { SECOND } from '../../contract/limits.ts';
 import type { Reporter } from '../observing.ts';
 import type { Status } from './status.ts';
-import { resultsOf, type ToolCall } from './transcript.ts';
+import { progressOf, type ToolCall } from './transcript.ts';
 
 const CHECK_EVERY = SECOND / 4;
 
@@ -40,7 +40,7 @@ export function followDialogs(reporter: Reporter): Dialogs {
     if (status.at >= dialog.askedAt || age > LAG) dialog.shownAt ??= status.at;
     if (dialog.shownAt !== undefined && dialog.shownAt !== status.at) return true;
     // The status does not change between queued dialogs.
-    return dialogs.size > 1 && resultsOf(dialog.call, dialog.askedAt).length > 0;
+    return dialogs.size > 1 && progressOf(dialog.call, dialog.askedAt).isDecided;
   }
 
   function check(): void {

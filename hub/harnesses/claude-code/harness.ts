@@ -37,6 +37,7 @@ export const claudeCode: Harness = {
   },
   shell: { session },
   readHook: (input) => readTurnHook(input, session) ?? readHookInput(input, session),
+  queuesDialogs: true,
   observing: {
     isHookCall: (meta) => !('claudecode/toolUseId' in meta),
     load: async () => (await import('./observer.ts')).observeWindow,

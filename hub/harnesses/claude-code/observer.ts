@@ -1,5 +1,7 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import { backoff } from '../../contract/backoff.ts';
 import type { ActivityReport } from '../../contract/companion/activity.ts';
-import type { NewPrompt } from '../../contract/companion/prompts.ts';
+import type { NewPrompt, PromptAnswer } from '../../contract/companion/prompts.ts';
 import { parseJson } from '../../contract/json.ts';
 import { SECOND } from '../../contract/limits.ts';
 import { textFields } from '../hook-input.ts';
@@ -7,7 +9,7 @@ import type { Observer, Reporter } from '../observing.ts';
 import { followDialogs } from './dialogs.ts';
 import { hookOutputOf, promptOf, type PermissionRequest } from './prompts.ts';
 import { followStatus, type Status } from './status.ts';
-import { resultsOf, type ToolCall } from './transcript.ts';
+import { progressOf, type ToolCall } from './transcript.ts';
 
 type State = NonNullable<ActivityReport['state']>;
 
@@ -48,14 +50,16 @@ export function observeWindow(reporter: Reporter): Observer {
     dialogs.update(status, state === 'working');
   });
 
-  /** A queued dialog's "Yes" in the terminal leaves no trace until the tool's result, which shows whether it ran. */
-  function checkDenial(call: ToolCall, shown: NewPrompt, askedAt: number): void {
-    const timer = setInterval(() => {
-      const results = resultsOf(call, askedAt);
-      if (results.length > 0 || state !== 'working') clearInterval(timer);
-      if (results.length > 0 && results.every(({ is_error }) => !is_error))
-        reporter.report({ ignored_denial: shown });
-    }, SECOND / 2).unref();
+  /** The terminal may have been answered first. The tool's result, which comes before its turn ends, says so. */
+  async function reportWhoAnswered(call: ToolCall, request: NewPrompt, askedAt: number, { decision }: PromptAnswer): Promise<void> {
+    for (let reads = 0, isOver = false; !isOver; reads++) {
+      isOver = state !== 'working';
+      await pause(backoff(reads, { first: SECOND / 2, longest: 10 * SECOND }), undefined, { ref: false });
+      const { result } = progressOf(call, askedAt);
+      if (!result) continue;
+      const by = result.answeredBy ?? (decision === 'deny' && result.hasRun ? 'terminal' : undefined);
+      return by && reporter.report({ answered: { request, by } });
+    }
   }
 
   async function askOwner(hook: HookInput, cancelled: AbortSignal): Promise<string> {
@@ -77,7 +81,7 @@ export function observeWindow(reporter: Reporter): Observer {
     if (cancelled.aborted) prompt.withdraw();
     cancelled.addEventListener('abort', prompt.withdraw);
     const answer = await prompt.answer;
-    if (answer?.decision === 'deny') checkDenial(call, shown, askedAt);
+    if (answer) void reportWhoAnswered(call, shown, askedAt, answer);
     return answer ? hookOutputOf(request, answer) : '';
   }
 

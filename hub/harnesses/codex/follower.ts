@@ -8,6 +8,8 @@ import { runOfDaemon } from './socket.ts';
 interface Home {
   sessions: Map<string, FollowedSession>;
   threads?: Threads;
+  /** How many sessions have ended with their terminal while the daemon still has their thread. */
+  abandoned: number;
   /** The run of the daemon that it last reached. */
   run?: number;
   over: AbortController;
@@ -18,10 +20,31 @@ export const follower: Follower = ({ env, log, stopping }) => {
   const homes = new Map<string, Home>();
 
   function open(folder: string): Home {
-    const home: Home = { sessions: new Map(), over: new AbortController() };
+    const home: Home = { sessions: new Map(), abandoned: 0, over: new AbortController() };
     homes.set(folder, home);
     stayConnected(folder, home, log).catch(log);
     return home;
+  }
+
+  function close(home: Home, folder: string): void {
+    if (homes.get(folder) === home) homes.delete(folder);
+    home.over.abort();
+    home.threads?.close();
+  }
+  stopping.addEventListener('abort', () => homes.forEach(close));
+
+  /** Reopens a session that has ended if Codex takes it up again, and hangs up once no session is left to hear of. */
+  async function seeOff(home: Home, folder: string, session: FollowedSession): Promise<void> {
+    const { conversation, reopen } = session;
+    const returning = home.threads?.returnOf(conversation);
+    if (returning) {
+      home.abandoned++;
+      if (await returning) reopen();
+      home.abandoned--;
+    } else if (home.run !== undefined) {
+      comesBack(folder, home.run, conversation, stopping).then((isBack) => isBack && reopen(), log);
+    }
+    if (home.sessions.size + home.abandoned === 0) close(home, folder);
   }
 
   return (session) => {
@@ -35,15 +58,7 @@ export const follower: Follower = ({ env, log, stopping }) => {
       if (home.sessions.get(session.conversation) !== session) return;
       home.sessions.delete(session.conversation);
       home.threads?.forget(session.conversation);
-      if (home.run !== undefined)
-        comesBack(folder, home.run, session.conversation, stopping).then(
-          (isBack) => isBack && session.reopen(),
-          log,
-        );
-      if (home.sessions.size > 0) return;
-      homes.delete(folder);
-      home.over.abort();
-      home.threads?.close();
+      seeOff(home, folder, session).catch(log);
     };
   };
 };

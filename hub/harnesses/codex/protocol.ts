@@ -40,6 +40,9 @@ export const RESULTS = {
       sandbox_workspace_write: z.object({ writable_roots: z.array(z.string()).nullish() }).nullish(),
     }),
   }),
+  'mcpServerStatus/list': z.object({
+    data: z.array(z.object({ name: z.string(), httpOrigin: z.string().nullish() })),
+  }),
   'thread/archive': anything,
   'thread/unarchive': anything,
   'thread/start': z.object({ thread }),
@@ -59,6 +62,7 @@ export interface Params {
   initialize: { clientInfo: { name: string; version: string }; capabilities: { experimentalApi: boolean } };
   'account/read': Record<string, never>;
   'config/read': { cwd: string };
+  'mcpServerStatus/list': { threadId: string; serverName: string; detail: 'toolsAndAuthOnly' };
   'thread/archive': { threadId: string };
   'thread/unarchive': { threadId: string };
   /** Subscribes. A thread stays loaded for as long as it has a subscriber. */

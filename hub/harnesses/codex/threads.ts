@@ -3,6 +3,7 @@ import type { FollowedSession } from '../following.ts';
 import { connectDaemon, type DaemonMessage } from './daemon.ts';
 import { threadStatus, type ThreadStatus } from './protocol.ts';
 import { carryRequests, type Requests } from './requests.ts';
+import { watchTerminal, type Terminal } from './terminal.ts';
 import { reportTurns, type Turns } from './turns.ts';
 
 /** One connection's view of the daemon's threads. */
@@ -10,6 +11,8 @@ export interface Threads {
   follow: (session: FollowedSession) => void;
   /** Withdraws the session's prompts, and says no more of it. */
   forget: (conversation: string) => void;
+  /** For a session that ended with its terminal: resolves to whether its thread is taken up again before Codex unloads it. */
+  returnOf: (conversation: string) => Promise<boolean> | undefined;
   close: () => void;
   closed: Promise<void>;
 }
@@ -23,13 +26,33 @@ interface Thread {
   waiting?: { session: FollowedSession; requests: Requests };
 }
 
+interface Followed {
+  session: FollowedSession;
+  turns: Turns;
+  terminal: Terminal;
+}
+
+/** Whenever a client resumes a thread, the daemon tells all of them its goal. */
+const RESUMED = ['thread/goal/cleared', 'thread/goal/updated'];
+
+function waitsForUser(status: ThreadStatus | undefined): boolean {
+  return status?.activeFlags.some((flag) => flag.startsWith('waitingOn')) ?? false;
+}
+
 const about = z.object({ threadId: z.string(), status: threadStatus.optional().catch(undefined) });
 
 /** Every client hears each thread's status, with no subscription. Rejects if no daemon runs. */
 export async function watchThreads(home: string, log: (error: unknown) => void): Promise<Threads> {
   const threads = new Map<string, Thread>();
-  const followed = new Map<string, { session: FollowedSession; turns: Turns }>();
+  const followed = new Map<string, Followed>();
+  const abandoned = new Map<string, PromiseWithResolvers<boolean>>();
   const daemon = await connectDaemon(home, (message) => void hear(message).catch(log));
+  void daemon.closed.then(() => abandoned.forEach(({ resolve }) => resolve(false)));
+
+  function settleReturn(threadId: string, isBack: boolean): void {
+    abandoned.get(threadId)?.resolve(isBack);
+    abandoned.delete(threadId);
+  }
 
   async function hear(message: DaemonMessage): Promise<void> {
     // What comes with the handshake is handled after it.
@@ -41,12 +64,18 @@ export async function watchThreads(home: string, log: (error: unknown) => void):
     if (message.method === 'thread/status/changed' && status) {
       const thread = threads.get(threadId) ?? discover(threadId);
       thread.status = status;
+      if (status.type === 'active' && !waitsForUser(status)) settleReturn(threadId, true);
       update(threadId);
       if (status.type === 'notLoaded') threads.delete(threadId);
     } else if (message.method === 'thread/closed') {
+      settleReturn(threadId, false);
       followed.get(threadId)?.session.close();
     } else if (waiting) {
       await waiting.requests.hear(message);
+    } else if (RESUMED.includes(message.method)) {
+      // It is another client's doing, since Belfry resumes only a thread that is waiting.
+      settleReturn(threadId, true);
+      followed.get(threadId)?.terminal.resumed();
     } else if (['turn/started', 'turn/completed'].includes(message.method)) {
       // Codex subscribes every client to a new subagent, which would then never be unloaded.
       await daemon.call('thread/unsubscribe', { threadId }).catch(() => {});
@@ -84,20 +113,40 @@ export async function watchThreads(home: string, log: (error: unknown) => void):
     return lineOf(threadId).find((id) => followed.has(id));
   }
 
+  /** The statuses of a session's threads that are in a turn. */
+  function activeUnder(owner: string): ThreadStatus[] {
+    return [...threads].flatMap(([id, { status }]) =>
+      status?.type === 'active' && ownerOf(id) === owner ? status : [],
+    );
+  }
+
+  /** A turn goes on without its terminal, so the session works until that turn ends or needs its user. */
+  function closeIfAbandoned(owner: string): void {
+    const { session, terminal } = followed.get(owner) ?? {};
+    if (!terminal?.hasGone() || abandoned.has(owner)) return;
+    const active = activeUnder(owner);
+    if (active.length > 0 && !active.some(waitsForUser)) return;
+    abandoned.set(owner, Promise.withResolvers());
+    session?.close();
+  }
+
+  function stopFollowing(conversation: string): void {
+    const { turns, terminal } = followed.get(conversation) ?? {};
+    turns?.stop();
+    terminal?.stop();
+    followed.delete(conversation);
+  }
+
   function update(threadId: string): void {
     const owner = ownerOf(threadId) ?? '';
-    const { session, turns } = followed.get(owner) ?? {};
+    const { session, turns, terminal } = followed.get(owner) ?? {};
     const { status, path } = threads.get(owner) ?? {};
-    const isAtWork = [...threads].some(
-      ([id, each]) => each.status?.type === 'active' && ownerOf(id) === owner,
-    );
-    turns?.update({ status: status?.type, path, isAtWork });
+    const isAtWork = activeUnder(owner).length > 0;
+    turns?.update({ status: status?.type, path, isAtWork }).then(() => closeIfAbandoned(owner), log);
 
     const thread = threads.get(threadId);
     if (!thread) return;
-    const asker = thread.status?.activeFlags.some((flag) => flag.startsWith('waitingOn'))
-      ? session
-      : undefined;
+    const asker = waitsForUser(thread.status) && !terminal?.hasGone() ? session : undefined;
     if (thread.waiting?.session === asker) return;
     thread.waiting?.requests.end();
     thread.waiting = asker && { session: asker, requests: carryRequests(daemon, threadId, asker, log) };
@@ -117,15 +166,18 @@ export async function watchThreads(home: string, log: (error: unknown) => void):
 
   return {
     follow: (session) => {
-      followed.get(session.conversation)?.turns.stop();
-      followed.set(session.conversation, { session, turns: reportTurns(daemon, session, log) });
-      updateFrom(session.conversation);
-    },
-    forget: (conversation) => {
-      followed.get(conversation)?.turns.stop();
-      followed.delete(conversation);
+      const { conversation } = session;
+      stopFollowing(conversation);
+      settleReturn(conversation, false);
+      const terminal = watchTerminal(daemon, conversation, () => updateFrom(conversation));
+      followed.set(conversation, { session, turns: reportTurns(daemon, session, log), terminal });
       updateFrom(conversation);
     },
+    forget: (conversation) => {
+      stopFollowing(conversation);
+      updateFrom(conversation);
+    },
+    returnOf: (conversation) => abandoned.get(conversation)?.promise,
     close: daemon.close,
     closed: daemon.closed,
   };

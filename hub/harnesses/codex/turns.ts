@@ -27,7 +27,8 @@ interface Situation {
 }
 
 export interface Turns {
-  update: (situation: Situation) => void;
+  /** Resolves once the latest situation has been reported. */
+  update: (situation: Situation) => Promise<void>;
   stop: () => void;
 }
 
@@ -37,6 +38,7 @@ export function reportTurns(daemon: Daemon, session: FollowedSession, log: (erro
   let current: Situation | undefined;
   let isReplay = session.wasOpen;
   let plan: HeldPrompt | undefined;
+  let reported = Promise.resolve();
 
   async function lastTurn(itemsView: 'summary' | 'full'): Promise<Turn | undefined> {
     const page = await daemon
@@ -92,7 +94,8 @@ export function reportTurns(daemon: Daemon, session: FollowedSession, log: (erro
     });
     // The window asks whether to implement it, and tells the daemon nothing until the next turn.
     const proposed = state === 'idle' && whole?.items.findLast(({ type }) => type === 'plan')?.text;
-    if (typeof proposed === 'string') plan = session.openPrompt({ kind: 'plan', plan: proposed }, false);
+    if (typeof proposed === 'string')
+      plan = session.openPrompt({ kind: 'plan', plan: proposed, after_turn: true }, false);
   }
 
   async function report(situation: Situation): Promise<void> {
@@ -108,10 +111,10 @@ export function reportTurns(daemon: Daemon, session: FollowedSession, log: (erro
     update: (situation) => {
       const { status, path, isAtWork } = situation;
       if (!status || (status === current?.status && path === current.path && isAtWork === current.isAtWork))
-        return;
+        return reported;
       current = situation;
       plan?.withdraw();
-      report(situation).catch(log);
+      return (reported = report(situation).catch(log));
     },
     stop: () => {
       current = undefined;

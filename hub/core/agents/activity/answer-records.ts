@@ -1,10 +1,9 @@
-import type { AnswerRecord, PromptAnswer, PromptRequest } from '../../../contract/companion/prompts.ts';
+import type { AnswerRecord, Prompt, PromptAnswer, PromptRequest } from '../../../contract/companion/prompts.ts';
 import { DAY } from '../../../contract/limits.ts';
 import type { Input, Output } from '../../../contract/operations.ts';
 import type { MemberCall } from '../../base/call.ts';
 import { timestamp } from '../../base/clock.ts';
 import type { TxHub } from '../../base/hub.ts';
-import type { OpenPrompt } from '../../base/state/activity.ts';
 import { announceSeatChange } from '../../channels/changes.ts';
 import { getSeat } from '../seats/seats.ts';
 
@@ -12,17 +11,12 @@ import { getSeat } from '../seats/seats.ts';
 const DETAIL_KEPT_FOR = 7 * DAY;
 const RECORD_KEPT_FOR = 90 * DAY;
 
-export function recordAnswer(
-  hub: TxHub,
-  seatId: string,
-  { id, request }: OpenPrompt,
-  answer: PromptAnswer,
-): void {
+export function recordAnswer(hub: TxHub, { id, agent_id, request, queued }: Prompt, answer: PromptAnswer): void {
   const values = [
     id,
-    seatId,
+    agent_id,
     request.kind,
-    answer.decision,
+    queued ? 'sent' : answer.decision,
     timestamp(hub.clock),
     JSON.stringify({ request, answer }),
   ];
@@ -30,11 +24,12 @@ export function recordAnswer(
   announceSeatChange(hub);
 }
 
-/** Corrects the record of the latest denial of this request. */
-export function markLate(hub: TxHub, seatId: string, request: PromptRequest): void {
+/** Notes in the latest record of this request whose answer the tool took. */
+export function settleRecord(hub: TxHub, seatId: string, request: PromptRequest, by: 'owner' | 'terminal'): void {
   hub.store.run(
-    `UPDATE prompt_answers SET decision = 'late' WHERE rowid = (
-       SELECT max(rowid) FROM prompt_answers WHERE seat_id = ? AND decision = 'deny' AND detail -> 'request' = json(?))`,
+    `UPDATE prompt_answers SET decision = iif(? = 'owner', detail ->> '$.answer.decision', 'late') WHERE rowid = (
+       SELECT max(rowid) FROM prompt_answers WHERE seat_id = ? AND detail -> 'request' = json(?))`,
+    by,
     seatId,
     JSON.stringify(request),
   );

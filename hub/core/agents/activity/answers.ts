@@ -18,14 +18,15 @@ export async function answerPrompt(
       'This prompt is no longer open: it was answered already, or cancelled. Your answer changed nothing.',
     );
   }
-  const { answerable, harness_name, folder } = describePrompt(hub, seat, prompt);
+  const shown = describePrompt(hub, seat, prompt);
+  const { answerable, harness_name, folder } = shown;
   if (!answerable) throw notAllowed(`Answer this prompt in its ${harness_name} window, in ${folder}.`);
   checkAnswer(prompt.request, answer);
 
   prompt.settle(answer);
   closePrompt(hub, seat, prompt.settle);
   // The agent has its answer by now, so a full disk must not make it seem refused.
-  await transact(hub, (tx) => recordAnswer(tx, seat.id, prompt, answer)).catch(hub.report);
+  await transact(hub, (tx) => recordAnswer(tx, shown, answer)).catch(hub.report);
   return {};
 }
 

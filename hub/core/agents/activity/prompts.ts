@@ -53,20 +53,23 @@ export function removePrompts(activity: Activity, isOver: (prompt: OpenPrompt) =
 export function openPrompts(hub: Hub): { seat: Seat; prompt: OpenPrompt }[] {
   return [...hub.activity].flatMap(([id, { prompts }]) => {
     const seat = prompts.length > 0 ? getSeat(hub, id) : undefined;
-    return seat && stateOf(hub, seat) === 'blocked' ? prompts.map((prompt) => ({ seat, prompt })) : [];
+    return seat && stateOf(hub, seat) !== 'closed' && activityOf(hub, seat) ? prompts.map((prompt) => ({ seat, prompt })) : [];
   });
 }
 
 export function describePrompt(hub: Hub, seat: Seat, prompt: OpenPrompt): Prompt {
+  const harness = hub.harnesses.find(({ id }) => id === seat.harness);
+  const open = activityOf(hub, seat)?.prompts.length ?? 0;
   return {
     id: prompt.id,
     agent_id: seat.id,
     handle: handleOf(hub, seat.id),
     project: seat.project,
-    harness_name: hub.harnesses.find(({ id }) => id === seat.harness)?.name ?? seat.harness ?? '',
+    harness_name: harness?.name ?? seat.harness ?? '',
     folder: seat.folder,
     opened_at: prompt.openedAt,
     answerable: prompt.answeredBy === 'owner',
+    queued: open > 1 && harness?.queuesDialogs === true,
     request: prompt.request,
   };
 }

@@ -2,7 +2,7 @@ import { invalid } from '../../../contract/errors.ts';
 import type { Input, Output } from '../../../contract/operations.ts';
 import type { MemberCall } from '../../base/call.ts';
 import { transact, type Hub } from '../../base/hub.ts';
-import { markLate } from './answer-records.ts';
+import { settleRecord } from './answer-records.ts';
 import { findWindowSeat } from '../seats/conversations.ts';
 import { conversationIdOf, type Seat } from '../seats/seats.ts';
 import { presenceOf } from '../seats/session.ts';
@@ -32,8 +32,8 @@ export async function reportActivity(
   const seat = late ? findWindowSeat(hub, window) : await seatOfSource(hub, input);
   const hasMovedOn = late && seat && window.conversation && conversationIdOf(seat) !== window.conversation;
   if (seat && !hasMovedOn) reportState(hub, seat, report);
-  const { ignored_denial: ignored } = report;
-  if (seat && ignored) await transact(hub, (tx) => markLate(tx, seat.id, ignored));
+  const { answered } = report;
+  if (seat && answered) await transact(hub, (tx) => settleRecord(tx, seat.id, answered.request, answered.by));
   await activitySettled(hub);
   return {};
 }

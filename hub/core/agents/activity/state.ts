@@ -1,4 +1,5 @@
 import type { OwnerActivity, SessionState } from '../../../contract/companion/activity.ts';
+import { blocksSession } from '../../../contract/companion/prompts.ts';
 import { DAY } from '../../../contract/limits.ts';
 import { timestamp } from '../../base/clock.ts';
 import { transact, type Hub } from '../../base/hub.ts';
@@ -24,7 +25,7 @@ export function stateOf(hub: Hub, session: Session): SessionState {
 }
 
 function openStateOf({ prompts, reported }: Activity): SessionState {
-  return prompts.length > 0 ? 'blocked' : reported;
+  return prompts.some(({ request }) => blocksSession(request)) ? 'blocked' : reported;
 }
 
 /** Oldest first. */
