@@ -1,4 +1,7 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { startFailedId } from '../../hub/contract/companion/start-terms.ts';
 import { openDesk } from '../agents/desk.ts';
 import { writeFiles } from './repository.ts';
 import { openWorkshop } from './workshop.ts';
@@ -46,5 +49,14 @@ test('in a terminal, the Owner sets up a project, then starts, takes over, stops
     exitCode: 1,
     stderr: 'belfry: Claude Code did not start. Not logged in.',
   });
+  expect((await shop.hub.owner.listNeeds()).needs).toEqual([]);
+
+  // One that nobody saw fail has a card.
+  const { id } = await shop.start({ task: await shop.addTask('Cart') });
+  expect((await belfry(['needs'])).stdout).toMatch(/work on task 1\.\n +> Not logged in\.\n.* retry \[PROMPT\] \| dismiss$/);
+  rmSync(join(shop.home, 'refuse auth'));
+  await belfry(['answer', startFailedId(id), 'retry', 'Mind', 'the tax']);
+  await shop.agentFor(1);
+  expect(shop.launches().at(-1)?.args.at(-1)).toContain('Mind the tax');
   expect((await shop.hub.owner.listNeeds()).needs).toEqual([]);
 });

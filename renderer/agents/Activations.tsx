@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
+import { describeActivation } from '../../hub/contract/companion/need-summaries.ts';
 import type { ActivationRecord } from '../../hub/contract/v0/identity.ts';
 import { hubOrigin, paths } from '../data/paths.ts';
 import { isNotFound, useV0 } from '../data/queries.ts';
@@ -19,14 +20,6 @@ import { inProse } from '../ui/words.ts';
 
 export function activationQuestion({ handle, reconnect }: ActivationRecord): string {
   return reconnect ? `Give @${handle} a new key?` : `Is @${handle} your agent?`;
-}
-
-/** What approving it would mean. */
-export function describeActivation({ local, reconnect }: ActivationRecord): string {
-  const from = local ? 'It asked on this computer.' : 'It asked from another computer.';
-  return reconnect
-    ? `${from} Approve only if you asked for this: it gets all that the agent can read, and the old key stops working.`
-    : `${from} It gets a key of its own, and you answer for what it does.`;
 }
 
 /** Where an agent's approval URL leads. */

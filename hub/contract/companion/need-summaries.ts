@@ -1,3 +1,4 @@
+import type { ActivationRecord } from '../v0/identity.ts';
 import type { ProposalRecord } from '../v0/proposals.ts';
 import { TURN_FAILURES } from './activity-text.ts';
 import { ALERT_FAILURES } from './alert-terms.ts';
@@ -41,6 +42,14 @@ const NEWS: Record<TaskNews['kind'], (from: string) => string> = {
   closed: (from) => `${from} has closed a task that you held or offered`,
   plan_finished: () => 'No task that you added is left to do',
 };
+
+/** What approving it would mean. */
+export function describeActivation({ local, reconnect }: ActivationRecord): string {
+  const from = local ? 'It asked on this computer.' : 'It asked from another computer.';
+  return reconnect
+    ? `${from} Approve only if you asked for this: it gets all that the agent can read, and the old key stops working.`
+    : `${from} It gets a key of its own, and you answer for what it does.`;
+}
 
 /** A card's `summary`. It may be shown in a notification, so it holds handles and none of an agent's text. */
 export function summaryOf(need: NeedFacts, handleOf: (memberId: string) => string): string {
