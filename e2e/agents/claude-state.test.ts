@@ -144,7 +144,8 @@ test('a prompt goes when the terminal answers or cancels it, also from a queue o
 test('a queued dialog goes as soon as its command has begun', async () => {
   const { desk, window, prompts } = await openAgent('busy');
   const [transcript, input] = [join(desk.home, 'transcript.jsonl'), { command: 'make' }];
-  const started = () => `${JSON.stringify({ type: 'call-started', timestamp: new Date(), name: 'Bash', input })}\n`;
+  const started = () =>
+    `${JSON.stringify({ type: 'call-started', timestamp: new Date(), name: 'Bash', input })}\n`;
   writeFileSync(transcript, started());
   const first = await window.ask('Bash', input, { transcript });
   await window.ask('Bash', { command: 'ls' }, { transcript, agent: 'a1' });
@@ -166,12 +167,17 @@ test('an answer to a queued dialog is only sent, until the tool says whose answe
   const asked = [];
   for (const { id } of calls) asked.push(await window.ask('Read', { file_path: `/${id}` }, { transcript }));
   await window.ask('Read', { file_path: '/last' }, { transcript });
-  expect((await desk.run(['needs'])).stdout).toContain('If you have answered this one there, that answer stands');
-  expect((await desk.run(['answer', `prompt ${asked[0].id}`, 'allow'])).stdout).toMatch(/^Sent\. It counts unless/);
+  expect((await desk.run(['needs'])).stdout).toContain(
+    'If you have answered this one there, that answer stands',
+  );
+  expect((await desk.run(['answer', `prompt ${asked[0].id}`, 'allow'])).stdout).toMatch(
+    /^Sent\. It counts unless/,
+  );
   for (const [index, { given }] of [...calls.entries()].slice(1))
     await owner.answerPrompt({ prompt: asked[index].id, decision: given });
   const { agent_id = '' } = (await desk.seat('shop-claude')) ?? {};
-  const records = async () => (await owner.listAnswers({ agent_id })).answers.map(({ decision }) => decision).toReversed();
+  const records = async () =>
+    (await owner.listAnswers({ agent_id })).answers.map(({ decision }) => decision).toReversed();
   expect(await records()).toEqual(calls.map(() => 'sent'));
 
   const lines = calls.map(({ id, ...call }) => {

@@ -244,7 +244,10 @@ test('with a dialog queued behind it, a command’s card goes when it begins, an
   await expect.poll(prompts).toMatchObject([{ request: { command: 'touch helper' } }]);
   await desk.write('shop/go', '');
   await expect.poll(prompts).toHaveLength(2);
-  await owner.answerPrompt({ prompt: (await prompts()).find(({ answerable }) => answerable)?.id ?? '', decision: 'allow' });
+  await owner.answerPrompt({
+    prompt: (await prompts()).find(({ answerable }) => answerable)?.id ?? '',
+    decision: 'allow',
+  });
   await expect.poll(records).toEqual(['allow']);
   await window.close();
 });

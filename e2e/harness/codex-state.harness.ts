@@ -184,6 +184,7 @@ test('a window outlives a restart of the daemon, and its being killed', async ()
   await codex.shows(CONNECTED);
   await agent.becomes({ state: 'idle' });
   await use(codex, 'whoami');
+  await agent.becomes({ state: 'idle', asked: 'Use whoami with {}' });
 
   process.kill(Number(await desk.run('pgrep', '--oldest', '--full', 'app-server --listen')), 'SIGKILL');
   await agent.becomes({ state: 'closed' });
@@ -215,7 +216,8 @@ test('a window that is killed at a prompt, left or closed ends at once, a resume
 
   other = await resume();
   await other.shows(DIALOG);
-  await Promise.all([other.nextTurn(), second.answer(await second.prompt(), { decision: 'allow' })]);
+  const prompt = await second.prompt();
+  await Promise.all([other.nextTurn(), second.answer(prompt, { decision: 'allow' })]);
   await other.close();
   other = await resume();
   await other.shows(CONNECTED);

@@ -53,7 +53,9 @@ test('in a terminal, the Owner sets up a project, then starts, takes over, stops
 
   // One that nobody saw fail has a card.
   const { id } = await shop.start({ task: await shop.addTask('Cart') });
-  expect((await belfry(['needs'])).stdout).toMatch(/work on task 1\.\n +> Not logged in\.\n.* retry \[PROMPT\] \| dismiss$/);
+  expect((await belfry(['needs'])).stdout).toMatch(
+    /work on task 1\.\n +> Not logged in\.\n.* retry \[PROMPT\] \| dismiss$/,
+  );
   rmSync(join(shop.home, 'refuse auth'));
   await belfry(['answer', startFailedId(id), 'retry', 'Mind', 'the tax']);
   await shop.agentFor(1);

@@ -2,6 +2,8 @@
 
 import type { Client } from '../client/client.ts';
 import type { Need } from '../contract/companion/attention.ts';
+import { blocksSession } from '../contract/companion/prompts.ts';
+import { START_RULES } from '../contract/companion/start-terms.ts';
 import type { TaskNeed } from '../contract/companion/work-needs.ts';
 import { asksSomething } from '../contract/companion/news.ts';
 import { invalid } from '../contract/errors.ts';
@@ -18,7 +20,7 @@ function asShown({ task }: TaskNeed): { space: string; task: number; base_versio
   return { space: task.space, task: task.id, base_version: task.version };
 }
 
-/** A kind that is missing here can only be dismissed. */
+/** A kind that is missing here can only be dismissed, and need-views.ts says what else to do about it. */
 const OPTIONS: { [Kind in Need['kind']]?: (need: NeedOf<Kind>) => Options } = {
   stranger: ({ member: { agent_id } }) => ({
     yes: { done: 'It is yours now.', run: (owner) => owner.changeProfile({ agent_id, mine: true }) },
@@ -64,6 +66,7 @@ const OPTIONS: { [Kind in Need['kind']]?: (need: NeedOf<Kind>) => Options } = {
     const run: Option['run'] = ({ v0 }) => v0.updateTask({ ...asShown(need), depends_on });
     return { continue: { done: 'The task no longer waits for that work.', run } };
   },
+  start_failed: startOptions,
   token_budget: budgetOptions,
   stuck: wakeOptions,
   overdue: wakeOptions,
@@ -75,6 +78,26 @@ const OPTIONS: { [Kind in Need['kind']]?: (need: NeedOf<Kind>) => Options } = {
     },
   }),
 };
+
+function startOptions({ id, start }: NeedOf<'start_failed'>): Options {
+  const { project, harness, model, kind, task, automatic, agent_id } = start;
+  const isNew = !automatic && !agent_id;
+  const again = (owner: Client, prompt?: string): Promise<unknown> => {
+    if (automatic) return owner.changeProjectSettings({ project, [START_RULES[kind]]: harness });
+    if (agent_id) return owner.resumeAgent({ agent_id });
+    return owner.startAgent({ project, harness, model: model ?? undefined, task: task ?? undefined, prompt });
+  };
+  const retry: Option = {
+    // The hub keeps no first prompt.
+    takes: isNew ? '[PROMPT]' : undefined,
+    done: 'It is being tried again. "belfry agent" lists those that run, and a failure comes back to "belfry needs".',
+    run: async (owner, prompt) => {
+      await again(owner, prompt || undefined);
+      await owner.dismissNeed({ id });
+    },
+  };
+  return { retry };
+}
 
 function wakeOptions({ seat: { agent_id, outlook, resumable } }: NeedOf<'stuck' | 'overdue'>): Options {
   if (resumable)
@@ -113,7 +136,7 @@ function landOptions({ task: { id }, commit }: TaskNeed): Options {
 
 export function optionsOf(need: Need): Options {
   // A prompt leaves the list only when it is answered, since its agent waits until then.
-  if (need.kind === 'prompt') return promptOptions(need.prompt);
+  if (need.kind === 'prompt' && blocksSession(need.prompt.request)) return promptOptions(need.prompt);
   const options = (OPTIONS[need.kind] as ((need: Need) => Options) | undefined)?.(need);
   const done =
     need.kind === 'mail' && need.question?.open

@@ -51,7 +51,9 @@ function exact(label: string, text: string | null): string | null {
 }
 
 /** Each says what the matter is and, unless one of its answers settles it, what does. */
-const DETAILS: { [Kind in Exclude<Need['kind'], TaskNeed['kind']>]: (need: Need & { kind: Kind }) => string } = {
+const DETAILS: {
+  [Kind in Exclude<Need['kind'], TaskNeed['kind']>]: (need: Need & { kind: Kind }) => string;
+} = {
   mail: (mail) =>
     lines(
       placeOf(mail),
@@ -62,7 +64,11 @@ const DETAILS: { [Kind in Exclude<Need['kind'], TaskNeed['kind']>]: (need: Need 
       MAIL_NOTES[mail.author_state],
     ),
   prompt: ({ prompt }) =>
-    lines(showRequest(prompt), !prompt.answerable && spellOutHidden(whereToAnswer(prompt)), whyItMayLinger(prompt)),
+    lines(
+      showRequest(prompt),
+      !prompt.answerable && spellOutHidden(whereToAnswer(prompt)),
+      whyItMayLinger(prompt),
+    ),
   agent_failed: ({ handle, failure: { detail, resets_at } }) =>
     lines(
       detail && quoted(detail),
@@ -73,7 +79,8 @@ const DETAILS: { [Kind in Exclude<Need['kind'], TaskNeed['kind']>]: (need: Need 
     lines(
       task !== null && `It was to ${kind === 'review' ? 'review' : 'work on'} task ${task}.`,
       problem && quoted(problem),
-      automatic && `${project} starts no more ${kind === 'work' ? 'agents' : 'reviewers'} by itself until you retry.`,
+      automatic &&
+        `${project} starts no more ${kind === 'work' ? 'agents' : 'reviewers'} by itself until you retry.`,
     ),
   stuck: showUnreadMail,
   overdue: showUnreadMail,
@@ -120,7 +127,7 @@ function showUnreadMail({ seat, oldest }: Need & { kind: 'stuck' | 'overdue' }):
   );
 }
 
-function showRequest({ request, folder }: Prompt): string {
+function showRequest({ request, folder, answerable }: Prompt): string {
   switch (request.kind) {
     case 'permission':
       return lines(
@@ -130,7 +137,7 @@ function showRequest({ request, folder }: Prompt): string {
         exact('File', request.file),
         exact('Changes', request.diff),
         exact('Input', request.input),
-        ...request.always.map(({ rules, scope }, index) =>
+        ...(answerable ? request.always : []).map(({ rules, scope }, index) =>
           exact(`"${alwaysWord(index)}" also allows, ${ALWAYS_SCOPES[scope]}`, rules.join('\n')),
         ),
       );

@@ -9,14 +9,16 @@ import { opencode } from './opencode/harness.ts';
 /** The coding tools, in the order that people are shown them. docs/adding-a-coding-tool.md says how to add one. */
 export const HARNESSES: Harness[] = [claudeCode, codex, geminiCli, opencode, copilotCli];
 
-export const HARNESS_FACTS: HarnessFacts[] = HARNESSES.map(({ id, name, shortName, queuesDialogs, loadStarter, wake }) => ({
-  id,
-  name,
-  shortName,
-  queuesDialogs,
-  wakes: wake !== undefined,
-  starts: loadStarter !== undefined,
-}));
+export const HARNESS_FACTS: HarnessFacts[] = HARNESSES.map(
+  ({ id, name, shortName, queuesDialogs, loadStarter, wake }) => ({
+    id,
+    name,
+    shortName,
+    queuesDialogs,
+    wakes: wake !== undefined,
+    starts: loadStarter !== undefined,
+  }),
+);
 
 /** The short names of the tools that Belfry can start. */
 export const STARTABLE = HARNESSES.filter(({ loadStarter }) => loadStarter).map(({ shortName }) => shortName);

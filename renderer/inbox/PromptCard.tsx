@@ -1,7 +1,12 @@
 import { useMutation } from '@tanstack/react-query';
 import { useEffect, useState, type MouseEvent, type ReactNode } from 'react';
 import { Link } from 'react-router';
-import { ALWAYS_SCOPES, ANSWER_SENT, whereToAnswer, whyItMayLinger } from '../../hub/contract/companion/activity-text.ts';
+import {
+  ALWAYS_SCOPES,
+  ANSWER_SENT,
+  whereToAnswer,
+  whyItMayLinger,
+} from '../../hub/contract/companion/activity-text.ts';
 import { isAlwaysForDevices, mayAnswer } from '../../hub/contract/companion/device-access.ts';
 import { PROMPTS } from '../../hub/contract/companion/need-summaries.ts';
 import type { AlwaysOption, PromptAnswer } from '../../hub/contract/companion/prompts.ts';
@@ -21,7 +26,7 @@ import { Time } from '../ui/Time.tsx';
 import { isTap } from '../ui/touch.ts';
 import { AllowSheet } from './AllowSheet.tsx';
 import { Card, Waiting } from './Card.tsx';
-import { dismissNeeds } from './cards.ts';
+import { dismissCards } from './cards.ts';
 import type { OpenPrompt } from './Inbox.logic.ts';
 import { answersOf, type Given } from './Prompt.logic.ts';
 import { PromptQuestions } from './PromptQuestions.tsx';
@@ -159,7 +164,11 @@ export function PromptCard({ need }: { need: OpenPrompt }): ReactNode {
         )}
         {request.kind === 'plan' && request.after_turn && (
           <div className="flex justify-end">
-            <DecisionButton shortcut="x" tone="quiet" onClick={() => dismissNeeds([id]).catch(notifyFailure)}>
+            <DecisionButton
+              shortcut="x"
+              tone="quiet"
+              onClick={() => dismissCards([need]).catch(notifyFailure)}
+            >
               Dismiss
             </DecisionButton>
           </div>

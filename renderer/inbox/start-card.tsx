@@ -1,4 +1,5 @@
 import { CircleAlert } from 'lucide-react';
+import { START_RULES } from '../../hub/contract/companion/start-terms.ts';
 import type { StartRecord } from '../../hub/contract/companion/starts.ts';
 import { hub } from '../data/session.ts';
 import { CommandOutput } from '../starting/CommandOutput.tsx';
@@ -10,8 +11,7 @@ async function tryAgain(
   need: string,
   { project, harness, model, kind, task, automatic, agent_id }: StartRecord,
 ): Promise<void> {
-  if (automatic)
-    await hub().changeProjectSettings({ project, [kind === 'work' ? 'auto_start' : 'auto_review']: harness });
+  if (automatic) await hub().changeProjectSettings({ project, [START_RULES[kind]]: harness });
   else if (agent_id) await hub().resumeAgent({ agent_id });
   else {
     const wish = {

@@ -65,7 +65,9 @@ export const prompt = z.strictObject({
   answerable: z.boolean().describe('If false, only that window can answer it.'),
   queued: z
     .boolean()
-    .describe('It is one of several dialogs in a window that does not always say which has been answered there.'),
+    .describe(
+      'It is one of several dialogs in a window that does not always say which has been answered there.',
+    ),
   request: promptRequest,
 });
 export type Prompt = z.infer<typeof prompt>;
@@ -90,7 +92,9 @@ export const answerRecord = z.strictObject({
   kind: z.enum(['permission', 'question', 'plan']),
   decision: z
     .enum(['allow', 'deny', 'sent', 'late'])
-    .describe('`sent`: the tool has not said whose answer it took. `late`: the terminal had been answered first.'),
+    .describe(
+      '`sent`: the tool has not said whose answer it took. `late`: the terminal had been answered first.',
+    ),
   answered_at: time,
   detail: z
     .strictObject({ request: promptRequest, answer: promptAnswer })

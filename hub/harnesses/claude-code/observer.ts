@@ -51,7 +51,12 @@ export function observeWindow(reporter: Reporter): Observer {
   });
 
   /** The terminal may have been answered first. The tool's result, which comes before its turn ends, says so. */
-  async function reportWhoAnswered(call: ToolCall, request: NewPrompt, askedAt: number, { decision }: PromptAnswer): Promise<void> {
+  async function reportWhoAnswered(
+    call: ToolCall,
+    request: NewPrompt,
+    askedAt: number,
+    { decision }: PromptAnswer,
+  ): Promise<void> {
     for (let reads = 0, isOver = false; !isOver; reads++) {
       isOver = state !== 'working';
       await pause(backoff(reads, { first: SECOND / 2, longest: 10 * SECOND }), undefined, { ref: false });

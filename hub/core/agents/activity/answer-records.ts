@@ -1,4 +1,9 @@
-import type { AnswerRecord, Prompt, PromptAnswer, PromptRequest } from '../../../contract/companion/prompts.ts';
+import type {
+  AnswerRecord,
+  Prompt,
+  PromptAnswer,
+  PromptRequest,
+} from '../../../contract/companion/prompts.ts';
 import { DAY } from '../../../contract/limits.ts';
 import type { Input, Output } from '../../../contract/operations.ts';
 import type { MemberCall } from '../../base/call.ts';
@@ -11,7 +16,11 @@ import { getSeat } from '../seats/seats.ts';
 const DETAIL_KEPT_FOR = 7 * DAY;
 const RECORD_KEPT_FOR = 90 * DAY;
 
-export function recordAnswer(hub: TxHub, { id, agent_id, request, queued }: Prompt, answer: PromptAnswer): void {
+export function recordAnswer(
+  hub: TxHub,
+  { id, agent_id, request, queued }: Prompt,
+  answer: PromptAnswer,
+): void {
   const values = [
     id,
     agent_id,
@@ -25,7 +34,12 @@ export function recordAnswer(hub: TxHub, { id, agent_id, request, queued }: Prom
 }
 
 /** Notes in the latest record of this request whose answer the tool took. */
-export function settleRecord(hub: TxHub, seatId: string, request: PromptRequest, by: 'owner' | 'terminal'): void {
+export function settleRecord(
+  hub: TxHub,
+  seatId: string,
+  request: PromptRequest,
+  by: 'owner' | 'terminal',
+): void {
   hub.store.run(
     `UPDATE prompt_answers SET decision = iif(? = 'owner', detail ->> '$.answer.decision', 'late') WHERE rowid = (
        SELECT max(rowid) FROM prompt_answers WHERE seat_id = ? AND detail -> 'request' = json(?))`,

@@ -53,7 +53,9 @@ export function removePrompts(activity: Activity, isOver: (prompt: OpenPrompt) =
 export function openPrompts(hub: Hub): { seat: Seat; prompt: OpenPrompt }[] {
   return [...hub.activity].flatMap(([id, { prompts }]) => {
     const seat = prompts.length > 0 ? getSeat(hub, id) : undefined;
-    return seat && stateOf(hub, seat) !== 'closed' && activityOf(hub, seat) ? prompts.map((prompt) => ({ seat, prompt })) : [];
+    return seat && stateOf(hub, seat) !== 'closed' && activityOf(hub, seat)
+      ? prompts.map((prompt) => ({ seat, prompt }))
+      : [];
   });
 }
 
