@@ -4,6 +4,9 @@ import { inlineRoutes } from './inline-routes.ts';
 import { licences } from './licences.ts';
 import { ROOT } from './run.ts';
 
+/** V8 keeps each file's text in memory, at two bytes a character if even one needs them. */
+const ASCII = { charset: 'ascii', comments: false } as const;
+
 const common: UserConfig = {
   cwd: ROOT,
   // A command starts some 25 ms sooner from CommonJS than from a module.
@@ -16,6 +19,7 @@ const common: UserConfig = {
   deps: { neverBundle: ['better-sqlite3', '@napi-rs/keyring', 'electron'], onlyBundle: false },
   // Some packages have a UMD build as their `main`, which cannot be bundled.
   inputOptions: { resolve: { mainFields: ['module', 'main'] } },
+  outputOptions: ASCII,
   plugins: [inlineRoutes, inlinePlugins],
 };
 
@@ -33,6 +37,6 @@ export default defineConfig([
   },
   // Each of these is one file: a sandboxed preload script can load no other, and the shell is packed apart.
   // A chunk of theirs would also overwrite the command's chunk of the same name.
-  { ...common, entry: { shell: 'electron/main.ts' }, outputOptions: { codeSplitting: false } },
+  { ...common, entry: { shell: 'electron/main.ts' }, outputOptions: { ...ASCII, codeSplitting: false } },
   { ...common, entry: { preload: 'electron/preload.ts' } },
 ]);
