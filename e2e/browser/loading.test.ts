@@ -3,7 +3,7 @@ import { openSession } from '../companion/sessions.ts';
 import { expectPage, signIn, test } from './fixtures.ts';
 import { openAsPhone } from './phone.ts';
 
-test('the first script is small, compressed for those who ask, and kept for good', async ({ hub }) => {
+test('the first scripts are small, compressed for those who ask, and kept for good', async ({ hub }) => {
   const html = await (await fetch(`${hub.url}/app`)).text();
   const scripts = html.match(/\/app\/assets\/[^"]+\.js/g) ?? [];
   let bytes = 0;
@@ -22,7 +22,7 @@ test('the first script is small, compressed for those who ask, and kept for good
   }
   // Importing a value from a file of schemas, or a screen into the shell, shows here.
   expect(bytes).toBeGreaterThan(0);
-  expect(bytes).toBeLessThan(260_000);
+  expect(bytes).toBeLessThan(205_000);
   const missing = await fetch(`${hub.url}/app/assets/old.js`, { headers: { 'accept-encoding': 'br' } });
   expect(await missing.json()).toMatchObject({ error: { code: 'NOT_FOUND' } });
 });

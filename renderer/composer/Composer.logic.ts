@@ -4,7 +4,7 @@ import { findMentions } from '../../hub/contract/mentions.ts';
 import { distinct, type Selector } from '../../hub/contract/selectors.ts';
 import type { Worker } from '../data/channel-queries.ts';
 import type { Directory } from '../data/directory.ts';
-import { findHandles } from '../members/Member.logic.ts';
+import { findHandles } from '../members/handles.logic.ts';
 
 const NEAR_LIMIT = 0.8 * MAX_BODY_BYTES;
 const MOST_COMPLETIONS = 6;

@@ -1,12 +1,10 @@
 import {
   keepPreviousData,
   useMutation,
-  usePrefetchQuery,
   useQuery,
   type UseMutationResult,
   type UseQueryResult,
 } from '@tanstack/react-query';
-import { allPages } from '../../hub/client/pages.ts';
 import type { Device } from '../../hub/contract/companion/devices.ts';
 import { countNeeds } from '../../hub/contract/companion/news.ts';
 import type { ProjectRecord } from '../../hub/contract/companion/projects.ts';
@@ -16,8 +14,15 @@ import { SECOND } from '../../hub/contract/limits.ts';
 import type { Output, Request } from '../../hub/contract/operations.ts';
 import type { V0Name, V0Output, V0Request } from '../../hub/contract/v0/operations.ts';
 import { cache } from './cache.ts';
-import { noteDevice } from './device.ts';
 import { useDirectory, type Profiles } from './directory.ts';
+import {
+  channelsQuery,
+  identityQuery,
+  meQuery,
+  needsQuery,
+  profilesQuery,
+  unreadQuery,
+} from './first-queries.ts';
 import { keys } from './keys.ts';
 import { hub } from './session.ts';
 
@@ -33,25 +38,19 @@ export const RECHECKED = {
 };
 
 export function useHubIdentity(): UseQueryResult<Output<'identifyHub'>> {
-  return useQuery({ queryKey: keys.hub, queryFn: fetchIdentity });
-}
-
-async function fetchIdentity(): Promise<Output<'identifyHub'>> {
-  const identity = await hub().identifyHub();
-  noteDevice(identity.device);
-  return identity;
+  return useQuery(identityQuery);
 }
 
 export function useMe(): UseQueryResult<Output<'getMe'>> {
-  return useQuery({ queryKey: keys.me, queryFn: () => hub().getMe() });
+  return useQuery(meQuery);
 }
 
 export function useUnread(): UseQueryResult<Output<'listUnread'>> {
-  return useQuery({ queryKey: keys.unread, queryFn: () => hub().listUnread() });
+  return useQuery(unreadQuery);
 }
 
 export function useNeeds(): UseQueryResult<Output<'listNeeds'>> {
-  return useQuery({ queryKey: keys.needs, queryFn: () => hub().listNeeds(), ...RECHECKED });
+  return useQuery({ ...needsQuery, ...RECHECKED });
 }
 
 export function useNeedsCount(): number {
@@ -94,28 +93,11 @@ export function useSharing(): UseQueryResult<Output<'getSharing'>> {
 }
 
 export function useChannels(): UseQueryResult<ChannelSummary[]> {
-  return useQuery({ queryKey: keys.channels, queryFn: fetchChannels });
-}
-
-/** Asks for what the inbox and the sidebar show, before either is on screen. */
-export function usePrefetchedLists(): void {
-  usePrefetchQuery({ queryKey: keys.needs, queryFn: () => hub().listNeeds() });
-  usePrefetchQuery({ queryKey: keys.unread, queryFn: () => hub().listUnread() });
-  usePrefetchQuery({ queryKey: keys.channels, queryFn: fetchChannels });
+  return useQuery(channelsQuery);
 }
 
 export function useProfiles(): UseQueryResult<Profiles> {
-  return useQuery({ queryKey: keys.profiles, queryFn: fetchProfiles });
-}
-
-async function fetchChannels(): Promise<ChannelSummary[]> {
-  const channels = await allPages('channels', (cursor) => hub().listChannelSummaries({ cursor }));
-  return channels.toSorted((a, b) => a.name.localeCompare(b.name));
-}
-
-async function fetchProfiles(): Promise<Profiles> {
-  const members = await allPages('members', (cursor) => hub().listProfiles({ cursor }));
-  return new Map(members.map((member) => [member.agent_id, member]));
+  return useQuery(profilesQuery);
 }
 
 /** Anything read through /v0. What is not on screen is dropped, so every change need refresh only what is. */

@@ -1,14 +1,34 @@
-import { useState, type ReactNode } from 'react';
-import { isBlank } from '../composer/drafts.ts';
-import { DecisionCard } from './DecisionCard.tsx';
+import { useEffect, useState, type ReactNode } from 'react';
+import { cache } from '../data/cache.ts';
+import { needsQuery } from '../data/first-queries.ts';
+import { loadable } from '../ui/loadable.tsx';
 import { nextShown, type Decision } from './Inbox.logic.ts';
-import { NewsCard } from './NewsCard.tsx';
-import { PromptCard, promptsTypedInto } from './PromptCard.tsx';
-import { answerDraft, QuestionCard } from './QuestionCard.tsx';
 import { useSettling } from './settling.ts';
 import { useClickGuard } from './useClickGuard.ts';
 
-const MOST_CARDS = 30;
+let cardCode: typeof import('./CardList.tsx') | undefined;
+
+/** Cards need Markdown, the composer and the dialogs of review, which are a third of the inbox's code. */
+const CardList = loadable(async () => (cardCode = await import('./CardList.tsx')).CardList);
+
+/** As soon as the hub lists a card, which is usually before anything is drawn. */
+export function loadCardsWhenListed(): void {
+  const stop = cache.getQueryCache().subscribe(() => {
+    if (!cache.getQueryData(needsQuery.queryKey)?.needs.length) return;
+    stop();
+    void CardList.load();
+  });
+}
+
+/** False until a screen that opens with cards has their code, so that it is drawn whole. It never turns false again. */
+export function useCardsReady(listed: unknown[] | undefined): boolean {
+  const [isReady, setReady] = useState(cardCode !== undefined);
+  if (!isReady && listed?.length === 0) setReady(true);
+  useEffect(() => {
+    if (listed?.length) void CardList.load().then(() => setReady(true));
+  }, [listed]);
+  return isReady;
+}
 
 /** The cards to show for what the hub lists, and the function to call when the person is at them. */
 export function useShown(listed: Decision[]): [Decision[], (holdStill: boolean) => void] {
@@ -17,8 +37,7 @@ export function useShown(listed: Decision[]): [Decision[], (holdStill: boolean) 
   if (from !== listed) {
     const next = nextShown(shown, listed, {
       holdStill,
-      hasDraft: (card) =>
-        card.kind === 'prompt' ? promptsTypedInto.has(card.id) : !isBlank(answerDraft(card).get()),
+      hasDraft: (card) => cardCode?.hasDraft(card) ?? false,
     });
     setShown({ from: listed, shown: next });
   }
@@ -50,24 +69,7 @@ export function Decisions({
       onPointerLeave={({ currentTarget }) => onEngage(currentTarget.matches(':focus-within'))}
       onBlur={({ currentTarget }) => onEngage(currentTarget.matches(':hover'))}
     >
-      {shown
-        .slice(0, MOST_CARDS)
-        .map((each) =>
-          each.kind === 'news' ? (
-            <NewsCard key={each.id} news={each} />
-          ) : each.kind === 'mail' ? (
-            <QuestionCard key={each.id} question={each} />
-          ) : each.kind === 'prompt' ? (
-            <PromptCard key={each.id} need={each} />
-          ) : (
-            <DecisionCard key={each.id} need={each} />
-          ),
-        )}
-      {shown.length > MOST_CARDS && (
-        <p className="text-center text-muted">
-          {shown.length - MOST_CARDS} more will appear as you deal with these.
-        </p>
-      )}
+      {shown.length > 0 && <CardList shown={shown} />}
       {children}
     </div>
   );

@@ -15,7 +15,7 @@ import { focusedRow } from '../ui/rows.ts';
 import { useStore } from '../ui/store.ts';
 import { digestAfter } from './absence.ts';
 import { dismissCards } from './cards.ts';
-import { Decisions, useShown } from './Decisions.tsx';
+import { Decisions, useCardsReady, useShown } from './Decisions.tsx';
 import { Digest } from './Digest.tsx';
 import { DismissDialog } from './DismissDialog.tsx';
 import { FirstRun, Welcome } from './FirstRun.tsx';
@@ -25,11 +25,12 @@ import { NoCards, useStoppedAgents } from './StoppedAgents.tsx';
 export function InboxScreen(): ReactNode {
   const needs = useNeeds();
   const unread = useUnread();
+  const isReady = useCardsReady(needs.data?.needs);
   const cards = useMemo(() => needs.data && cardsOf(needs.data.needs), [needs.data]);
   return (
     <>
       <ScreenHeader title="Inbox" before={<Inbox className="max-md:hidden" />} />
-      {cards && unread.data ? (
+      {cards && unread.data && isReady ? (
         <Contents {...cards} unread={unread.data} />
       ) : (
         <NotLoaded what="the inbox" query={needs.error ? needs : unread} />

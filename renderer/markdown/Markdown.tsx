@@ -1,7 +1,8 @@
 import { createElement, Fragment, memo, useMemo, type ComponentProps, type ReactNode } from 'react';
 import type { Selector } from '../../hub/contract/selectors.ts';
 import { useDirectory } from '../data/directory.ts';
-import { findHandles, mentionLabel, namesOf } from '../members/Member.logic.ts';
+import { findHandles, namesOf } from '../members/handles.logic.ts';
+import { mentionLabel } from '../members/Member.logic.ts';
 import { Boundary } from '../ui/Boundary.tsx';
 import { placesOf, useFound, withMarks } from '../ui/found.tsx';
 import { AsWritten } from './AsWritten.tsx';

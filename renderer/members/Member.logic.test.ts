@@ -1,13 +1,6 @@
 import { expect, test } from 'vitest';
-import {
-  findHandles,
-  handleOf,
-  hueOf,
-  initials,
-  isLocalAgent,
-  mentionLabel,
-  runsOn,
-} from './Member.logic.ts';
+import { findHandles } from './handles.logic.ts';
+import { handleOf, hueOf, initials, isLocalAgent, mentionLabel, runsOn } from './Member.logic.ts';
 
 const profiles = new Map([['ag', { handle: 'builder' }]]);
 

@@ -12,8 +12,8 @@ import { theme } from '../settings/theme.ts';
 import { NewSpaceDialog } from '../spaces/NewSpaceDialog.tsx';
 import { MarkAllDialog } from '../threads/MarkAllDialog.tsx';
 import { useNextUnread } from '../threads/useNextUnread.ts';
-import { Dialog } from '../ui/Dialog.tsx';
-import { CodeMissing, loadable } from '../ui/loadable.tsx';
+import { loadable } from '../ui/loadable.tsx';
+import { MissingDialog } from '../ui/MissingDialog.tsx';
 import { notifyFailure, useUndo } from '../ui/Notices.tsx';
 import { moveFocus } from '../ui/rows.ts';
 import { Palette } from './Palette.tsx';
@@ -77,12 +77,4 @@ export function GlobalCommands(): ReactNode {
 
   const Open = open && DIALOGS[open];
   return Open && <Open onClose={() => setOpen(null)} />;
-}
-
-function MissingDialog({ onClose }: { onClose: () => void }): ReactNode {
-  return (
-    <Dialog title="Not available yet" description="Nothing was changed." onClose={onClose}>
-      <CodeMissing />
-    </Dialog>
-  );
 }

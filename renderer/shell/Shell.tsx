@@ -3,18 +3,10 @@ import { useEffect, useMemo, type ReactNode } from 'react';
 import { Outlet, useLocation } from 'react-router';
 import { SECOND } from '../../hub/contract/limits.ts';
 import { showBadge } from '../data/installed.ts';
-import { cache } from '../data/cache.ts';
 import { DirectoryContext, type Directory } from '../data/directory.ts';
-import { connection, followHub } from '../data/live.ts';
+import { connection } from '../data/live.ts';
 import { isOnPhoneNetwork } from '../data/phone-transport.ts';
-import {
-  useHubIdentity,
-  useLimitingProjects,
-  useMe,
-  useNeedsCount,
-  usePrefetchedLists,
-  useProfiles,
-} from '../data/queries.ts';
+import { useHubIdentity, useLimitingProjects, useMe, useNeedsCount, useProfiles } from '../data/queries.ts';
 import { watchAbsence } from '../inbox/absence.ts';
 import { Sidebar } from '../navigation/Sidebar.tsx';
 import { TabBar } from '../navigation/TabBar.tsx';
@@ -33,15 +25,6 @@ const QUIET_START = SECOND;
 
 export function Shell(): ReactNode {
   const { ready, away } = useStore(connection);
-  useEffect(() => {
-    const following = new AbortController();
-    void followHub(following.signal);
-    return () => {
-      following.abort();
-      cache.clear();
-    };
-  }, []);
-
   return (
     <div className="visible-screen flex flex-col safe-sides pt-[env(safe-area-inset-top)]">
       {away && <AwayBanner />}
@@ -79,8 +62,6 @@ function Workspace(): ReactNode {
     const timer = setTimeout(loadTheRest, QUIET_START);
     return () => clearTimeout(timer);
   }, []);
-  // The first screen's lists come beside the names, and not after them.
-  usePrefetchedLists();
 
   if (!directory)
     return <NotLoaded what="Belfry" query={[me, identity].find(({ error }) => error) ?? profiles} />;

@@ -1,5 +1,4 @@
 import { matchRoutes, type RouteObject } from 'react-router';
-import { ActivationScreen } from '../agents/Activations.tsx';
 import { BASE_PATH, paths } from '../data/paths.ts';
 import { AgentPrompts } from '../inbox/AgentPrompts.tsx';
 import { AlertScreen } from '../inbox/AlertScreen.tsx';
@@ -64,7 +63,10 @@ const screens: RouteObject[] = [
     path: `${paths.space(':slug')}/files/*`,
     ...screen(async () => (await import('../repository/FileScreen.tsx')).FileScreen),
   },
-  { path: paths.activation(':activation'), element: <ActivationScreen /> },
+  {
+    path: paths.activation(':activation'),
+    ...screen(async () => (await import('../agents/Activations.tsx')).ActivationScreen),
+  },
   { path: '*', element: <NotFound what="page" /> },
 ];
 

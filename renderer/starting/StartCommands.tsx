@@ -4,12 +4,21 @@ import { useCommands } from '../commands/offers.ts';
 import { may } from '../data/device.ts';
 import { useDirectory } from '../data/directory.ts';
 import { useChannels } from '../data/queries.ts';
+import { loadable } from '../ui/loadable.tsx';
+import { MissingDialog } from '../ui/MissingDialog.tsx';
 import { useStore } from '../ui/store.ts';
-import { AddProjectDialog } from './AddProjectDialog.tsx';
 import { openDialog } from './dialogs.ts';
-import { ProjectSettingsDialog } from './ProjectSettingsDialog.tsx';
 import { useProjectOf, useProjects, useStarts } from './queries.ts';
-import { StartDialog } from './StartDialog.tsx';
+
+const AddProjectDialog = loadable(
+  async () => (await import('./AddProjectDialog.tsx')).AddProjectDialog,
+  MissingDialog,
+);
+const ProjectSettingsDialog = loadable(
+  async () => (await import('./ProjectSettingsDialog.tsx')).ProjectSettingsDialog,
+  MissingDialog,
+);
+const StartDialog = loadable(async () => (await import('./StartDialog.tsx')).StartDialog, MissingDialog);
 
 const close = (): void => openDialog.set(null);
 

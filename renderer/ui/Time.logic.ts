@@ -1,9 +1,15 @@
 import { DAY, HOUR, MINUTE, SECOND } from '../../hub/contract/limits.ts';
 
-const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
-const day = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' });
-const date = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
-const full = new Intl.DateTimeFormat(undefined, { dateStyle: 'full', timeStyle: 'medium' });
+/** Made at first use, since each takes as long as drawing several rows. */
+function dateFormat(options: Intl.DateTimeFormatOptions): (then: Date) => string {
+  let made: Intl.DateTimeFormat | undefined;
+  return (then) => (made ??= new Intl.DateTimeFormat(undefined, options)).format(then);
+}
+
+const clock = dateFormat({ timeStyle: 'short' });
+const day = dateFormat({ month: 'short', day: 'numeric' });
+const date = dateFormat({ dateStyle: 'medium' });
+const full = dateFormat({ dateStyle: 'full', timeStyle: 'medium' });
 
 export function age(then: Date, now: Date): string {
   const elapsed = now.getTime() - then.getTime();
@@ -30,13 +36,13 @@ export function timeLeft(milliseconds: number): string {
 /** The time of day, after the date unless that is today. */
 export function moment(then: Date, now: Date): string {
   const today = then.toDateString() === now.toDateString();
-  return today ? clock.format(then) : `${dayOf(then, now)}, ${clock.format(then)}`;
+  return today ? clock(then) : `${dayOf(then, now)}, ${clock(then)}`;
 }
 
 export function inFull(then: Date): string {
-  return full.format(then);
+  return full(then);
 }
 
 function dayOf(then: Date, now: Date): string {
-  return (then.getFullYear() === now.getFullYear() ? day : date).format(then);
+  return (then.getFullYear() === now.getFullYear() ? day : date)(then);
 }

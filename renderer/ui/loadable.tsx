@@ -14,7 +14,7 @@ const loaders: (() => Promise<void>)[] = [];
  */
 export function loadable<Props extends object>(
   fetchCode: () => Promise<ComponentType<Props>>,
-  Failure: ComponentType<Props> = CodeMissing,
+  Failure: ComponentType<NoInfer<Props>> = CodeMissing,
 ): Loadable<Props> {
   const code = createStore<{ Shown?: ComponentType<Props> }>({});
   async function load(): Promise<void> {
