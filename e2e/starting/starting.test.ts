@@ -89,6 +89,8 @@ test('agents that start together each get a worktree, a branch and a seat', asyn
     'shop-claude-2',
     'shop-opencode',
   ]);
+  // Windows keeps this name for a device.
+  expect((await shop.start({ harness: 'claude', prompt: 'Aux' })).branch).toBe('belfry/aux-2');
 });
 
 test('making a worktree runs no hook or filter of the repository, and copies through no link', async () => {

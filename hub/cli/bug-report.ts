@@ -69,7 +69,8 @@ async function hubSections(home: string): Promise<Record<string, string[]>> {
     const hub = await reachHub(home);
     const owner = ownerClient(hub);
     const [{ version }, { seats, all_paused }, { needs }] = await Promise.all([
-      owner.identifyHub(),
+      // Without a challenge it would use up the origin at which a browser is waiting to be signed in.
+      owner.identifyHub({ challenge: 'report' }),
       owner.listSeats(),
       owner.listNeeds(),
     ]);

@@ -21,7 +21,7 @@ function HubAway(): ReactNode {
       {!window.belfryDesktop && location.protocol === 'http:' && (
         <>
           {' '}
-          If the hub has stopped, run <code className="font-mono text-xs">belfry open</code>.
+          If the hub has stopped or moved, run <code className="font-mono text-xs">belfry open</code>.
         </>
       )}
     </p>
