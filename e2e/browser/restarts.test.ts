@@ -88,10 +88,9 @@ test('when the hub returns on another port, a tab follows the next sign-in there
   await page.getByRole('textbox').fill('Not lost');
   await readyForRestart(page);
   await hub.stop();
-  await using other = createServer((_, response) => response.destroy()).listen(
-    Number(new URL(hub.url).port),
-    '127.0.0.1',
-  );
+  await using other = createServer()
+    .on('connection', (socket) => socket.destroy())
+    .listen(Number(new URL(hub.url).port), '127.0.0.1');
   await once(other, 'listening');
   const moved = await startHub({
     home: hub.home,
