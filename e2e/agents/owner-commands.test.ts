@@ -60,6 +60,8 @@ test('with --me the Owner posts, reads, waits and acks as themselves', async () 
   const waiting = me('wait');
   await desk.json('--as', 'ci', 'reply', threadIn(posted), '--to', 'human', 'Built \x1b[2J.');
   expect(await waiting).toContain('> Built \\u001b[2J.');
+  expect((await desk.run(['needs'])).stdout).toMatch(/^Nothing needs you\.\s+There is news.*needs --news$/);
+  expect(await desk.json('needs', '--news')).toMatchObject([{ kind: 'mail' }]);
   expect(await me('ack')).toBe('Cleared 1 message.');
   expect(await me('inbox')).toBe('No new mail.');
   expect(await me('reply', threadIn(posted), 'Thanks.')).toContain('Posted');

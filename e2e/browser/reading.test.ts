@@ -119,7 +119,7 @@ test('the end stays in view under a burst of messages, and a reader further up i
   await expectPage(page.getByText('Unseen.')).not.toBeInViewport();
 });
 
-test('a thread opens at its first unread message, and is read only once its end is reached', async ({
+test('a thread opens at its first unread message, and stays unread until its end is reached', async ({
   hub,
   page,
 }) => {

@@ -1,6 +1,6 @@
 // Parsing Markdown that anyone may have written. The work is counted, not timed, so a text always fares the same.
 
-import markdownIt, { type MarkdownIt, type Token } from 'markdown-it';
+import markdownIt, { type MarkdownIt, type StateInline, type Token } from 'markdown-it';
 
 /** A table's short rows are padded, so a small text can ask for any number of tokens. */
 const MOST_TOKENS = 12_000;
@@ -8,6 +8,32 @@ const MOST_TOKENS = 12_000;
 const MOST_STEPS = 40_000;
 /** The parser itself silently drops what lies deeper than 100. */
 const DEEPEST = 40;
+
+/** A letter after a backslash escapes nothing, so a word that has one is a Windows path or a pattern. */
+const SEPARATOR = String.raw`\\[\p{L}\p{N}]`;
+const IN_PATH = String.raw`(?<=\b[A-Za-z]:|(?:\b[A-Za-z]:\\|${SEPARATOR})\S{0,100})|(?=\S{0,100}?${SEPARATOR}|\\\.\p{L}|\\__|\\\*\.\w)`;
+
+/** Parts of file names that Markdown would take for emphasis or an escape. Agents often leave out the backticks. */
+const IN_FILE_NAME = new RegExp(
+  [
+    // __init__.py
+    String.raw`__[^\W_]\w{0,80}?__(?!\w)`,
+    // C:\Users\me\.claude\_old\*.json
+    String.raw`(?=\\)(?:${IN_PATH})\\(?:_+|\*(?=\.\w))?`,
+    // src/**/*.ts
+    String.raw`(?<=/)(?:\*\*?(?=/)|\*(?=\.\w))`,
+  ].join('|'),
+  'uy',
+);
+
+function keepFileName(state: StateInline, silent: boolean): boolean {
+  IN_FILE_NAME.lastIndex = state.pos;
+  const [text] = IN_FILE_NAME.exec(state.src) ?? [];
+  if (!text || state.pos + text.length > state.posMax) return false;
+  if (!silent) state.pending += text;
+  state.pos += text.length;
+  return true;
+}
 
 class TooComplex extends Error {}
 
@@ -18,7 +44,7 @@ export interface BoundedParser {
   parse: (source: string) => Token[] | undefined;
 }
 
-/** HTML in the text stays text. */
+/** HTML in the text stays text, and so do file names. */
 export function createBoundedParser(): BoundedParser {
   const markdown = markdownIt({ html: false });
   let spent = { tokens: 0, steps: 0 };
@@ -48,6 +74,7 @@ export function createBoundedParser(): BoundedParser {
     alt: ['paragraph', 'reference', 'blockquote', 'list'],
   });
   markdown.inline.ruler.before('text', 'count', countStep);
+  markdown.inline.ruler.before('escape', 'file_name', keepFileName);
 
   return {
     markdown,

@@ -177,7 +177,7 @@ const table = {
   down: { title: 'Next row', group: 'General', keys: 'j' },
   up: { title: 'Previous row', group: 'General', keys: 'k' },
   undo: { title: 'Undo', group: 'General', keys: 'z', icon: Undo2 },
-  markAllRead: { title: 'Mark everything read…', group: 'General', keys: 'g e', icon: CheckCheck },
+  markAllRead: { title: 'Mark everything read…', group: 'General', keys: 'g d', icon: CheckCheck },
   startAgent: { title: 'Start an agent', group: 'General', icon: Bot },
   addProject: { title: 'Add a project', group: 'General', icon: Plus },
   pairPhone: { title: 'Pair a phone', group: 'General', icon: Smartphone },

@@ -49,5 +49,6 @@ export const keys = {
   events: (channel: string, since: number): QueryKey => ['channel', channel, 'events', since],
   search: (request: object): QueryKey => ['search', request],
   invitePreview: (code: string): QueryKey => ['invite-preview', code],
+  fileContent: (attachment: string): QueryKey => ['file-content', attachment],
   attachment: (attachment: string): QueryKey => ['attachment', attachment],
 };

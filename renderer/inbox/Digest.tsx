@@ -129,7 +129,12 @@ function Rows({ total, noun, children }: { total: number; noun: string; children
     <>
       <ul className="mt-2 mb-1 space-y-1 pr-2 empty:hidden">{shown}</ul>
       {children.length > FIRST && (
-        <Button tone="quiet" className="-ml-2.5" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        <Button
+          tone="quiet"
+          className="-ml-2.5 pointer-coarse:-ml-3.5"
+          aria-expanded={isOpen}
+          onClick={() => setOpen(!isOpen)}
+        >
           {isOpen ? 'Show fewer' : `Show ${rest}`}
         </Button>
       )}

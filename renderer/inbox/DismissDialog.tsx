@@ -51,7 +51,7 @@ function Label({ card }: { card: Dismissable }): ReactNode {
   return (
     <span className="min-w-0">
       {title && <bdi className="block truncate font-medium">{title}</bdi>}
-      <span className={title ? 'block truncate text-muted' : 'font-medium'}>
+      <span className={title ? 'block text-muted' : 'font-medium'}>
         {card.summary}
         {card.kind === 'mail' && card.author_state === 'closed' && ', but has closed'}
       </span>

@@ -13,6 +13,7 @@ import { notifyFailure } from '../ui/Notices.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
 import { focusedRow } from '../ui/rows.ts';
 import { useStore } from '../ui/store.ts';
+import { useScrollPlace } from '../ui/useScrollPlace.ts';
 import { digestAfter } from './absence.ts';
 import { dismissCards } from './cards.ts';
 import { Decisions, useCardsReady, useShown } from './Decisions.tsx';
@@ -52,6 +53,7 @@ function Contents({ needs, news, unread }: ContentsProps): ReactNode {
   const [shownNews, holdNewsStill] = useShown(news);
   const mail = [...needs, ...news].flatMap(needsIn).filter((need) => need.kind === 'mail');
   const threads = unread.threads.filter(({ thread }) => !mail.some((each) => each.thread === thread));
+  const scroller = useScrollPlace();
   const stopped = useStoppedAgents();
   const [beganEmpty] = useState(needs.length === 0);
   const [isDismissing, setDismissing] = useState(false);
@@ -72,7 +74,7 @@ function Contents({ needs, news, unread }: ContentsProps): ReactNode {
     );
   }
   return (
-    <div className="relative flex-1 overflow-y-auto">
+    <div ref={scroller} className="relative flex-1 overflow-y-auto">
       <div className="column space-y-7 py-6">
         {after !== null && <Digest after={after} />}
         {(unread.has_had_mail || shown.length > 0 || stopped) && (

@@ -1,4 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
+import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { useDirectory } from '../data/directory.ts';
@@ -20,7 +21,10 @@ export function NewsCard({ news }: { news: NewsMail }): ReactNode {
   const { title, channel_id, channel_name, thread, author, body, since, question } = news.latest;
   const dismiss = useMutation({ mutationFn: () => dismissCards([news]) });
   return (
-    <Card aria-label={title} className="relative flex items-center gap-3 py-2.5 pr-2 pl-4 hover:bg-hover">
+    <Card
+      aria-label={title}
+      className="relative flex items-center gap-3 py-2.5 pr-2 pl-4 max-sm:pr-0 hover:bg-hover"
+    >
       <Avatar id={author} />
       <div className="min-w-0 flex-1">
         <h3 className="flex items-baseline gap-2">
@@ -30,7 +34,7 @@ export function NewsCard({ news }: { news: NewsMail }): ReactNode {
           >
             <bdi>{title}</bdi>
           </Link>
-          <bdi className="max-w-1/3 shrink-0 truncate text-xs text-muted max-sm:hidden">{channel_name}</bdi>
+          <bdi className="max-w-1/3 shrink-0 truncate text-xs text-muted">{channel_name}</bdi>
           {news.messages.length > 1 && <Badge>{news.messages.length} to you</Badge>}
           <span className="flex-1" />
           <Time at={since} as="age" />
@@ -44,11 +48,12 @@ export function NewsCard({ news }: { news: NewsMail }): ReactNode {
       <DecisionButton
         shortcut="x"
         tone="quiet"
-        className="relative"
+        className="relative max-sm:px-0!"
         disabled={dismiss.isPending}
         onClick={() => dismiss.mutate()}
       >
-        Dismiss
+        <X className="sm:hidden" />
+        <span className="max-sm:sr-only">Dismiss</span>
       </DecisionButton>
     </Card>
   );

@@ -4,7 +4,16 @@ import { CopyButton } from '../ui/Copyable.tsx';
 /** Up to 1,000 characters, ending with a line if one ends among them. */
 const PIECE = /[^]{1,1000}$|[^]{0,999}\n|[^]{1,1000}/gu;
 
-/** Any text, as plain text. Only the pieces in view are laid out, so its length and its scripts do not matter. */
+/** For a `pre`. Only the pieces in view are laid out, so the text's length and its scripts do not matter. */
+export function Pieces({ text }: { text: string }): ReactNode {
+  return text.match(PIECE)?.map((piece, index) => (
+    <span key={index} className="block [contain-intrinsic-height:auto_12rem] [content-visibility:auto]">
+      {piece}
+    </span>
+  ));
+}
+
+/** Any text, as plain text. */
 export function AsWritten({ source }: { source: string }): ReactNode {
   return (
     <>
@@ -13,11 +22,7 @@ export function AsWritten({ source }: { source: string }): ReactNode {
         <CopyButton text={source} label="Copy text" />
       </div>
       <pre tabIndex={0} className="mt-1 max-h-96 overflow-y-auto font-mono whitespace-pre-wrap">
-        {source.match(PIECE)?.map((piece, index) => (
-          <span key={index} className="block [contain-intrinsic-height:auto_12rem] [content-visibility:auto]">
-            {piece}
-          </span>
-        ))}
+        <Pieces text={source} />
       </pre>
     </>
   );

@@ -1,13 +1,15 @@
 import { createElement, Fragment, memo, useMemo, type ComponentProps, type ReactNode } from 'react';
+import { Link } from 'react-router';
 import type { Selector } from '../../hub/contract/selectors.ts';
 import { useDirectory } from '../data/directory.ts';
+import { paths } from '../data/paths.ts';
 import { findHandles, namesOf } from '../members/handles.logic.ts';
 import { mentionLabel } from '../members/Member.logic.ts';
 import { Boundary } from '../ui/Boundary.tsx';
 import { placesOf, useFound, withMarks } from '../ui/found.tsx';
 import { AsWritten } from './AsWritten.tsx';
 import { CodeBlock } from './CodeBlock.tsx';
-import { languageOf, safeUrl } from './Markdown.logic.ts';
+import { languageOf, linkedPath, safeUrl } from './Markdown.logic.ts';
 import { maskMentions, type Masked } from './masking.ts';
 import { parseTree, type MarkdownNode } from './tree.ts';
 
@@ -19,21 +21,25 @@ interface MarkdownProps {
   source: string;
   /** An `@handle` is marked only if the message really went to that member. */
   to?: Selector[];
+  /** For a file of a project's repository: the project, and the path from which its relative links lead. */
+  slug?: string;
+  path?: string;
 }
 
 /** Untrusted text. HTML in it is shown as written, and nothing in it makes a request. */
-export const Markdown = memo(function Markdown({ source, to }: MarkdownProps): ReactNode {
+export const Markdown = memo(function Markdown(props: MarkdownProps): ReactNode {
+  const { source } = props;
   const shaping = source.length > MOST_SHAPED ? '[font-kerning:none] [font-variant-ligatures:none]' : '';
   return (
     <div className={`prose overflow-clip ${shaping}`}>
       <Boundary key={source} fallback={<AsWritten source={source} />}>
-        <Formatted source={source} to={to} />
+        <Formatted {...props} />
       </Boundary>
     </div>
   );
 });
 
-function Formatted({ source, to = NOBODY }: MarkdownProps): ReactNode {
+function Formatted({ source, to = NOBODY, slug, path = '' }: MarkdownProps): ReactNode {
   const { profiles } = useDirectory();
   const found = useFound();
   return useMemo(() => {
@@ -41,17 +47,24 @@ function Formatted({ source, to = NOBODY }: MarkdownProps): ReactNode {
     const masked = maskMentions(source, named.length > 0 ? findHandles(source, named) : []);
     const tree = parseTree(masked.text);
     if (!tree) return <AsWritten source={source} />;
+    const addressOf = (link: string): string | undefined => {
+      const linked = linkedPath(link, path);
+      return slug && linked !== undefined ? paths.file(slug, linked) : undefined;
+    };
     const writing: Writing = {
       ...masked,
       found: found ?? [],
+      addressOf,
       label: (selector) => mentionLabel(profiles, selector),
     };
     return createElement(Fragment, null, ...tree.map((node) => show(node, writing)));
-  }, [source, to, profiles, found]);
+  }, [source, to, profiles, found, slug, path]);
 }
 
 interface Writing extends Masked {
   found: string[];
+  /** Where in the app a relative link leads. */
+  addressOf: (link: string) => string | undefined;
   label: (selector: Selector) => string;
 }
 
@@ -60,8 +73,11 @@ function show(node: MarkdownNode, writing: Writing): ReactNode {
   const { tag, attributes, children } = node;
   const literal = (text: MarkdownNode = ''): string =>
     typeof text === 'string' ? writing.asWritten(text) : '';
-  const element = (type: string | typeof ExternalLink, props: object | null, nodes = children): ReactNode =>
-    createElement(type, props, ...nodes.map((child) => show(child, writing)));
+  const element = (
+    type: string | typeof ExternalLink | typeof Fragment,
+    props: object | null,
+    nodes = children,
+  ): ReactNode => createElement(type, props, ...nodes.map((child) => show(child, writing)));
 
   switch (tag) {
     case 'pre':
@@ -74,8 +90,15 @@ function show(node: MarkdownNode, writing: Writing): ReactNode {
       );
     case 'code':
       return <code>{showFound(literal(children[0]), writing)}</code>;
-    case 'a':
-      return element(ExternalLink, { href: safeUrl(literal(attributes.href)) });
+    case 'a': {
+      const link = literal(attributes.href);
+      const to = writing.addressOf(link);
+      return to ? (
+        <Link to={to}>{element(Fragment, null)}</Link>
+      ) : (
+        element(ExternalLink, { href: safeUrl(link) })
+      );
+    }
     // Loading an image would tell its host who read the message, and when.
     case 'img':
       return (

@@ -1,15 +1,14 @@
 import { FileX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useNavigate, useParams } from 'react-router';
+import { Navigate, useNavigate, useParams } from 'react-router';
 import { fileSize } from '../../hub/contract/file-size.ts';
 import { FILE_PIN } from '../../hub/contract/repository-paths.ts';
-import { MAX_RESOURCE_BYTES } from '../../hub/contract/v0/terms.ts';
-import { visible } from '../../hub/contract/visible.ts';
 import { CommandMenu } from '../commands/CommandControls.tsx';
 import { useCommands } from '../commands/offers.ts';
 import { paths } from '../data/paths.ts';
 import { isNotFound, useV0 } from '../data/queries.ts';
-import { Markdown } from '../markdown/Markdown.tsx';
+import { FileText } from '../markdown/FileText.tsx';
+import { isMarkdownFile } from '../markdown/Markdown.logic.ts';
 import { Breadcrumb, ScreenHeader } from '../navigation/ScreenHeader.tsx';
 import { InSpace, type SpaceProps } from '../spaces/InSpace.tsx';
 import { usePinCommands } from '../spaces/usePinCommands.ts';
@@ -20,16 +19,41 @@ import { NotLoaded } from '../ui/Problem.tsx';
 
 export function FileScreen(): ReactNode {
   const { slug = '', '*': path = '' } = useParams();
-  return <InSpace slug={slug}>{(props) => <RepositoryFile {...props} path={path} />}</InSpace>;
+  return (
+    <InSpace slug={slug}>
+      {(props) =>
+        path ? (
+          <RepositoryFile {...props} path={path} />
+        ) : (
+          <Navigate replace to={folderAddress(props.space, '')} />
+        )
+      }
+    </InSpace>
+  );
+}
+
+function folderAddress({ channel_id }: SpaceProps['space'], folder: string): string {
+  return `${paths.channel(channel_id, 'repository')}?${new URLSearchParams({ folder })}`;
+}
+
+/** A link does not say whether it leads to a file or to a folder. */
+function UnlessFolder({
+  space,
+  path,
+  children,
+}: Pick<SpaceProps, 'space'> & { path: string; children: ReactNode }): ReactNode {
+  const { data, isPending } = useV0('listRepositoryFiles', { space: space.slug, folder: path });
+  if (data?.entries.length) return <Navigate replace to={folderAddress(space, path)} />;
+  return !isPending && children;
 }
 
 function RepositoryFile({ space, path }: SpaceProps & { path: string }): ReactNode {
   const navigate = useNavigate();
   const query = useV0('getRepositoryFile', { space: space.slug, path });
   const file = query.error ? undefined : query.data;
-  const isMarkdown = /\.(md|markdown)$/i.test(path);
+  const isMarkdown = isMarkdownFile(path);
   const isPinned = usePinCommands(space, FILE_PIN + path, isMarkdown && file !== undefined);
-  const list = `${paths.channel(space.channel_id, 'repository')}?${new URLSearchParams({ folder: path.replace(/\/?[^/]*$/, '') })}`;
+  const list = folderAddress(space, path.replace(/\/?[^/]*$/, ''));
   useCommands({ back: () => navigate(list) });
 
   return (
@@ -41,10 +65,12 @@ function RepositoryFile({ space, path }: SpaceProps & { path: string }): ReactNo
         )}
       </ScreenHeader>
       {isNotFound(query) ? (
-        <EmptyState icon={FileX} title="Main has no such file">
-          It may have been renamed or deleted.
-          {isPinned && ' Its pin stays until the file is back, or is unpinned.'}
-        </EmptyState>
+        <UnlessFolder space={space} path={path}>
+          <EmptyState icon={FileX} title="Main has no such file">
+            It may have been renamed or deleted.
+            {isPinned && ' Its pin stays until the file is back, or is unpinned.'}
+          </EmptyState>
+        </UnlessFolder>
       ) : !file ? (
         <NotLoaded what="the file" query={query} />
       ) : file.content === null ? (
@@ -53,15 +79,7 @@ function RepositoryFile({ space, path }: SpaceProps & { path: string }): ReactNo
         </EmptyState>
       ) : (
         <ContentPane>
-          {isMarkdown && file.byte_length <= MAX_RESOURCE_BYTES ? (
-            <div className="document">
-              <Markdown source={file.content} />
-            </div>
-          ) : (
-            <pre className="font-mono text-xs leading-5 wrap-anywhere whitespace-pre-wrap">
-              {visible(file.content.replaceAll('\r\n', '\n'))}
-            </pre>
-          )}
+          <FileText name={path} text={file.content} slug={space.slug} />
         </ContentPane>
       )}
     </>

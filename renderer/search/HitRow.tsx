@@ -8,7 +8,7 @@ import { STATUSES } from '../tasks/Tasks.logic.ts';
 import { withMarks, type FromSearch } from '../ui/found.tsx';
 import { RowLink } from '../ui/RowLink.tsx';
 import { Time } from '../ui/Time.tsx';
-import { foundIn, pathOf } from './Search.logic.ts';
+import { foundIn, pathOf, plainExcerpt } from './Search.logic.ts';
 
 const ICONS = { message: MessageSquare, thread: MessagesSquare, task: CircleDot, resource: FileText };
 
@@ -35,7 +35,7 @@ export function HitRow({ hit }: { hit: Found }): ReactNode {
         <p className="line-clamp-3 wrap-anywhere text-muted">
           <bdi className="text-soft">{source}</bdi>
           {hit.excerpt && ': '}
-          <Marked text={hit.excerpt} marks={hit.excerpt_marks} />
+          <Marked {...plainExcerpt(hit)} />
         </p>
         {hit.type === 'message' &&
           hit.files.map(({ attachment_id, name, marks }) => (
@@ -59,8 +59,7 @@ export function HitLine({ hit }: { hit: Found }): ReactNode {
       <Marked className="max-w-2/5 shrink-0 truncate" text={hit.title} marks={hit.title_marks} />
       <Marked
         className="truncate text-muted"
-        text={file?.name ?? hit.excerpt}
-        marks={file?.marks ?? hit.excerpt_marks}
+        {...(file ? { text: file.name, marks: file.marks } : plainExcerpt(hit))}
       />
     </>
   );

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { placesOf } from '../ui/found.tsx';
-import { foundIn, labelOptions, pathOf } from './Search.logic.ts';
+import { foundIn, labelOptions, pathOf, plainExcerpt } from './Search.logic.ts';
 
 test('the words that a result found are marked again where a word starts with them', () => {
   const found = foundIn({
@@ -14,6 +14,17 @@ test('the words that a result found are marked again where a word starts with th
   });
   const text = 'An artist starts clipArt v1.2 (x), not 102';
   expect(placesOf(found, text).map((place) => text.slice(...place))).toEqual(['art', 'Art', '1.2', '(x)']);
+});
+
+test('an excerpt drops markup, unless that is what was found', () => {
+  const { text, marks } = plainExcerpt({
+    excerpt: '**Call** `f(**kw)`',
+    excerpt_marks: [
+      [2, 6],
+      [12, 16],
+    ],
+  });
+  expect([text, ...marks.map((mark) => text.slice(...mark))]).toEqual(['Call f(**kw)', 'Call', '**kw']);
 });
 
 test.each([

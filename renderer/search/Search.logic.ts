@@ -1,5 +1,6 @@
 import type { Found, Marks } from '../../hub/contract/companion/search.ts';
 import { paths } from '../data/paths.ts';
+import { INLINE_MARKUP } from '../markdown/Markdown.logic.ts';
 
 /** The hub rations searches, so one is made when the typing pauses. */
 export const TYPING_PAUSE_MS = 200;
@@ -8,6 +9,17 @@ export const TYPING_PAUSE_MS = 200;
 export function foundIn(hit: Found): string[] {
   const words = (text: string, marks: Marks): string[] => marks.map(([from, to]) => text.slice(from, to));
   return [...new Set([...words(hit.title, hit.title_marks), ...words(hit.excerpt, hit.excerpt_marks)])];
+}
+
+/** A result's excerpt without the commonest markup, unless that is what was found. */
+export function plainExcerpt({ excerpt, excerpt_marks }: Found): { text: string; marks: Marks } {
+  const isMarked = (at: number): boolean => excerpt_marks.some(([from, to]) => from <= at && at < to);
+  const upTo = (end: number): string =>
+    excerpt.slice(0, end).replace(INLINE_MARKUP, (markup, at: number) => (isMarked(at) ? markup : ''));
+  return {
+    text: upTo(excerpt.length),
+    marks: excerpt_marks.map(([from, to]) => [upTo(to).length - (to - from), upTo(to).length]),
+  };
 }
 
 /** Where a result opens. No two have the same. */

@@ -80,7 +80,11 @@ function Pins({ slug }: { slug: string }): ReactNode {
                 role="region"
                 aria-label="First pin"
               >
-                <Markdown source={content.slice(0, MAX_RESOURCE_BYTES)} />
+                <Markdown
+                  source={content.slice(0, MAX_RESOURCE_BYTES)}
+                  slug={pin.startsWith(FILE_PIN) ? slug : undefined}
+                  path={name}
+                />
               </div>
             )}
           </div>

@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { FileDown, FileX, Trash2 } from 'lucide-react';
+import { Download, FileDown, FileText, FileX, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { fileSize } from '../../hub/contract/file-size.ts';
 import type { Attachment } from '../../hub/contract/v1/attachments.ts';
@@ -10,13 +10,14 @@ import { hub } from '../data/session.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { ConfirmDialog } from '../ui/ConfirmDialog.tsx';
 import { saveFile } from '../ui/files.ts';
-import { safeFileName } from '../ui/files.logic.ts';
+import { safeFileName, viewOf } from '../ui/files.logic.ts';
 import { Problem } from '../ui/Problem.tsx';
+import { Picture, TextDialog } from './AttachmentViews.tsx';
 
 export function AttachmentChips({ files }: { files: Attachment[] }): ReactNode {
   if (files.length === 0) return null;
   return (
-    <div className="mt-2 flex flex-wrap gap-2">
+    <div className="mt-2 flex flex-wrap items-end gap-2">
       {files.map((file) => (
         <AttachmentChip key={file.attachment_id} file={file} />
       ))}
@@ -24,8 +25,11 @@ export function AttachmentChips({ files }: { files: Attachment[] }): ReactNode {
   );
 }
 
-function AttachmentChip({ file: { attachment_id, size, ...file } }: { file: Attachment }): ReactNode {
+function AttachmentChip({ file }: { file: Attachment }): ReactNode {
+  const { attachment_id, size } = file;
   const name = safeFileName(file.name);
+  const view = viewOf(file.media_type);
+  const [isReading, setReading] = useState(false);
   const [confirming, setConfirming] = useState(false);
   const { isLocalOwner } = useDirectory();
   const key = keys.attachment(attachment_id);
@@ -46,17 +50,27 @@ function AttachmentChip({ file: { attachment_id, size, ...file } }: { file: Atta
   }
   return (
     <div className="max-w-full">
+      {view === 'picture' && <Picture {...file} name={name} />}
+      {isReading && <TextDialog file={{ ...file, name }} onClose={() => setReading(false)} />}
       <div className="card flex h-9 w-fit max-w-full items-center pr-1 pointer-coarse:h-11.5">
         <button
           type="button"
-          onClick={() => download.mutate()}
+          onClick={() => (view === 'text' ? setReading(true) : download.mutate())}
           className="relative flex h-full min-w-0 cursor-pointer items-center gap-2 rounded-lg px-2.5 hover:text-accent"
         >
-          <FileDown className="text-muted" />
-          <span className="sr-only">Download </span>
+          {view === 'text' ? <FileText className="text-muted" /> : <FileDown className="text-muted" />}
+          <span className="sr-only">{view === 'text' ? 'Open' : 'Download'} </span>
           <bdi className="truncate font-medium">{name}</bdi>
           <span className="shrink-0 text-xs text-muted">{fileSize(size)}</span>
         </button>
+        {view === 'text' && (
+          <IconButton
+            icon={Download}
+            label={`Download ${name}`}
+            className="*:size-3.5"
+            onClick={() => download.mutate()}
+          />
+        )}
         {isLocalOwner && (
           <IconButton
             icon={Trash2}

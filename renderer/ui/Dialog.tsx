@@ -9,7 +9,7 @@ export const DialogTitle = Primitive.Title;
 interface DialogProps {
   title: string;
   description: string;
-  wide?: boolean;
+  wide?: boolean | 'widest';
   onClose: () => void;
   children: ReactNode;
 }
@@ -18,7 +18,7 @@ interface DialogProps {
 export function Dialog({ title, description, wide = false, onClose, children }: DialogProps): ReactNode {
   return (
     <DialogFrame
-      className={`grid grid-cols-1 gap-4 p-4 sm:p-5 ${wide ? 'max-w-2xl' : 'max-w-lg'}`}
+      className={`grid grid-cols-1 gap-4 p-4 sm:p-5 ${wide === 'widest' ? 'max-w-5xl' : wide ? 'max-w-2xl' : 'max-w-lg'}`}
       onClose={onClose}
     >
       <div className="pr-8 wrap-anywhere">

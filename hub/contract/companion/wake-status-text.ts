@@ -59,7 +59,7 @@ export function wakeStatusText(facts: WakeFacts, now: number): string {
     case 'retired':
       return 'is retired, and takes no mail';
     case 'human':
-      return 'is a human, and reads mail in the app';
+      return 'is a human, and reads mail in the app. Only a question alerts them';
     case 'bare_key':
       return 'will not be woken: it has a key of its own, and polls when it chooses';
     case 'remote':
