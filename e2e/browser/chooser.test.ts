@@ -94,15 +94,16 @@ test('a script is given a crontab line, until it blocks in wait', async ({ hub, 
   await expectPage(page.getByText('This is in force.')).toBeVisible();
 });
 
-test('"Stop them" takes the loop guard’s card away, and is undone in the thread', async ({ hub, page }) => {
+test('"Stop them" takes the loop guard’s card away, is listed with the agents, and is undone in the thread', async ({ hub, page }) => {
   const agents = [await openWindow(hub, 'claude-code'), await openWindow(hub, 'codex')];
-  const { thread, channel_id } = await agents[0].send({ title: 'Thanks', to: ['codex'] });
+  const { thread } = await agents[0].send({ title: 'Thanks', to: ['codex'] });
   for (let turn = 1; turn <= 20; turn++) await agents[turn % 2].send({ thread, body: `Thanks ${turn}` });
   await signIn(page, hub);
   await page.getByRole('button', { name: 'Stop them' }).click();
   await expectPage(page.getByRole('article', { name: 'going in circles' })).toHaveCount(0);
 
-  await signIn(page, hub, `/channels/${channel_id}/threads/${thread}`);
+  await signIn(page, hub, '/agents');
+  await page.getByRole('link', { name: 'Thanks' }).click();
   await expectPage(page.getByText('You have stopped the agents here.')).toBeVisible();
   await page.getByRole('button', { name: 'Let them go on' }).click();
   await expectPage(page.getByText('You have stopped the agents here.')).toHaveCount(0);

@@ -121,6 +121,19 @@ test('a notice whose turn the user stopped is not repeated', async ({ hub }) => 
   expect(await noticesAfter(HOUR)).toBe(1);
 });
 
+test('a wake command, which may type into the window, waits until its dialog has gone', async ({ hub }) => {
+  const [window, ann] = [await openQuietWindow(hub), await script(hub, 'ann')];
+  await hub.owner.changeSeat({ agent_id: window.id, wake_command: 'exit 0' });
+  await window.report({ state: 'working', prompt: PROMPT });
+  await ann.send({ to: ['claude'] });
+  await hub.owner.wakeSeat({ agent_id: window.id });
+  await later(hub, HOUR);
+  expect(await seatOf(hub, window)).toMatchObject({ notices: 0, outlook: { code: 'blocked' } });
+
+  await window.report({ state: 'working' });
+  await expect.poll(() => seatOf(hub, window)).toMatchObject({ notices: 1 });
+});
+
 test('a tool’s own queue gets no repeat while the user has paused it', async ({ hub }) => {
   const window = { harness: 'codex', conversation: 'one', adapter: 'codex' };
   const [codex, ann] = [await takeSeat(hub, { window }), await script(hub, 'ann')];

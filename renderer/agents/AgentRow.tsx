@@ -32,12 +32,16 @@ function AgentLink({ id, children }: { id: string; children: ReactNode }): React
   );
 }
 
+/** These say why an idle agent has mail that it has not read. */
+const WAITS_BY_CHOICE = ['next_wake', 'cadence', 'at_start'];
+
 export function SeatRow({ seat }: { seat: OwnedSeat }): ReactNode {
   const { agent_id, project, branch, task, outlook } = seat;
   const [wakes, tone] = badgeOf(outlook);
   // The state says the rest.
   const isWorthSaying =
     outlook.code === 'no_adapter' ||
+    (seat.unfetched > 0 && WAITS_BY_CHOICE.includes(outlook.code)) ||
     (tone === 'caution' && !['blocked', 'turn_failed'].includes(outlook.code));
   const pending = seat.unfetched + seat.fetched;
   return (

@@ -6,9 +6,11 @@ import { useSeatsInUse } from '../data/activity.ts';
 import { useDirectory } from '../data/directory.ts';
 import { hubOrigin, paths } from '../data/paths.ts';
 import { useSeats } from '../data/queries.ts';
+import { hub } from '../data/session.ts';
 import { isLocalAgent } from '../members/Member.logic.ts';
 import { ScreenHeader } from '../navigation/ScreenHeader.tsx';
 import { TokensLink } from '../tokens/TokensScreen.tsx';
+import { ActionButton } from '../ui/ActionButton.tsx';
 import { Copyable } from '../ui/Copyable.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
@@ -27,8 +29,30 @@ export function AgentsScreen(): ReactNode {
         {isLocalOwner && <HeaderCommand command="startAgent" />}
       </ScreenHeader>
       <StartsUnderWay />
+      <StoppedThreads />
       {seats.data ? <Agents /> : <NotLoaded what="the agents" query={seats} />}
     </>
+  );
+}
+
+/** A stop has no card, and would otherwise show only in its thread. */
+function StoppedThreads(): ReactNode {
+  const stopped = useSeats().data?.held_threads.filter((each) => each.stopped);
+  return (
+    <ul className="max-h-40 shrink-0 divide-y overflow-y-auto border-b empty:hidden">
+      {stopped?.map(({ thread, channel_id, title }) => (
+        <li key={thread} className="flex items-center gap-3 px-4 py-2">
+          <p className="min-w-0 flex-1 text-soft wrap-anywhere">
+            You have stopped the agents in{' '}
+            <TextLink to={paths.thread(channel_id, thread, 'end')}>
+              <bdi>{title}</bdi>
+            </TextLink>
+            .
+          </p>
+          <ActionButton run={() => hub().releaseThread({ thread })}>Let them go on</ActionButton>
+        </li>
+      ))}
+    </ul>
   );
 }
 

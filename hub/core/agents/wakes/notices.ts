@@ -10,7 +10,7 @@ import type { Notice } from '../../base/state/wake-listeners.ts';
 import { handleOf } from '../../identity/members.ts';
 import { conversationIdOf, getSeat, type Seat } from '../seats/seats.ts';
 import { latestMail, type Cause } from './latest-mail.ts';
-import { adapterOf, wakeRuleFor, remindAt, unreachable, wakesThisHour } from './status.ts';
+import { adapterOf, commandMustWait, wakeRuleFor, remindAt, unreachable, wakesThisHour } from './status.ts';
 import { failWakeTest } from './wake-tests.ts';
 
 // A seat has at most one notice outstanding, however much mail comes. Its next inbox call is the receipt.
@@ -57,7 +57,7 @@ export function dueWake(hub: Hub, seat: Seat): { via: Wake['via']; cause: Cause 
   if (!via || ((via === 'socket' || via === 'hook') && !hub.wakeListeners.find(seat.id, via)))
     return undefined;
   const cause = mailToWakeFor(hub, seat, via === 'wait');
-  const asked = seat.test_requested && (via === 'wait' || !unreachable(hub, seat));
+  const asked = seat.test_requested && (via === 'wait' || !(unreachable(hub, seat) ?? commandMustWait(hub, seat)));
   return cause || asked ? { via, cause } : undefined;
 }
 

@@ -70,6 +70,7 @@ export function wakeRuleFor(hub: Hub, seat: Seat, context: WakeContext = {}): Wa
     (waiting ? undefined : unreachable(hub, seat)) ??
     paused(hub, seat) ??
     held(hub, seat, context) ??
+    (waiting ? undefined : commandMustWait(hub, seat)) ??
     (waiting ? undefined : (outstandingNotice(hub, seat) ?? failedNotice(hub, seat))) ??
     (keepsCadence ? tooSoonToWake(hub, seat) : undefined) ??
     overBudget(hub, seat, context) ?? { code: 'wakes' }
@@ -94,6 +95,11 @@ export function unreachable(hub: Hub, seat: Seat): WakeFacts | undefined {
 export function paused(hub: Hub, seat: Seat): WakeFacts | undefined {
   if (seat.paused) return { code: 'paused' };
   return getSetting(hub.store, 'wakes_paused') ? { code: 'all_paused' } : undefined;
+}
+
+/** A wake command may type into the window, where its Enter would answer an open dialog. */
+export function commandMustWait(hub: Hub, seat: Seat): WakeFacts | undefined {
+  return seat.wake_command && stateOf(hub, seat) === 'blocked' ? { code: 'blocked' } : undefined;
 }
 
 function held(hub: Hub, seat: Seat, { threadId, fromHuman }: WakeContext): WakeFacts | undefined {
