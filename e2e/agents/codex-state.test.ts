@@ -270,6 +270,8 @@ test('doctor says when the daemon no longer speaks as Belfry expects', async () 
   const { hub, daemon } = await openDay();
   const check = () => checkDaemon({ HOME: hub.home });
   expect(await check()).toMatchObject({ status: 'ok', finding: expect.stringContaining('tells Belfry') });
+  daemon.unknownMethods.add('mcpServerStatus/list');
+  expect(await check()).toMatchObject({ status: 'note', finding: expect.stringContaining('a minute late') });
   daemon.unknownMethods.add('thread/read');
   expect(await check()).toMatchObject({ status: 'problem', finding: expect.stringContaining('thread/read') });
   await daemon.stop();

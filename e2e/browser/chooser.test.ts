@@ -94,7 +94,10 @@ test('a script is given a crontab line, until it blocks in wait', async ({ hub, 
   await expectPage(page.getByText('This is in force.')).toBeVisible();
 });
 
-test('"Stop them" takes the loop guard’s card away, is listed with the agents, and is undone in the thread', async ({ hub, page }) => {
+test('"Stop them" takes the loop guard’s card away, is listed with the agents, and is undone in the thread', async ({
+  hub,
+  page,
+}) => {
   const agents = [await openWindow(hub, 'claude-code'), await openWindow(hub, 'codex')];
   const { thread } = await agents[0].send({ title: 'Thanks', to: ['codex'] });
   for (let turn = 1; turn <= 20; turn++) await agents[turn % 2].send({ thread, body: `Thanks ${turn}` });

@@ -16,11 +16,14 @@ export interface Terminal {
   stop: () => void;
 }
 
-async function portOf(daemon: Daemon, threadId: string): Promise<number | undefined> {
-  const servers = await daemon
-    .call('mcpServerStatus/list', { threadId, serverName: SERVER, detail: 'toolsAndAuthOnly' })
-    .catch(() => undefined);
-  const origin = servers?.data.find(({ name }) => name === SERVER)?.httpOrigin;
+/** Undefined for a thread with no terminal. Rejects if the daemon does not say. */
+export async function terminalPort(daemon: Daemon, threadId: string): Promise<number | undefined> {
+  const servers = await daemon.call('mcpServerStatus/list', {
+    threadId,
+    serverName: SERVER,
+    detail: 'toolsAndAuthOnly',
+  });
+  const origin = servers.data.find(({ name }) => name === SERVER)?.httpOrigin;
   return Number(/^http:\/\/127\.0\.0\.1:(\d+)$/.exec(origin ?? '')?.[1]) || undefined;
 }
 
@@ -55,7 +58,7 @@ export function watchTerminal(daemon: Daemon, threadId: string, onGone: () => vo
   async function start(): Promise<void> {
     stop();
     const watch = watches;
-    const latest = await portOf(daemon, threadId);
+    const latest = await terminalPort(daemon, threadId).catch(() => undefined);
     if (!latest || latest === port || watch !== watches) return;
     hold(watch, (port = latest), false);
   }

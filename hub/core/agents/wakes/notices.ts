@@ -57,7 +57,8 @@ export function dueWake(hub: Hub, seat: Seat): { via: Wake['via']; cause: Cause 
   if (!via || ((via === 'socket' || via === 'hook') && !hub.wakeListeners.find(seat.id, via)))
     return undefined;
   const cause = mailToWakeFor(hub, seat, via === 'wait');
-  const asked = seat.test_requested && (via === 'wait' || !(unreachable(hub, seat) ?? commandMustWait(hub, seat)));
+  const asked =
+    seat.test_requested && (via === 'wait' || !(unreachable(hub, seat) ?? commandMustWait(hub, seat)));
   return cause || asked ? { via, cause } : undefined;
 }
 
