@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { outcome } from '../api/support.ts';
 import { startScratchHub } from '../support/hub.ts';
@@ -19,7 +20,13 @@ test('a backup is saved from Settings and restored on a new hub, where each key 
   await page.goto((await fresh.owner.createSignInLink()).url.replace('#', '/settings#'));
   const choosing = page.waitForEvent('filechooser');
   await page.getByRole('button', { name: 'Restore a file' }).click();
-  await (await choosing).setFiles(file);
+  await (
+    await choosing
+  ).setFiles({ name: 'monday.tar', mimeType: 'application/x-tar', buffer: readFileSync(file) });
+  await expectPage(page.getByRole('dialog')).toContainText('monday.tar');
+  const [{ created_at }] = (await fresh.owner.listSnapshots()).snapshots;
+  expect(created_at <= (await hub.owner.listSnapshots()).snapshots[0].created_at).toBe(true);
+  await expectPage(page.getByRole('dialog').locator('time')).toHaveAttribute('datetime', created_at);
   await page.getByRole('dialog').getByRole('button', { name: 'Restore' }).click();
   const off = page.getByRole('list', { name: 'Off since the restore' }).getByRole('listitem');
   await expectPage(off).toHaveText([/tests/, /builder/]);

@@ -78,7 +78,9 @@ test('a post whose reply was lost is not posted twice', async ({ hub, page }) =>
   });
   await page.getByRole('textbox').fill('Once.');
   await page.getByRole('button', { name: 'Send' }).click();
-  await expectPage(page.getByText('The hub did not answer.')).toBeVisible();
+  await expectPage(page.getByRole('alert')).toHaveText(
+    'The hub is back, and has not confirmed this. Try again.',
+  );
 
   await page.unroute('**/responses');
   await page.getByRole('button', { name: 'Send' }).click();

@@ -89,9 +89,7 @@ test('a Resource is written, revised under the editor, compared and pinned', asy
   await page.getByRole('textbox', { name: 'Content' }).fill('Mine');
   await page.getByRole('button', { name: 'Save' }).click();
   await expectPage(page.getByRole('alert')).toContainText('have changed since you read it');
-  await page.keyboard.press('Escape');
-  await expectPage(page.getByRole('dialog')).toContainText('What you have written is not saved');
-  await page.keyboard.press('Escape');
+  await page.getByRole('button', { name: 'Discard' }).click();
 
   await page.getByRole('radio', { name: 'Changes' }).click();
   await expectPage(page.locator('del, ins')).toHaveText(['Old', 'New']);

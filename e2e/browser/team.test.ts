@@ -237,10 +237,13 @@ test(
     await expectPage(olive.getByRole('article')).toHaveCount(1);
     // The second click of a double one.
     await olive.getByRole('button', { name: 'Allow once' }).dispatchEvent('click', { detail: 2 });
+    await olive.goBack();
+    await expectPage(olive.getByRole('region', { name: 'Waiting for you' })).toContainText('DELETE');
     await press(olive, 'Decline');
-    await eventually(async () => (await scout.v0.getTicket({ space: 'shop', ticket: next.id })).status).toBe(
-      'declined',
+    await expectPage(olive.getByRole('region', { name: 'Latest requests' }).getByRole('listitem')).toHaveText(
+      [/^declined.*DELETE/, /^approved.*POST/, /^200.*GET/],
     );
+    expect((await scout.v0.getTicket({ space: 'shop', ticket: next.id })).status).toBe('declined');
     await scout.v0.executeTicket({ space: 'shop', ticket: refund.id });
     expect(provider.received.map(({ url }) => url)).toEqual(['/invoices/7', '/refunds']);
     await follow(eve, 'Connections');

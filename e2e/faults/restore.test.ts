@@ -138,7 +138,7 @@ test('a backup that is cut short, altered or no backup at all is refused, and no
     });
   }
   writeFileSync(file, whole);
-  expect((await desk.run(['restore', file])).stderr).toContain('Add --yes');
+  expect((await desk.run(['restore', file])).stderr).toMatch(/is a backup, as of \w+ \d+, \d{4}.*Add --yes/s);
   expect(await found()).toEqual(['Later', 'Kept']);
 
   expect((await desk.run(['backup', join(desk.shop, 'log.txt')])).stderr).toContain('is not a Belfry backup');

@@ -100,6 +100,11 @@ export async function backup(given: string): Promise<Answer> {
   }
 }
 
+function since(asOf: string | null | undefined): string {
+  if (!asOf) return '';
+  return `, as of ${new Date(asOf).toLocaleString('en', { dateStyle: 'long', timeStyle: 'short' })}`;
+}
+
 export async function restore(given: string, options: { yes?: boolean }): Promise<Answer> {
   const [home, source] = [dataFolder(), resolve(given)];
   if (!existsSync(source)) throw invalid(given, 'does not exist');
@@ -109,21 +114,21 @@ export async function restore(given: string, options: { yes?: boolean }): Promis
     EXIT.folderInUse,
   );
   if (await findHub(home)) throw inUse;
-  if (!options.yes)
-    await confirm(
-      `Replace what ${home} holds with this backup? What it holds now is kept as a snapshot.`,
-      'restore',
-    );
+  async function approve(asOf: string | undefined): Promise<void> {
+    show('');
+    console.error(`${source} is a backup${since(asOf)}.`);
+    await confirm(`Replace what ${home} holds with it? What it holds now is kept as a snapshot.`, 'restore');
+  }
 
   const { restoreFolder } = await import('../runtime/backup/restoring.ts');
-  const restored = await restoreFolder(home, source, showProgress)
+  const restored = await restoreFolder(home, source, showProgress, options.yes ? undefined : approve)
     .catch((error: Error) => {
       throw error.name === 'FolderInUse' ? inUse : error;
     })
     .finally(() => show(''));
   await recoverSetup(home);
   const text = lines(
-    `Restored ${home}${restored.as_of ? `, as of ${restored.as_of}` : ''}. Open invitations are revoked, connections are disabled, and network sharing and the team hub are off.`,
+    `Restored ${home} from ${source}${since(restored.as_of)}. Open invitations are revoked, connections are disabled, and network sharing and the team hub are off.`,
     restored.missing_attachments > 0 &&
       `${count(restored.missing_attachments, 'attachment')} had been removed since, and stay so.`,
     restored.switched_off > 0

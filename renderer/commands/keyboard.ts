@@ -10,6 +10,8 @@ export function listenForKeys(): () => void {
   let previous = { stroke: '', at: 0 };
 
   function onKeyDown(event: KeyboardEvent): void {
+    // The Esc that closes an input method's candidates would also empty a search box.
+    if (event.key === 'Escape' && isComposing(event)) event.preventDefault();
     if (!isShortcut(event)) return;
     const stroke = strokeOf(event);
     const sequence = event.timeStamp - previous.at < SEQUENCE_GAP ? `${previous.stroke} ${stroke}` : stroke;
@@ -28,7 +30,7 @@ export function listenForKeys(): () => void {
 
 function isShortcut(event: KeyboardEvent): boolean {
   // A browser's autofill sends a keydown that has no key.
-  if (!event.key || event.defaultPrevented || isComposing(event)) return false;
+  if (!event.key || event.defaultPrevented) return false;
   if (document.querySelector('[role=dialog], [role=menu]')) return false;
   const typing =
     event.target instanceof Element && event.target.matches('input:not([type=checkbox]), textarea, select');

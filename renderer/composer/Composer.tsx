@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { LoaderCircle, Paperclip } from 'lucide-react';
+import { Paperclip } from 'lucide-react';
 import { useRef, type KeyboardEvent, type MouseEvent, type ReactNode, type RefObject } from 'react';
 import { MAX_RECIPIENTS } from '../../hub/contract/limits.ts';
 import { Keys } from '../commands/Keys.tsx';
@@ -8,11 +8,11 @@ import { useDirectory } from '../data/directory.ts';
 import { SharedWarning } from '../sharing/LinkedMessages.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { pickFiles, useIncomingFiles } from '../ui/files.ts';
-import { isComposing, SEND_KEYS, strokeOf } from '../ui/keystrokes.ts';
+import { SEND_KEYS, strokeOf } from '../ui/keystrokes.ts';
 import { Problem } from '../ui/Problem.tsx';
+import { StillWaiting } from '../ui/StillWaiting.tsx';
 import { useStore, type Store } from '../ui/store.ts';
 import { isTouchScreen } from '../ui/touch.ts';
-import { useLasting } from '../ui/useLasting.ts';
 import { addressees, recipients, sizeNote } from './Composer.logic.ts';
 import { DraftFiles } from './DraftFiles.tsx';
 import { editDraft, type Draft } from './drafts.ts';
@@ -68,7 +68,6 @@ export function Composer({
   const reached = recipients(body, to, useWorkers(channelId));
   const size = sizeNote(body);
   const send = useMutation({ mutationFn: () => sendDraft(store, to, post), onSuccess: uploads.reset });
-  const isSlow = useLasting(send.isPending);
   const withinLimits = !size?.over && reached.length <= MAX_RECIPIENTS;
   const ready = complete && body.trim() !== '' && withinLimits && !uploads.busy && !send.isPending;
 
@@ -78,7 +77,6 @@ export function Composer({
   }
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>): void {
-    if (isComposing(event.nativeEvent)) return;
     const stroke = strokeOf(event.nativeEvent);
     if (completion.press(stroke)) event.preventDefault();
     else if (stroke === SEND_KEYS && ready) send.mutate();
@@ -113,18 +111,15 @@ export function Composer({
       {completion.list}
       <DraftFiles store={store} uploading={uploads.busy} />
       <Problem error={uploads.error} className="px-3 py-1 whitespace-pre-line" />
-      {isSlow && (
-        <p role="status" className="flex items-center gap-1.5 px-3 py-1 text-xs text-caution">
-          <LoaderCircle className="size-3.5 motion-safe:animate-spin" />
-          Still sending. It will arrive only once.
-        </p>
-      )}
+      <StillWaiting isPending={send.isPending} className="px-3 py-1">
+        Still sending. It will arrive only once.
+      </StillWaiting>
       <Problem error={send.error} className="px-3 py-1" />
       <div className="flex flex-wrap items-center justify-end gap-2 pr-2 pb-2 pl-3">
         <p
           className={`min-w-0 flex-1 basis-56 space-x-1.5 text-xs wrap-anywhere text-muted ${actions ? 'max-sm:basis-full' : 'max-sm:basis-32'}`}
         >
-          <Recipients channelId={channelId} threadId={threadId} recipients={reached} />
+          <Recipients channelId={channelId} threadId={threadId} recipients={reached} body={body} />
         </p>
         {size && (
           <span className={`text-xs tabular-nums ${size.over ? 'text-danger' : 'text-caution'}`}>

@@ -1,27 +1,33 @@
-import { describeWakeStatus } from '../members/wake-status.logic.ts';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Recipient } from '../../hub/contract/companion/mail.ts';
 import { MAX_RECIPIENTS } from '../../hub/contract/limits.ts';
 import type { Selector } from '../../hub/contract/selectors.ts';
-import { useMembers } from '../data/channel-queries.ts';
+import { useMembers, useWorkers } from '../data/channel-queries.ts';
 import { useDirectory } from '../data/directory.ts';
 import { keys } from '../data/keys.ts';
 import { hub } from '../data/session.ts';
 import { mentionLabel } from '../members/Member.logic.ts';
+import { readersOf, straysIn, whoAndWhy } from '../members/unreached.logic.ts';
+import { describeWakeStatus } from '../members/wake-status.logic.ts';
 
 interface RecipientsProps {
   channelId: string;
   threadId: string | undefined;
   recipients: Selector[];
+  body: string;
 }
 
 /** Says whom a message will reach and wake, before it is sent. */
-export function Recipients({ channelId, threadId: thread, recipients }: RecipientsProps): ReactNode {
+export function Recipients({ channelId, threadId: thread, recipients, body }: RecipientsProps): ReactNode {
   const { profiles, isSupervisor } = useDirectory();
   const members = useMembers(channelId).data;
-  // A human reads wherever an agent of theirs does.
-  const inside = new Set(members?.flatMap(({ agent_id }) => [agent_id, profiles.get(agent_id)?.operator]));
+  const inside = readersOf(members?.map(({ agent_id }) => agent_id) ?? [], profiles);
+  const workers = useWorkers(channelId).map(({ handle }) => handle);
+  // The last word may be half typed.
+  const typos = straysIn(body.replace(/@[\w.-]*$/, ''), inside, workers, profiles).filter(
+    ({ isKnown }) => !isKnown,
+  );
   const { reached = [], missed } = Object.groupBy(recipients, ({ family }) =>
     !members || inside.has(family) ? 'reached' : 'missed',
   );
@@ -83,7 +89,8 @@ export function Recipients({ channelId, threadId: thread, recipients }: Recipien
           this channel.
         </span>
       )}
-      {preview?.recipients.length === 0 && !missed && 'Wakes nobody. Type @ to address someone.'}
+      {members && typos[0] && <bdi className="text-caution">Will not reach {whoAndWhy(typos[0])}</bdi>}
+      {preview?.recipients.length === 0 && !missed && !typos[0] && 'Wakes nobody. Type @ to address someone.'}
     </>
   );
 }

@@ -21,7 +21,9 @@ export async function sendDraft(
   const { message, body, files } = store.get();
   try {
     await post({ message, body, to, attachments: files.map(({ attachment_id }) => attachment_id) });
-    store.set(blankDraft());
+    // Another tab may have typed on meanwhile.
+    const { body: typed } = store.get();
+    store.set({ ...blankDraft(), body: typed.startsWith(body) ? typed.slice(body.length) : typed });
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     if (error.code === 'ATTACHMENT_UNAVAILABLE') {

@@ -22,13 +22,16 @@ import { isComposing } from '../ui/keystrokes.ts';
 import { Note } from '../ui/Note.tsx';
 import { notify, notifyFailure } from '../ui/Notices.tsx';
 import { Problem } from '../ui/Problem.tsx';
+import { StillWaiting } from '../ui/StillWaiting.tsx';
+import { useStore } from '../ui/store.ts';
 import { Time } from '../ui/Time.tsx';
 import { isTap } from '../ui/touch.ts';
 import { AllowSheet } from './AllowSheet.tsx';
 import { Card, Waiting } from './Card.tsx';
 import { dismissCards } from './cards.ts';
 import type { OpenPrompt } from './Inbox.logic.ts';
-import { answersOf, type Given } from './Prompt.logic.ts';
+import { NOTHING_TYPED, promptDraft } from './prompt-drafts.ts';
+import { answersOf } from './Prompt.logic.ts';
 import { PromptQuestions } from './PromptQuestions.tsx';
 import { Code, PromptText } from './PromptText.tsx';
 
@@ -43,16 +46,19 @@ export function PromptCard({ need }: { need: OpenPrompt }): ReactNode {
   const { agent_id, handle, request } = prompt;
   const device = thisDevice.get();
   const answerable = prompt.answerable && (!device || mayAnswer(device, request));
-  const [reason, setReason] = useState('');
-  const [given, setGiven] = useState<Given[]>([]);
+  const draft = promptDraft(prompt.id);
+  const { reason, given } = useStore(draft);
   const [tapped, setTapped] = useState<{ always?: number } | null>(null);
   const answer = useMutation({
     mutationFn: (fields: PromptAnswer) => hub().answerPrompt({ prompt: prompt.id, ...fields }),
     // By then the card may have left the screen.
-    onSuccess: () => prompt.queued && notify(ANSWER_SENT),
+    onSuccess() {
+      draft.set(NOTHING_TYPED);
+      if (prompt.queued) notify(ANSWER_SENT);
+    },
     onError: (error) => isTooLate(error) && notifyFailure(error),
   });
-  const isTypedInto = !answer.isSuccess && (reason !== '' || given.some((each) => each?.typed));
+  const isTypedInto = reason !== '' || given.some((each) => each?.typed);
   useEffect(() => {
     if (isTypedInto) promptsTypedInto.add(id);
     return () => void promptsTypedInto.delete(id);
@@ -96,7 +102,7 @@ export function PromptCard({ need }: { need: OpenPrompt }): ReactNode {
             questions={request.questions}
             given={given}
             disabled={disabled || !answerable}
-            onChange={setGiven}
+            onChange={(next) => draft.set({ reason, given: next })}
             onAnswer={(chosen) => answer.mutate({ decision: 'allow', answers: chosen })}
           />
         )}
@@ -114,7 +120,7 @@ export function PromptCard({ need }: { need: OpenPrompt }): ReactNode {
               className="field h-7 min-w-0 flex-1 rounded-md px-2.5 max-sm:basis-full"
               value={reason}
               readOnly={disabled}
-              onChange={({ target }) => setReason(target.value)}
+              onChange={({ target }) => draft.set({ reason: target.value, given })}
               onKeyDown={(event) => {
                 if (isComposing(event.nativeEvent)) return;
                 if (event.key === 'Escape') event.currentTarget.closest('article')?.focus();
@@ -124,7 +130,7 @@ export function PromptCard({ need }: { need: OpenPrompt }): ReactNode {
               }}
             />
             {isOver && isTypedInto ? (
-              <Button onClick={() => [setReason(''), setGiven([])]}>Discard</Button>
+              <Button onClick={() => draft.set(NOTHING_TYPED)}>Discard</Button>
             ) : (
               <>
                 <DecisionButton shortcut="x" className="max-sm:flex-1" disabled={disabled} onClick={deny}>
@@ -190,6 +196,7 @@ export function PromptCard({ need }: { need: OpenPrompt }): ReactNode {
                 </Always>
               ),
           )}
+        <StillWaiting isPending={answer.isPending} />
         {!isOver && <Problem error={answer.error} />}
       </form>
       {tapped && !disabled && (

@@ -1,6 +1,6 @@
 import { Globe, Hash, Pin, Plug, UserPlus } from 'lucide-react';
 import { settingsOf } from '../../hub/contract/v0/space-settings.ts';
-import { visible } from '../../hub/contract/visible.ts';
+import { WholeRequest } from '../connections/WholeRequest.tsx';
 import { paths } from '../data/paths.ts';
 import { hub } from '../data/session.ts';
 import { PUBLIC_WARNING } from '../spaces/Policies.logic.ts';
@@ -66,14 +66,8 @@ function spaceCard({ space }: NeedOf<'space'>): Wording {
   };
 }
 
-/** The whole request is in view, since that is exactly what is approved. */
 function ticketCard({ channel_name, ticket }: NeedOf<'ticket'>): Wording {
-  const { id, space, method, origin, path, headers, body, task, reason } = ticket;
-  const request = [
-    `${method} ${origin}${path}`,
-    ...Object.entries(headers).map(([name, value]) => `${name}: ${value}`),
-    ...(body === null ? [] : ['', body]),
-  ];
+  const { id, space, task, reason } = ticket;
   return {
     about: Plug,
     title: `@${ticket.member} asks to call ${ticket.connection}`,
@@ -88,11 +82,7 @@ function ticketCard({ channel_name, ticket }: NeedOf<'ticket'>): Wording {
         . {reason && <bdi>“{reason}”</bdi>}
       </>
     ),
-    more: (
-      <pre className="w-full rounded-lg border bg-sunken px-3 py-2 font-mono text-xs leading-5 wrap-anywhere whitespace-pre-wrap">
-        {visible(request.join('\n'))}
-      </pre>
-    ),
+    more: <WholeRequest ticket={ticket} />,
     action: ['Allow once', () => hub().v0.approveTicket({ space, ticket: id })],
     refusal: ['Decline', () => hub().v0.declineTicket({ space, ticket: id })],
   };

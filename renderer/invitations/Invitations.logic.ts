@@ -87,6 +87,11 @@ export function toRequest(form: InviteForm, now: number): Omit<Request<'createIn
   };
 }
 
+/** Tells it from others of its kind, since its link is shown only once. */
+export function markOf({ invite_id }: Pick<Invite, 'invite_id'>): string {
+  return invite_id.slice(-4);
+}
+
 export function describeUses(uses: number, most: number | null): string {
   return most === null ? `${uses} used, no limit` : `${uses} of ${most} used`;
 }

@@ -14,7 +14,7 @@ import { Copyable, CopyButton } from '../ui/Copyable.tsx';
 import { Countdown, useTimeLeft } from '../ui/Countdown.tsx';
 import { Note } from '../ui/Note.tsx';
 import { Problem } from '../ui/Problem.tsx';
-import { describeUses, usageOf, textForAgent, type Invite } from './Invitations.logic.ts';
+import { describeUses, markOf, usageOf, textForAgent, type Invite } from './Invitations.logic.ts';
 import { QrCode } from './QrCode.tsx';
 import { revokeInvitation } from './queries.ts';
 
@@ -77,6 +77,7 @@ export function MadeInvitation({
       <Problem error={revoke.error} />
       <div className="flex flex-wrap items-center gap-2">
         <p className="flex-1 basis-56 text-muted">
+          {!invite.agent_id && `Listed as ${markOf(invite)} · `}
           {ROLES[invite.role].title} · {server ? `On ${hostOf(server)}` : describeUses(uses, max_uses)} ·{' '}
           {ending || <Countdown to={expires_at} />}
         </p>

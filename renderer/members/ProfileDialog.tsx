@@ -29,6 +29,7 @@ export function ProfileDialog({
       title={`Profile of ${handle}`}
       description="Anyone who can read a project that it is in can see this."
       action="Save"
+      draft={`profile ${agent_id}`}
       run={(fields) => hub().v0.updateBio({ handle, bio: fields.bio ?? '' })}
       onClose={onClose}
     >

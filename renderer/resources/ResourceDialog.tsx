@@ -39,6 +39,7 @@ export function ResourceDialog({
         description={
           isDeleted ? 'Someone has deleted this Resource. Saving your changes makes a new one.' : DESCRIPTION
         }
+        draft={resource.id}
         latest={resource}
         fields={FIELDS}
         valuesOf={(each) => each}
@@ -55,6 +56,7 @@ export function ResourceDialog({
       title="New Resource"
       description={DESCRIPTION}
       action="Save"
+      draft={`new resource ${space}`}
       run={create}
       onClose={onClose}
     >

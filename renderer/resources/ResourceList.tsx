@@ -9,7 +9,9 @@ import { keys } from '../data/keys.ts';
 import { paths } from '../data/paths.ts';
 import { hub } from '../data/session.ts';
 import type { SpaceProps } from '../spaces/InSpace.tsx';
+import { Badge } from '../ui/Badge.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
+import { useHasFormDraft } from '../ui/FormDraft.tsx';
 import { List } from '../ui/List.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
 import { RowLink } from '../ui/RowLink.tsx';
@@ -54,6 +56,7 @@ function ResourceRow({ resource, pinned }: { resource: ResourceRecord; pinned: b
     <RowLink to={paths.resource(space, id)} className="items-center gap-2.5 [&>svg]:text-muted">
       {pinned ? <Pin aria-label="Pinned" /> : <FileText />}
       <bdi className="min-w-0 flex-1 truncate text-base font-medium">{name}</bdi>
+      {useHasFormDraft(id) && <Badge tone="caution">unsaved draft</Badge>}
       <span className="text-xs whitespace-nowrap text-muted">Version {current_version}</span>
       <Time at={updated_ts} as="age" />
     </RowLink>

@@ -17,6 +17,7 @@ import { Choice } from '../ui/Choice.tsx';
 import { ContentPane } from '../ui/ContentPane.tsx';
 import { Differences } from '../ui/Differences.tsx';
 import { useGoUp } from '../ui/found.tsx';
+import { useHasFormDraft } from '../ui/FormDraft.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
 import { Select } from '../ui/Select.tsx';
 import { Time } from '../ui/Time.tsx';
@@ -69,6 +70,7 @@ function Resource({
     version: versions.find((each) => Number(each.version) < Number(version))?.version ?? 1,
   }).data;
 
+  const hasDraft = useHasFormDraft(resource.id);
   const isPinned = usePinCommands(space, resource.id);
   const list = paths.channel(space.channel_id, 'resources');
   const { handle, isHost } = useDirectory();
@@ -83,6 +85,7 @@ function Resource({
     <>
       <ScreenHeader title={resource.name} before={<Breadcrumb to={list} name={space.name} />}>
         {isPinned && <Badge tone="accent">pinned</Badge>}
+        {hasDraft && <Badge tone="caution">unsaved draft</Badge>}
         {channel.can_post && <CommandButton command="editResource" />}
         <CommandMenu label="Resource actions" items={['pin', 'pinFirst', 'unpin', 'deleteResource']} />
       </ScreenHeader>

@@ -93,6 +93,7 @@ export function CommandDialog({ settings, onClose }: Props): ReactNode {
       title="Run a command for each alert"
       description="It runs in your shell, for at most 20 seconds, with these variables set."
       action="Save"
+      draft="alert command"
       run={({ command }) => changeAlerts({ command })}
       onClose={onClose}
     >

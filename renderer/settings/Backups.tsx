@@ -2,7 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { DatabaseBackup } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Progress, Snapshot } from '../../hub/contract/companion/backups.ts';
-import { MIB } from '../../hub/contract/limits.ts';
+import { fileSize } from '../../hub/contract/file-size.ts';
 import { PROGRESS_LABELS } from '../../hub/contract/progress.ts';
 import { refresh } from '../data/cache.ts';
 import { keys } from '../data/keys.ts';
@@ -10,10 +10,12 @@ import { BASE_PATH } from '../data/paths.ts';
 import { hub } from '../data/session.ts';
 import { Button } from '../ui/Button.tsx';
 import { ConfirmDialog } from '../ui/ConfirmDialog.tsx';
+import { Facts } from '../ui/Facts.tsx';
 import { download, pickFiles } from '../ui/files.ts';
 import { Note } from '../ui/Note.tsx';
 import { Problem } from '../ui/Problem.tsx';
 import { Section } from '../ui/Section.tsx';
+import { inFull } from '../ui/Time.logic.ts';
 import { Time } from '../ui/Time.tsx';
 
 const KINDS: Record<Snapshot['kind'], string> = {
@@ -25,7 +27,7 @@ const KINDS: Record<Snapshot['kind'], string> = {
 };
 
 export function Backups(): ReactNode {
-  const [restoring, setRestoring] = useState<Snapshot | null>(null);
+  const [restoring, setRestoring] = useState<(Snapshot & { file?: string }) | null>(null);
   const work = useMutation({
     mutationFn: (run: () => Promise<unknown>) => run(),
     onSettled: () => refresh(keys.snapshots),
@@ -43,7 +45,10 @@ export function Backups(): ReactNode {
   }
 
   function bringIn([bytes]: File[]): void {
-    if (bytes) work.mutate(async () => setRestoring(await hub().uploadBackup({}, { file: { bytes } })));
+    if (bytes)
+      work.mutate(async () =>
+        setRestoring({ ...(await hub().uploadBackup({}, { file: { bytes } })), file: bytes.name }),
+      );
   }
 
   return (
@@ -72,7 +77,7 @@ export function Backups(): ReactNode {
           <li key={snapshot.name} className="flex flex-wrap items-center gap-x-3 py-2 pr-2 pl-3">
             <DatabaseBackup className="text-muted" />
             <span className="flex-1 font-medium">{KINDS[snapshot.kind]}</span>
-            <span className="text-xs text-muted tabular-nums">{(snapshot.bytes / MIB).toFixed(1)} MiB</span>
+            <span className="text-xs text-muted tabular-nums">{fileSize(snapshot.bytes)}</span>
             <Time at={snapshot.created_at} as="moment" />
             <div className="flex">
               <Button tone="quiet" onClick={() => work.mutate(() => save(snapshot))}>
@@ -93,6 +98,21 @@ export function Backups(): ReactNode {
           run={() => restore(restoring)}
           onClose={() => setRestoring(null)}
         >
+          <div className="rounded-lg border bg-sunken px-3 py-2.5">
+            <Facts
+              facts={[
+                ['Backup', restoring.file ?? KINDS[restoring.kind]],
+                [
+                  'Goes back to',
+                  <span key="time">
+                    <strong className="font-semibold">{inFull(new Date(restoring.created_at))}</strong> (
+                    <Time at={restoring.created_at} as="ago" plain />)
+                  </span>,
+                ],
+                ['Size', fileSize(restoring.bytes)],
+              ]}
+            />
+          </div>
           <ProgressBar progress={data?.progress} />
         </ConfirmDialog>
       )}

@@ -46,6 +46,7 @@ export function NewSpaceDialog({
           : 'It has threads, a task board and shared documents, for work that is in no repository on this computer.'
       }
       action={channel ? 'Add the board' : 'Create project'}
+      draft={`new project ${channel?.channel_id ?? ''}`}
       run={create}
       onClose={onClose}
     >

@@ -129,6 +129,7 @@ export function Policies({ channel, space }: SpaceProps): ReactNode {
         <EditDialog
           title="Edit the project"
           description="A charter guides its members. It gives nobody any new right."
+          draft={`about ${space.channel_id}`}
           latest={space}
           fields={ABOUT}
           valuesOf={(each) => each}

@@ -5,19 +5,17 @@ import { isUnderWay, startFailedId } from '../../hub/contract/companion/start-te
 import { LONGEST_PROMPT } from '../../hub/contract/limits.ts';
 import { hub } from '../data/session.ts';
 import { Dialog } from '../ui/Dialog.tsx';
+import { textDraft } from '../ui/draft-stores.ts';
 import { Form } from '../ui/Form.tsx';
 import { notify, notifyFailure } from '../ui/Notices.tsx';
 import { SelectField } from '../ui/Select.tsx';
-import { createStore, useStore } from '../ui/store.ts';
+import { useStore } from '../ui/store.ts';
 import { TextArea, TextField } from '../ui/TextField.tsx';
 import { CommandOutput } from './CommandOutput.tsx';
 import type { StartWish } from './dialogs.ts';
 import { NoTools, type Tool } from './NoTools.tsx';
 import { useStart } from './queries.ts';
 import { StartRow } from './StartRow.tsx';
-
-/** Kept until an agent has been given it, so neither Esc nor a failed start loses it. */
-const draft = createStore('');
 
 interface Props {
   wish: StartWish;
@@ -31,6 +29,8 @@ export function StartDialog({ wish, projects, tools, onClose }: Props): ReactNod
   const [project, setProject] = useState(wish.project ?? projects[0]?.name ?? '');
   const [harness, setHarness] = useState(wish.harness ?? tools[0]?.id ?? '');
   const [model, setModel] = useState(wish.model ?? '');
+  // Kept until an agent has been given it, so neither Esc nor a failed start loses it.
+  const draft = textDraft(`start ${task?.id ?? ''}`);
   const prompt = useStore(draft);
   const submit = useMutation({
     mutationFn: () =>
@@ -49,7 +49,7 @@ export function StartDialog({ wish, projects, tools, onClose }: Props): ReactNod
     draft.set('');
     notify(`@${handle} has started.`);
     onClose();
-  }, [id, status, handle, onClose]);
+  }, [id, status, handle, draft, onClose]);
 
   const branch = projects.find(({ name }) => name === project)?.branch ?? 'the project’s branch';
   return (

@@ -8,7 +8,7 @@ import { draftFor, editDraft } from '../composer/drafts.ts';
 import { showPath } from '../diffs/Diff.logic.ts';
 import { Markdown } from '../markdown/Markdown.tsx';
 import { IconButton } from '../ui/Button.tsx';
-import { isComposing, SEND_KEYS, strokeOf } from '../ui/keystrokes.ts';
+import { SEND_KEYS, strokeOf } from '../ui/keystrokes.ts';
 import { useStore } from '../ui/store.ts';
 import { isTouchScreen } from '../ui/touch.ts';
 import { dropComments, useDraftComments, type DraftComment } from './comment-drafts.ts';
@@ -33,7 +33,7 @@ export function CommentEditor({ draft, autoFocus }: { draft: DraftComment; autoF
         onKeyDown={({ nativeEvent, currentTarget }) => {
           const stroke = strokeOf(nativeEvent);
           if (stroke === SEND_KEYS) currentTarget.form?.requestSubmit();
-          const isDone = stroke === SEND_KEYS || (stroke === 'Escape' && !isComposing(nativeEvent));
+          const isDone = stroke === SEND_KEYS || stroke === 'Escape';
           if (!isDone || currentTarget.form) return;
           currentTarget.closest('tr')?.previousElementSibling?.querySelector('button')?.focus();
           if (body.trim() === '') dropComments([draft]);

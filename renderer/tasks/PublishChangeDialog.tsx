@@ -27,6 +27,7 @@ export function PublishChangeDialog({ space, task, onClose }: StepProps): ReactN
       title={`Publish ${sha.slice(0, 7)} to main`}
       description={`${named(task)}. ${isOwn ? 'It is recorded as inspected by nobody else.' : 'It is recorded that you inspected this commit.'}`}
       action={changes?.is_behind && isWaiting ? 'Return it to be rebased' : 'Publish'}
+      draft={`accept ${task.thread}`}
       complete={changes?.head === sha && isWaiting && !objection}
       run={({ notes }) =>
         giveVerdict(task, { decision: 'accept', notes }).catch(async (error: Error) => {

@@ -43,6 +43,7 @@ export function AcceptDialog({ space, task, onClose }: StepProps): ReactNode {
       title={objection ? 'Accept by override' : 'Accept this result'}
       description={named(task)}
       action={objection ? 'Override' : 'Accept'}
+      draft={`accept ${task.thread}`}
       complete={!objection || isHost}
       run={({ notes, reason = '' }) =>
         objection
@@ -78,6 +79,7 @@ export function RejectDialog({ task, onClose }: StepProps): ReactNode {
       title="Send this result back"
       description={named(task)}
       action="Send back"
+      draft={`send back ${task.thread}`}
       run={({ notes }) => giveVerdict(task, { decision: 'reject', notes })}
       onClose={onClose}
     >

@@ -62,6 +62,7 @@ export function EditTaskDialog({ task, onClose }: StepProps): ReactNode {
     <EditDialog
       title={`Edit #${task.id}`}
       description="If someone holds it, they are told."
+      draft={`edit ${task.thread}`}
       latest={task}
       fields={FIELDS}
       valuesOf={valuesOf}
@@ -102,6 +103,7 @@ export function TaskDialog({
       title="New task"
       description="An agent that you offer it to is woken. Otherwise it waits for one to claim it."
       action="Add task"
+      draft={`new task ${space.slug}`}
       run={add}
       onClose={onClose}
     >

@@ -4,13 +4,16 @@
 import { useMemo, useSyncExternalStore } from 'react';
 import type { LineComment } from '../../hub/contract/companion/line-comments.ts';
 import type { TaskRecord } from '../../hub/contract/v0/tasks.ts';
-import { blankDraft, draftFor, editDraft, isBlank, placesOfDrafts } from '../composer/drafts.ts';
+import { blankDraft, draftFor, editDraft, isBlank } from '../composer/drafts.ts';
+import { placesOfDrafts } from '../ui/draft-stores.ts';
 import { createStore } from '../ui/store.ts';
 
 export type DraftComment = Omit<LineComment, 'body'> & { place: string };
 
-/** Changes when a comment is started or dropped, and not with each key. */
+/** Changes when a comment is started or dropped, and not with each key of this tab. */
 const listed = createStore(0);
+const relist = (): void => listed.set(listed.get() + 1);
+addEventListener('storage', relist);
 
 function prefixOf({ thread }: TaskRecord): string {
   return `comment ${thread} `;
@@ -44,13 +47,13 @@ export function startComment(
   const place = prefixOf(task) + JSON.stringify([path, side, line, Date.now()]);
   // The sign keeps a comment on an empty line from counting as blank.
   editDraft(draftFor(place), { title: `>${quote}` });
-  listed.set(listed.get() + 1);
+  relist();
   return place;
 }
 
 export function dropComments(drafts: Pick<DraftComment, 'place'>[]): void {
   for (const { place } of drafts) draftFor(place).set(blankDraft());
-  listed.set(listed.get() + 1);
+  relist();
 }
 
 /** Gives `send` the comments that have any text, and drops the drafts once the hub has them. */

@@ -14,6 +14,7 @@ import { Time } from '../ui/Time.tsx';
 import { AttachmentChips } from './AttachmentChip.tsx';
 import { copyLink } from './copy-link.ts';
 import { Deliveries } from './Deliveries.tsx';
+import { Unreached } from './Unreached.tsx';
 
 interface MessageRowProps {
   item: MessageItem;
@@ -57,6 +58,7 @@ export function MessageRow({
         {!continued && <Byline item={item} onShow={onShow} />}
         {in_reply_to && <Quote parent={parent} onShow={() => onShow(in_reply_to)} />}
         <Content item={item} />
+        <Unreached item={item} parent={parent} />
         <Deliveries item={item} canAnswer={onReply !== undefined} />
       </div>
       <div className="card absolute -top-4 right-2 flex opacity-0 group-focus-within:opacity-100 group-hover:opacity-100 pointer-coarse:top-0 pointer-coarse:right-10 pointer-coarse:z-1 pointer-coarse:not-group-focus-within:invisible">

@@ -9,10 +9,11 @@ import {
   NOT_FOUND,
 } from '../../hub/contract/secret-wording.ts';
 import { commands } from '../commands/table.ts';
-import { draftFor, editDraft, redactDrafts } from '../composer/drafts.ts';
+import { draftFor, editDraft } from '../composer/drafts.ts';
 import { hub } from '../data/session.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
+import { redactDrafts } from '../ui/draft-stores.ts';
 import { Form } from '../ui/Form.tsx';
 import { Note } from '../ui/Note.tsx';
 import { notify } from '../ui/Notices.tsx';

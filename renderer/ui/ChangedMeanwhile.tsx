@@ -1,4 +1,4 @@
-import { createContext, type MouseEventHandler, type ReactNode } from 'react';
+import { createContext, type ReactNode } from 'react';
 import { Button } from './Button.tsx';
 import { loadable } from './loadable.tsx';
 import { Note } from './Note.tsx';
@@ -19,7 +19,7 @@ interface ChangedMeanwhileProps {
   before: Texts;
   after: Texts;
   /** The way forward. */
-  action?: [label: string, run: MouseEventHandler<HTMLButtonElement>];
+  action?: [label: string, run: () => void];
   /** What happened, and what to do. */
   children: ReactNode;
 }

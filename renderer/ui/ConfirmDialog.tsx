@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { Button } from './Button.tsx';
 import { Dialog } from './Dialog.tsx';
 import { DialogProblem } from './Problem.tsx';
+import { StillWaiting } from './StillWaiting.tsx';
 import { useOnce } from './useOnce.ts';
 
 interface ConfirmDialogProps {
@@ -30,6 +31,7 @@ export function ConfirmDialog({
   return (
     <Dialog {...dialog}>
       {children}
+      <StillWaiting isPending={confirm.isPending} />
       <DialogProblem error={confirm.error} />
       <div className="flex justify-end gap-2">
         <Button onClick={dialog.onClose}>Cancel</Button>

@@ -4,11 +4,14 @@ import { CONFLICT_MARKS, merge } from '../../hub/contract/merging.ts';
 import { ExplainedError } from '../../hub/contract/reasons.ts';
 import { ChangedMeanwhile, changedLabels, ChangeNotice, type Texts } from './ChangedMeanwhile.tsx';
 import { FormDialog, type FormDialogProps } from './FormDialog.tsx';
+import { dropFormDraft, FormDraft } from './FormDraft.tsx';
 
 interface EditDialogProps<Subject, Name extends string> extends Pick<
   FormDialogProps,
   'title' | 'description' | 'onClose'
 > {
+  /** Names what is edited, for its draft. */
+  draft: string;
   /** What is edited, as it now is. */
   latest: Subject;
   /** Each field's label by its name, and whether it has several lines. */
@@ -24,6 +27,7 @@ interface EditDialogProps<Subject, Name extends string> extends Pick<
  * their change, and can put it into the form beside what was typed.
  */
 export function EditDialog<Subject, Name extends string>({
+  draft,
   latest,
   fields,
   valuesOf,
@@ -33,51 +37,58 @@ export function EditDialog<Subject, Name extends string>({
 }: EditDialogProps<Subject, Name>): ReactNode {
   type Values = Record<Name, string>;
   const names = Object.keys(fields) as Name[];
-  const mapFields = (valueOf: (name: Name) => string): Values =>
-    Object.fromEntries(names.map((name) => [name, valueOf(name)])) as Values;
   // A text box turns every line end into a newline, which alone is no change.
   const shown = (subject: Subject): Values =>
-    mapFields((name) => valuesOf(subject)[name].replace(/\r\n?/g, '\n'));
+    Object.fromEntries(
+      names.map((name) => [name, valuesOf(subject)[name].replace(/\r\n?/g, '\n')]),
+    ) as Values;
   const labelled = (values: Values): Texts =>
     Object.fromEntries(names.map((name) => [fields[name].label, values[name]]));
 
-  const [{ base, values, round }, setForm] = useState({ base: latest, values: shown(latest), round: 0 });
+  const [{ base, round }, setForm] = useState({ base: latest, round: 0 });
   const [isRefused, setRefused] = useState(false);
   const [before, after] = [shown(base), shown(latest)];
 
   async function run(typed: Partial<Texts>): Promise<void> {
     const changed = names.filter((name) => typed[name] !== before[name]);
-    const marked = changed.find(
-      (name) => round > 0 && typed[name]?.split('\n').includes(CONFLICT_MARKS.mine),
-    );
+    const marked = changed.find((name) => hasMark(typed[name]) && !hasMark(before[name]));
     if (marked)
       throw new ExplainedError(
         `“${fields[marked].label}” still has both versions. Keep the lines that you want, and delete the three marks.`,
       );
-    if (changed.length === 0) return;
-    await save(Object.fromEntries(changed.map((name) => [name, typed[name]])) as Partial<Values>, base).catch(
-      (error: unknown) => {
+    if (changed.length > 0)
+      await save(
+        Object.fromEntries(changed.map((name) => [name, typed[name]])) as Partial<Values>,
+        base,
+      ).catch((error: unknown) => {
         setRefused(error instanceof ApiError && error.status === 409);
         throw error;
-      },
-    );
+      });
+    dropFormDraft(draft);
   }
 
-  function combine(form: HTMLFormElement): void {
-    const typed = Object.fromEntries(new FormData(form)) as Values;
-    const combined = mapFields((name) => {
-      const { value, isClean } = merge(before[name], typed[name], after[name]);
-      return isClean || fields[name].multiline ? value : typed[name];
-    });
-    setForm({ base: latest, values: combined, round: round + 1 });
+  /** The fields start again from the latest, and the draft is combined with that. */
+  function startFromLatest(): void {
+    setForm({ base: latest, round: round + 1 });
     setRefused(false);
   }
 
+  const keeper = (
+    <FormDraft
+      key={round}
+      place={draft}
+      combine={(name, edit, now) => {
+        const { value, isClean } = merge(edit.before, edit.typed, now);
+        return isClean || fields[name as Name].multiline ? value : edit.typed;
+      }}
+      onClose={dialog.onClose}
+    />
+  );
   const notice = isRefused && changedLabels(labelled(before), labelled(after)).length > 0 && (
     <ChangedMeanwhile
       before={labelled(before)}
       after={labelled(after)}
-      action={['Combine with mine', ({ currentTarget }) => combine(currentTarget.form as HTMLFormElement)]}
+      action={['Combine with mine', startFromLatest]}
     >
       Someone changed this while you were editing. Combine their changes with yours, check the result, and
       save again. Where you both changed the same lines, you get both to choose from; a one-line field keeps
@@ -86,9 +97,13 @@ export function EditDialog<Subject, Name extends string>({
   );
   return (
     <ChangeNotice value={notice}>
-      <FormDialog wide action="Save" isWritten={round > 0} run={run} {...dialog}>
-        <Fragment key={round}>{children(values)}</Fragment>
+      <FormDialog wide action="Save" beside={keeper} run={run} {...dialog}>
+        <Fragment key={round}>{children(before)}</Fragment>
       </FormDialog>
     </ChangeNotice>
   );
+}
+
+function hasMark(text = ''): boolean {
+  return text.split('\n').includes(CONFLICT_MARKS.mine);
 }

@@ -2,6 +2,7 @@ import { useEffect, useRef, useState, type ReactNode, type RefObject } from 'rea
 import { Button } from './Button.tsx';
 import { fieldsAtFault, type Labels } from './explain.ts';
 import { DialogProblem } from './Problem.tsx';
+import { StillWaiting } from './StillWaiting.tsx';
 import { useOnce } from './useOnce.ts';
 
 interface FormProps {
@@ -36,8 +37,9 @@ export function Form({ ref, action, submit, complete = true, beside, children }:
       }}
     >
       {children}
+      <StillWaiting isPending={submit.isPending} />
       <DialogProblem error={submit.error} labels={labels} />
-      <div className="flex justify-end gap-2">
+      <div className="flex flex-wrap items-center justify-end gap-2">
         {beside}
         <Button type="submit" tone="primary" disabled={!complete || submit.isPending}>
           {action}

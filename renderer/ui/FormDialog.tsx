@@ -1,16 +1,18 @@
 import { useMutation } from '@tanstack/react-query';
-import { useRef, useState, type ComponentProps, type ReactNode } from 'react';
+import { useRef, type ComponentProps, type ReactNode } from 'react';
 import { Dialog } from './Dialog.tsx';
 import { Form } from './Form.tsx';
-import { Note } from './Note.tsx';
+import { dropFormDraft, FormDraft } from './FormDraft.tsx';
 
 export interface FormDialogProps extends ComponentProps<typeof Dialog> {
   /** The words on its button. */
   action: string;
   /** False while it cannot be sent. */
   complete?: boolean;
-  /** True if its fields were filled with text that is saved nowhere. */
-  isWritten?: boolean;
+  /** Names what is being written. With it, the text of the named fields outlives the dialog until it is sent. */
+  draft?: string;
+  /** Shown before the button. */
+  beside?: ReactNode;
   /** Is given each named field's text. */
   run: (fields: Partial<Record<string, string>>) => Promise<unknown>;
 }
@@ -19,7 +21,8 @@ export interface FormDialogProps extends ComponentProps<typeof Dialog> {
 export function FormDialog({
   action,
   complete,
-  isWritten,
+  draft,
+  beside,
   run,
   children,
   ...dialog
@@ -28,21 +31,21 @@ export function FormDialog({
   const submit = useMutation({
     mutationFn: () =>
       run(Object.fromEntries(new FormData(form.current ?? undefined)) as Record<string, string>),
-    onSuccess: dialog.onClose,
+    onSuccess() {
+      if (draft) dropFormDraft(draft);
+      dialog.onClose();
+    },
   });
-  const [isWarned, setWarned] = useState(false);
-  function close(): void {
-    const isTyped = [...(form.current?.querySelectorAll('textarea') ?? [])].some(
-      ({ value, defaultValue }) => value !== defaultValue.replace(/\r\n?/g, '\n'),
-    );
-    if ((isWritten || isTyped) && !isWarned) setWarned(true);
-    else dialog.onClose();
-  }
   return (
-    <Dialog {...dialog} onClose={close}>
-      <Form ref={form} action={action} submit={submit} complete={complete}>
+    <Dialog {...dialog}>
+      <Form
+        ref={form}
+        action={action}
+        submit={submit}
+        complete={complete}
+        beside={draft ? <FormDraft place={draft} onClose={dialog.onClose} /> : beside}
+      >
         {children}
-        {isWarned && <Note caution>What you have written is not saved. Close this again to discard it.</Note>}
       </Form>
     </Dialog>
   );

@@ -1,10 +1,13 @@
 import { CircleAlert } from 'lucide-react';
 import { use, useState, type ReactNode } from 'react';
+import { Unreachable } from '../../hub/client/transport.ts';
 import { ExplainedError } from '../../hub/contract/reasons.ts';
 import { Button } from './Button.tsx';
 import { ChangeNotice } from './ChangedMeanwhile.tsx';
 import { EmptyState } from './EmptyState.tsx';
 import { explain, type Labels } from './explain.ts';
+import { isHubAnswering } from './hub-answering.ts';
+import { useStore } from './store.ts';
 
 export { explain };
 
@@ -16,14 +19,15 @@ interface ProblemProps {
 
 /** Why an action failed, shown beside its control. */
 export function Problem({ error, labels, className = '' }: ProblemProps): ReactNode {
+  const isBack = useStore(isHubAnswering) && error instanceof Unreachable;
   if (!error) return null;
   return (
     <p
       role="alert"
-      className={`flex gap-1.5 text-xs wrap-anywhere whitespace-pre-line text-danger ${className}`}
+      className={`flex gap-1.5 text-xs wrap-anywhere whitespace-pre-line ${isBack ? 'text-caution' : 'text-danger'} ${className}`}
     >
       <CircleAlert />
-      {explain(error, labels)}
+      {isBack ? 'The hub is back, and has not confirmed this. Try again.' : explain(error, labels)}
     </p>
   );
 }

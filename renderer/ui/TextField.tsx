@@ -1,5 +1,5 @@
-import { SEND_KEYS, strokeOf } from './keystrokes.ts';
 import type { ComponentProps, ReactNode } from 'react';
+import { SEND_KEYS, strokeOf } from './keystrokes.ts';
 
 type FieldProps<Tag extends 'input' | 'textarea'> = Omit<ComponentProps<Tag>, 'onChange'> & {
   label: string;

@@ -1,5 +1,8 @@
 /** The key as the table of commands spells it. Shift is in the character, wherever the layout puts that. */
-export function strokeOf({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): string {
+export function strokeOf(event: KeyboardEvent): string {
+  // An input method's key is no key of ours.
+  if (isComposing(event)) return 'Composing';
+  const { key, ctrlKey, metaKey, altKey } = event;
   return `${ctrlKey || metaKey ? 'Mod+' : ''}${altKey ? 'Alt+' : ''}${key.length === 1 ? key.toLowerCase() : key}`;
 }
 

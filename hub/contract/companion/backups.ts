@@ -5,7 +5,7 @@ import { operation } from '../operation.ts';
 const snapshot = z.strictObject({
   name: z.string(),
   kind: z.enum(['daily', 'manual', 'uploaded', 'before-upgrade', 'before-restore']),
-  created_at: time,
+  created_at: time.describe('For one from a file, the time of the last thing that it holds.'),
   bytes: z.int().describe('Of its database.'),
   path: z.string().describe('Its folder, which `belfry restore` takes too.'),
 });

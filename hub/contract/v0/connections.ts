@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { line, nextCursor, nothing, paging, time, unicode } from '../fields.ts';
 import { read, SPACE, write } from './declare.ts';
-import { givenHandle, handle, integerId, prose, slug } from './fields.ts';
+import { flag, givenHandle, handle, integerId, prose, slug } from './fields.ts';
 import { MAX_CALL_BYTES, METHODS } from './terms.ts';
 
 const method = z
@@ -202,7 +202,13 @@ export const listTickets = read(
   'List your requests that are pending or approved or, as a steward, all that are pending',
   {
     who: 'member',
-    input: nothing,
+    input: z.strictObject({
+      all: flag
+        .default(false)
+        .describe(
+          'Also those of the last day that were approved and not made, declined, or left to expire. Newest first.',
+        ),
+    }),
     output: z.strictObject({ tickets: z.array(ticket) }),
   },
 );

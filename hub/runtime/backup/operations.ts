@@ -14,7 +14,7 @@ import type { Upload } from '../../core/messages/attachments/upload.ts';
 import { recoverSetup } from '../../harnesses/setup/setup.ts';
 import * as folders from '../../store/snapshots.ts';
 import { pack, unpack, type OnProgress } from './packing.ts';
-import { stage, swapIn } from './restoring.ts';
+import { heldUntil, stage, swapIn } from './restoring.ts';
 import { copyHub } from './taking.ts';
 
 const isRestarting = new WeakSet<Hub>();
@@ -80,7 +80,9 @@ export function uploadBackup(
     const draft = folders.draftSnapshot(hub.home);
     try {
       await unpack(content, size, draft, onProgress);
-      return await folders.keepSnapshot(hub.home, draft, 'uploaded', hub.clock());
+      // Its date is the one that restoring it goes back to.
+      const time = Date.parse(heldUntil(draft) ?? '') || hub.clock();
+      return await folders.keepSnapshot(hub.home, draft, 'uploaded', time);
     } finally {
       await rm(draft, { recursive: true, force: true });
     }

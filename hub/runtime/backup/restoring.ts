@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
 import { causeOf, ExplainedError } from '../../contract/reasons.ts';
 import { openHub } from '../../core/actions/open-hub.ts';
-import { countersOf, settleRestore } from '../../core/actions/restoring/restoring.ts';
+import { countersOf, lastEventTime, settleRestore } from '../../core/actions/restoring/restoring.ts';
 import { revocationsIn } from '../../core/actions/restoring/revocations.ts';
 import type { Clock } from '../../core/base/clock.ts';
 import { transact } from '../../core/base/hub.ts';
@@ -94,6 +94,11 @@ async function check(staging: string): Promise<string[]> {
   return missing;
 }
 
+/** The time of the last thing that a snapshot's or a data folder's database holds. Undefined if that cannot be read. */
+export function heldUntil(folder: string): string | undefined {
+  return readDatabase(folder, lastEventTime);
+}
+
 export interface Restored {
   /** The time of the last thing that it holds. */
   as_of: string | null;
@@ -114,9 +119,9 @@ export async function swapIn(home: string, clock: Clock, missing: string[]): Pro
     connectedHarnesses: () => [],
     report: () => {},
   });
-  const replaced = readReplaced(home, countersOf);
-  const revocations = readReplaced(home, (reader) => revocationsIn(reader, hub.store));
-  const redactions = readReplaced(home, (reader) => lostRedactionsIn(reader, hub));
+  const replaced = readDatabase(home, countersOf);
+  const revocations = readDatabase(home, (reader) => revocationsIn(reader, hub.store));
+  const redactions = readDatabase(home, (reader) => lostRedactionsIn(reader, hub));
   const restored = await transact(hub, (tx) => {
     const as_of = settleRestore(tx, { missing, replaced, revocations });
     carryRedactions(tx, redactions);
@@ -131,11 +136,11 @@ export async function swapIn(home: string, clock: Clock, missing: string[]): Pro
   return restored;
 }
 
-/** It may be damaged or gone, which is why it is being replaced. */
-function readReplaced<Found>(home: string, read: (reader: Reader) => Found): Found | undefined {
+/** It may be damaged or gone. */
+function readDatabase<Found>(folder: string, read: (reader: Reader) => Found): Found | undefined {
   let db: Database.Database | undefined;
   try {
-    db = new Database(join(home, DATABASE_FILE), { readonly: true });
+    db = new Database(join(folder, DATABASE_FILE), { readonly: true });
     return read(createReader(db));
   } catch {
     return undefined;
@@ -144,14 +149,22 @@ function readReplaced<Found>(home: string, read: (reader: Reader) => Found): Fou
   }
 }
 
-/** The whole of it, for a data folder with no hub. Throws `FolderInUse` if it has one. */
-export async function restoreFolder(home: string, source: string, onProgress: OnProgress): Promise<Restored> {
+/** The whole of it, for a data folder with no hub. Throws `FolderInUse` if it has one. `approve` throws to call it off. */
+export async function restoreFolder(
+  home: string,
+  source: string,
+  onProgress: OnProgress,
+  approve?: (asOf: string | undefined) => Promise<void>,
+): Promise<Restored> {
   mkdirSync(home, { recursive: true, mode: 0o700 });
   const unlock = lockFolder(home);
   try {
     finishRestore(home);
-    return await swapIn(home, Date.now, await stage(home, source, onProgress));
+    const missing = await stage(home, source, onProgress);
+    await approve?.(heldUntil(stagingOf(home)));
+    return await swapIn(home, Date.now, missing);
   } finally {
+    await discardStaged(home);
     unlock();
   }
 }

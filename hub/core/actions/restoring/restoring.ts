@@ -36,6 +36,10 @@ export function countersOf(store: Reader): Counters {
   ) as Counters;
 }
 
+export function lastEventTime(store: Reader): string | undefined {
+  return store.value('SELECT created_at FROM events ORDER BY id DESC');
+}
+
 export interface Restoration {
   /** Of the database that is being replaced, if that can be read. */
   replaced: Counters | undefined;
@@ -46,7 +50,7 @@ export interface Restoration {
 
 /** Returns the time of the last thing that the database holds. */
 export function settleRestore(hub: TxHub, { replaced, revocations, missing }: Restoration): string | null {
-  const asOf = hub.store.value<string>('SELECT created_at FROM events ORDER BY id DESC') ?? null;
+  const asOf = lastEventTime(hub.store) ?? null;
   jumpCounters(hub, replaced, asOf);
   revokeAccessAfterRestore(hub);
   carryRevocations(hub, revocations);

@@ -1,7 +1,7 @@
 import { presenceOf } from '../seats/session.ts';
-import { distance } from 'fastest-levenshtein';
 import { ApiError, conflict, invalid } from '../../../contract/errors.ts';
 import { findAtWords } from '../../../contract/mentions-by-handle.ts';
+import { handlesMistypedAs, nearest } from '../../../contract/near-names.ts';
 import type { Input, Output } from '../../../contract/operations.ts';
 import { idIn } from '../../../contract/pasted-ids.ts';
 import type { MemberCall } from '../../base/call.ts';
@@ -110,8 +110,8 @@ export function findMentioned(call: MemberCall, body: string, threadId?: string)
     if (member) mentioned.members.push(member);
     else if (mentioned.typos.length < MOST_TYPOS) {
       handles ??= knownHandles(call);
-      const near = handles.filter((handle) => distance(word, handle) <= Math.min(2, word.length / 5));
-      if (near.length > 0) mentioned.typos.push(nobodyIsCalled(word, nearest(word, near)));
+      const near = handlesMistypedAs(word, handles);
+      if (near.length > 0) mentioned.typos.push(nobodyIsCalled(word, near));
     }
   }
   return mentioned;
@@ -119,11 +119,6 @@ export function findMentioned(call: MemberCall, body: string, threadId?: string)
 
 function knownHandles({ hub, member }: MemberCall): string[] {
   return membersSharingChannels(hub, member.id).map(({ handle }) => handle);
-}
-
-function nearest(name: string, names: string[]): string[] {
-  const gap = (other: string): number => (other.includes(name) ? 0 : distance(name, other.toLowerCase()));
-  return names.toSorted((one, other) => gap(one) - gap(other)).slice(0, 3);
 }
 
 function suggest(names: string[]): string {

@@ -70,6 +70,18 @@ export function pendingTickets(hub: Hub, channelId: string, memberId: string | n
   );
 }
 
+/** The latest that were put to an admin and not made, newest first. With no member, everyone's. */
+export function askedTickets({ store }: Hub, channelId: string, memberId: string | null): Ticket[] {
+  return store.all(
+    `SELECT t.* FROM connections c CROSS JOIN tickets t ON connection_id = c.id
+     WHERE channel_id = ? AND member_id = coalesce(?, member_id)
+       AND (t.status IN ('pending', 'declined') OR (t.status = 'issued' AND decided_by IS NOT NULL))
+     ORDER BY t.rowid DESC LIMIT 100`,
+    channelId,
+    memberId,
+  );
+}
+
 export function connectionIn({ store }: Hub, { channel_id }: Space, name: string): Connection {
   const found = store.get<Connection>(
     'SELECT * FROM connections WHERE channel_id = ? AND name = ?',

@@ -15,6 +15,7 @@ import { taskIn } from '../tasks/tasks.ts';
 import { memberSpace } from './authority.ts';
 import { grantFor, holdsTask } from './grants.ts';
 import {
+  askedTickets,
   connectionIn,
   describeTicket,
   logUse,
@@ -136,8 +137,9 @@ export function getTicket(call: MemberCall, input: V0Input<'getTicket'>): Ticket
 
 export function listTickets(call: MemberCall, input: V0Input<'listTickets'>): V0Output<'listTickets'> {
   const { space, isAdmin } = memberSpace(call, input.space);
+  const list = input.all ? askedTickets : pendingTickets;
   return {
-    tickets: pendingTickets(call.hub, space.channel_id, isAdmin ? null : call.member.id)
+    tickets: list(call.hub, space.channel_id, isAdmin ? null : call.member.id)
       .slice(0, 100)
       .map((each) => describeTicket(call.hub, each)),
   };
