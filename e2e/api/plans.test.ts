@@ -47,6 +47,7 @@ test('no operation scans a table that grows, and the busiest use their indexes',
   await v0.postMessage({ ...at, body: 'On it' });
   await v0.submitResult({ ...at, summary: 'Done' });
   await scene.owner.v0.reviewTask({ ...at, decision: 'accept' });
+  await scene.owner.markAllRead();
   await Promise.all([v0.getBoard({ space }), v0.listTaskFeed({ status: 'open' })]);
 
   const statements = new Set(
@@ -71,6 +72,10 @@ test('no operation scans a table that grows, and the busiest use their indexes',
     `^SCAN (${GROWING})\\b(?! USING (COVERING )?INDEX (tasks_by_(holder|alarm)|attachments_unbound|deliveries_of_invitations))`,
     'm',
   );
-  expect(plans.filter(({ plan }) => scan.test(plan))).toEqual([]);
+  // A max() that no index serves is shown as a bare search, and so is that of a table's own id.
+  const bareSearch = new RegExp(`^SEARCH (${GROWING})$`, 'm');
+  expect(
+    plans.filter(({ text, plan }) => scan.test(plan) || (bareSearch.test(plan) && !text.includes('max(id)'))),
+  ).toEqual([]);
   expect(STEPS.filter((step) => !plans.some(({ plan }) => plan.includes(step)))).toEqual([]);
 });

@@ -71,17 +71,23 @@ export async function compareSizes<Side extends Sized>(
     await measure(['The app, first paint', what], 3, (side) => paint(browser, side.owner, ...screen(side)));
 }
 
-/** It leaves nothing unread, so it comes after the rest. The first call marks all that the hub holds. */
+/** It leaves nothing unread, so it comes after the rest. */
 export async function compareMarking(sides: [Sized, Sized], atMost: number): Promise<void> {
   const targets = [{ against: sides[0].name, atMost }];
   for (const [what, isEverywhere] of [
     ['Mark a channel read', false],
     ['Mark everything read', true],
   ] as const) {
-    const row = await interleaveWithFirst(sides, 15, async ({ owner, agent, main: channel_id }) => {
-      await agent.openThread({ channel_id, message: newId('msg'), title: 'News', body: 'One more.' });
-      return timed(() => owner.markAllRead(isEverywhere ? {} : { channel_id }));
-    });
-    record({ table: HTTP, what, ...row, targets });
+    const { first, samples } = await interleaveWithFirst(
+      sides,
+      15,
+      async ({ owner, agent, main: channel_id }) => {
+        await agent.openThread({ channel_id, message: newId('msg'), title: 'News', body: 'One more.' });
+        return timed(() => owner.markAllRead(isEverywhere ? {} : { channel_id }));
+      },
+    );
+    const table = 'Marking read';
+    record({ table, what: `${what}, with all of its backlog (one sample)`, samples: first, targets });
+    record({ table, what: `${what}, with one new thread`, samples, targets });
   }
 }

@@ -5,7 +5,8 @@ import { IN_ANY_STATE } from '../threads.ts';
 import { noteMark, noteMarksThrough, sweepOf } from './unread.ts';
 
 /** SQL: the `channel_seq` that the row of `threads` ends with. Its `last_seq` knows only of messages. */
-const LAST_ITEM = 'coalesce((SELECT max(channel_seq) FROM events WHERE thread_id = threads.id), 0)';
+const LAST_ITEM =
+  'coalesce((SELECT max(channel_seq) FROM events WHERE thread_id = threads.id AND channel_seq > 0), 0)';
 
 export function lastItemOf({ hub }: Actor, threadId: string): number {
   return hub.store.value(`SELECT ${LAST_ITEM} FROM threads WHERE id = ?`, threadId) ?? 0;
