@@ -1,5 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { ownerClient } from '../hub/client/local.ts';
+import { updateSeats, type Seats } from '../hub/client/seats.ts';
 import type { Need } from '../hub/contract/companion/attention.ts';
 import { countNeeds } from '../hub/contract/companion/news.ts';
 import { countStates, type StateCounts } from '../hub/contract/companion/seat-lists.ts';
@@ -24,18 +25,20 @@ export function followStatus(hub: HubSupervisor, show: (status: Status | null) =
   async function follow(running: HubFile): Promise<void> {
     const owner = ownerClient(running);
     let { cursor } = await owner.listChanges();
+    let known: Seats | undefined;
     while (hub.current() === running) {
-      const [{ needs, recheck_at }, { all_paused, seats }, { url }] = await Promise.all([
+      const [{ needs, recheck_at }, listed, { url }] = await Promise.all([
         owner.listNeeds(),
-        owner.listSeats(),
+        updateSeats(owner, known),
         owner.getSharing(),
       ]);
       if (hub.current() !== running) return;
+      known = listed;
       show({
         needs,
         count: countNeeds(needs),
-        agents: countStates(seats),
-        paused: all_paused,
+        agents: countStates(listed.seats),
+        paused: listed.all_paused,
         shared: url !== null,
       });
       const seconds = recheck_at ? (Date.parse(recheck_at) - Date.now()) / SECOND : Infinity;

@@ -103,7 +103,7 @@ test('a change of state reaches its row while the list of agents is still on its
   await agent.report({ state: 'idle' });
   await signIn(page, hub, '/agents');
   await expectPage(rowsOf(page)).toHaveText([/Idle/]);
-  await page.route('**/companion/seats', () => {});
+  await page.route('**/companion/seats?*', () => {});
   await agent.report({ state: 'working', asked: 'Go on' });
   await expectPage(rowsOf(page)).toHaveText([/Working.*Go on/]);
 });

@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { updateSeats } from '../../hub/client/seats.ts';
 import { newId } from '../../hub/contract/ids.ts';
 import { MINUTE } from '../../hub/contract/limits.ts';
 import { eventually } from '../agents/desk.ts';
@@ -153,4 +154,20 @@ test('the unread counts agree with the threads, whatever was last done in the ch
   await owner.setAttention({ thread: muted.thread, attention: 'normal' });
   await owner.reply({ thread: own.thread, ...draft() });
   await expectUnread();
+});
+
+test('a list of the agents is kept up to date by those that have changed', async ({ hub }) => {
+  const { owner } = hub;
+  const [ann] = [await script(hub, 'ann'), await script(hub, 'bob')];
+  const known = await updateSeats(owner, await updateSeats(owner));
+  expect(await owner.listSeats({ after: known.cursor })).toMatchObject({ seats: [], total: 2 });
+
+  await owner.changeSeat({ agent_id: ann.id, paused: true });
+  await script(hub, 'cy');
+  const { seats } = await updateSeats(owner, known);
+  expect(seats).toEqual((await owner.listSeats()).seats);
+  expect(seats.map((seat) => known.seats.includes(seat))).toEqual([false, true, false]);
+
+  const withLost = { ...known, seats: [...known.seats, { ...seats[0], agent_id: 'lost' }] };
+  expect((await updateSeats(owner, withLost)).seats).toEqual(seats);
 });

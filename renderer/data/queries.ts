@@ -5,6 +5,7 @@ import {
   type UseMutationResult,
   type UseQueryResult,
 } from '@tanstack/react-query';
+import { updateSeats, type Seats } from '../../hub/client/seats.ts';
 import type { Device } from '../../hub/contract/companion/devices.ts';
 import { countNeeds } from '../../hub/contract/companion/news.ts';
 import type { ProjectRecord } from '../../hub/contract/companion/projects.ts';
@@ -57,15 +58,22 @@ export function useNeedsCount(): number {
   return countNeeds(useNeeds().data?.needs ?? []);
 }
 
-const NO_SEATS: Output<'listSeats'> = { seats: [], held_threads: [], all_paused: false, recheck_at: null };
+const NO_SEATS: Seats = {
+  seats: [],
+  total: 0,
+  cursor: 0,
+  held_threads: [],
+  all_paused: false,
+  recheck_at: null,
+};
 
-export function useSeats(): UseQueryResult<Output<'listSeats'> & { askedAt: number }> {
+export function useSeats(): UseQueryResult<Seats & { askedAt: number }> {
   const { isSupervisor } = useDirectory();
   return useQuery({
     queryKey: keys.seats,
-    queryFn: async () => ({
+    queryFn: async ({ client, queryKey }) => ({
       askedAt: performance.now(),
-      ...(isSupervisor ? await hub().listSeats() : NO_SEATS),
+      ...(isSupervisor ? await updateSeats(hub(), client.getQueryData(queryKey)) : NO_SEATS),
     }),
     ...RECHECKED,
   });

@@ -7,7 +7,9 @@ import { max } from 'simple-statistics';
 import { createClient, type Client } from '../../../hub/client/client.ts';
 import { ownerClient } from '../../../hub/client/local.ts';
 import { nodeTransport } from '../../../hub/client/node-transport.ts';
+import { updateSeats } from '../../../hub/client/seats.ts';
 import { newId } from '../../../hub/contract/ids.ts';
+import type { Output } from '../../../hub/contract/operations.ts';
 import { interleaveWithFirst, record, repeat, timed, type Samples } from '../measure.ts';
 import { scratchFolder } from '../processes.ts';
 import { belfry } from '../servers/belfry.ts';
@@ -19,6 +21,7 @@ const ROUNDS = 15;
 interface Crowd {
   name: string;
   owner: Client;
+  seats?: Output<'listSeats'>;
   /** Posts to the seat that is over its budget. */
   post: () => Promise<unknown>;
 }
@@ -75,10 +78,14 @@ async function gather(seats: number, backlog: number): Promise<Crowd> {
 
 const crowds = [await gather(250, 1000), await gather(2000, 10_000)] as [Crowd, Crowd];
 
-/** With each, how many times as long it may take on the larger hub. Only the list returns more there. */
+/** With each, how many times as long it may take on the larger hub. Only the list of agents has more to return there. */
 const OPERATIONS: Record<string, [growth: number, (crowd: Crowd) => Promise<unknown>]> = {
   'Needs you': [1.5, async ({ owner }) => ok((await owner.listNeeds()).needs.length > 0)],
   'The list of all agents': [8, ({ owner }) => owner.listSeats()],
+  'The same, as the app updates it after a change': [
+    8,
+    async (crowd) => (crowd.seats = await updateSeats(crowd.owner, crowd.seats)),
+  ],
   'A post to the agent with 1,000 or 10,000 messages held': [1.5, ({ post }) => post()],
 };
 

@@ -35,6 +35,7 @@ async function reviewOne({ home, hub, owner, source, git }: Project, step: Step)
   await step('The diff, over HTTP', async () => equal((await owner.getTaskDiff({ task })).file_count, 20));
   await step('The diff, by `belfry diff`', () => runCommand(home, ['diff', '--task', task], 'reviewer'));
   await using mcp = await connectMcp(home, 'reviewer');
+  await useTool(mcp, 'whoami', {});
   await step('The diff, by the MCP tool', () => useTool(mcp, 'diff', { task: id }));
   await step('Ask for changes', () => owner.giveVerdict({ task, decision: 'reject', notes: 'Again.' }));
   await git(work, [...IDENTITY, 'rebase', '--quiet', '--strategy-option=theirs', 'main']);

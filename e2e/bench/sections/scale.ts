@@ -13,7 +13,7 @@ import { belfry, type Hub } from '../servers/belfry.ts';
 import type { Running } from '../servers/server.ts';
 import { compareMarking, compareSizes } from '../workload.ts';
 
-const STARTS = 7;
+const STARTS = 11;
 
 interface Side extends Scene {
   name: string;

@@ -7,6 +7,14 @@ export function isInUse({ presence }: Pick<OwnedSeat, 'presence'>): boolean {
   return presence !== 'unused' && presence !== 'retired';
 }
 
+export function byProject(one: Pick<OwnedSeat, 'project'>, other: Pick<OwnedSeat, 'project'>): number {
+  return compare(one.project, other.project);
+}
+
+function compare(one: string, other: string): number {
+  return Number(one > other) - Number(one < other);
+}
+
 /** What most needs a look comes first. `finished` is idle, and not yet looked at. */
 export const SEAT_GROUPS = ['blocked', 'failed', 'finished', 'working', 'idle', 'unknown', 'closed'] as const;
 export type SeatGroup = (typeof SEAT_GROUPS)[number];
@@ -20,7 +28,6 @@ export function groupOf({ state, unseen }: Pick<Ranked, 'state' | 'unseen'>): Se
 /** The blocked ones that have waited longest come first, and of the others the latest. Only a change of state moves one. */
 export function inOrderOfAttention<Seat extends Ranked>(seats: Seat[]): Seat[] {
   const rank = (seat: Seat): number => SEAT_GROUPS.indexOf(groupOf(seat));
-  const compare = (one: string, other: string): number => Number(one > other) - Number(one < other);
   return seats.toSorted(
     (one, other) =>
       rank(one) - rank(other) ||

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { agentId, channelId, line, nothing, threadId, time } from '../fields.ts';
+import { agentId, channelId, line, nothing, queryInteger, threadId, time } from '../fields.ts';
 import { operation } from '../operation.ts';
 import { CADENCE, seatForOwner, wakeMode } from './seats.ts';
 
@@ -27,9 +27,15 @@ export const wakeOperations = {
     path: '/companion/seats',
     summary: 'List the seats, and what holds up their wakes',
     who: 'owner',
-    input: nothing,
+    input: z.strictObject({
+      after: queryInteger(0)
+        .optional()
+        .describe('0, or an earlier `cursor`. Seats that have not changed since then may be left out.'),
+    }),
     output: z.strictObject({
       seats: z.array(seatForOwner),
+      total: z.int().describe('How many there are, with those that were left out.'),
+      cursor: z.int(),
       all_paused: z.boolean(),
       held_threads: z
         .array(

@@ -62,6 +62,7 @@ export async function openHub(options: HubOptions): Promise<Hub> {
       transcriptRequests: createTranscriptRequests(),
       alerts: createAlertState(),
       unread: new Map(),
+      listedSeats: new Map(),
       repositories: new Map(),
       startJobs: new Map(),
       seatTokens: new Map(),

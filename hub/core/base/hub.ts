@@ -73,6 +73,8 @@ export interface Hub {
   /** By seat. */
   activity: Map<string, Activity>;
   unread: UnreadCounts;
+  /** By seat: its record as it was last listed, and since when it has been so. */
+  listedSeats: Map<string, { json: string; changed: number }>;
   /** The seat that each seat token acts as. They end with the hub. */
   seatTokens: Map<string, string>;
   /** The uploader and Idempotency-Key of each upload under way. */

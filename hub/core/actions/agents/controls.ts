@@ -1,9 +1,11 @@
+import { byProject } from '../../../contract/companion/seat-lists.ts';
 import type { OwnedSeat } from '../../../contract/companion/seats.ts';
 import { wakeStatusText } from '../../../contract/companion/wake-status-text.ts';
 import { ApiError } from '../../../contract/errors.ts';
 import type { Input, Output } from '../../../contract/operations.ts';
 import { getSetting, putSetting } from '../../../store/settings.ts';
-import { describeActivity } from '../../agents/activity/state.ts';
+import { trustedCursor } from '../../agents/activity/reading.ts';
+import { activityCursor, describeActivity } from '../../agents/activity/state.ts';
 import { heldThreads } from '../../agents/mail/loop-guard.ts';
 import { joinHomeChannels } from '../../agents/projects/projects.ts';
 import { updateAgent } from '../../agents/seats/agent.ts';
@@ -33,17 +35,32 @@ function forOwner(hub: Hub, seat: Seat): OwnedSeat {
   };
 }
 
-export async function listSeats({ hub }: MemberCall): Promise<Output<'listSeats'>> {
-  let soonest = Infinity;
+/** A record also follows processes and files, which announce nothing. So a change is found by comparing. */
+function lastChangeOf({ listedSeats }: Hub, seat: OwnedSeat): number {
+  const json = JSON.stringify(seat);
+  let listed = listedSeats.get(seat.agent_id);
+  if (listed?.json !== json) listedSeats.set(seat.agent_id, (listed = { json, changed: activityCursor() }));
+  return listed.changed;
+}
+
+export async function listSeats(
+  { hub }: MemberCall,
+  { after }: Input<'listSeats'>,
+): Promise<Output<'listSeats'>> {
+  const cursor = activityCursor();
+  const isWanted = (seat: OwnedSeat): boolean =>
+    after === undefined || lastChangeOf(hub, seat) >= trustedCursor(after, cursor);
+  let [soonest, total] = [Infinity, 0];
   const seats: OwnedSeat[] = [];
   for await (const page of pagesOfSeats(hub)) {
+    total += page.length;
     soonest = Math.min(soonest, ...page.map((seat) => nextChange(hub, seat)));
-    seats.push(...page.map((seat) => forOwner(hub, seat)));
+    seats.push(...page.map((seat) => forOwner(hub, seat)).filter(isWanted));
   }
   return {
-    seats: seats.toSorted(
-      (one, other) => Number(one.project > other.project) - Number(one.project < other.project),
-    ),
+    seats: seats.toSorted(byProject),
+    total,
+    cursor,
     all_paused: getSetting(hub.store, 'wakes_paused') === 1,
     held_threads: heldThreads(hub),
     recheck_at: soonest < Infinity ? new Date(soonest).toISOString() : null,

@@ -11,10 +11,14 @@ import {
   recentTurns,
 } from './state.ts';
 
+/** A cursor from the future was given before a restart, by a clock that has since been set back. */
+export function trustedCursor(given: number, now: number): number {
+  return given > now ? 0 : given;
+}
+
 export function listActivity({ hub }: MemberCall, { after }: Input<'listActivity'>): Output<'listActivity'> {
   const cursor = activityCursor();
-  // A cursor from the future was given before a restart, by a clock that has since been set back.
-  const from = after > cursor ? 0 : after;
+  const from = trustedCursor(after, cursor);
   const sessions = [...hub.activity]
     .filter(([, { changed }]) => changed >= from)
     .map(([id]) => getSeat(hub, id))
