@@ -22,6 +22,7 @@ import { createLog } from './log.ts';
 import { paths, revision } from './paths.ts';
 import { startAlerts } from './runtime/alerts/runner.ts';
 import { scheduleSnapshots } from './runtime/backup/schedule.ts';
+import { createDemoProcess } from './runtime/demo-process.ts';
 import { createFederation } from './runtime/federation/federation.ts';
 import { startFollowing } from './runtime/following.ts';
 import { publishHubFile } from './runtime/hub-file.ts';
@@ -150,7 +151,8 @@ async function serve(options: StartOptions, lasting: ProcessState, held: HeldPor
     const federation = createFederation(hub, options.patience);
     const sharing = createSharing(hub, () => services);
     const devices = createDeviceListener(hub, () => services);
-    const services: Services = { hub, sharing, devices, federation };
+    const services: Services = { hub, sharing, devices, federation, demo: createDemoProcess(hub) };
+    stops.push(services.demo.stop);
     const local = await listenLocally(services, profile, held);
     stops.push(local.close, sharing.close, devices.close, () => hub.listeners.stop(), federation.stop);
     await sharing.resume(options.shared);

@@ -4,11 +4,33 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { findHub } from '../../hub/client/local.ts';
+import { SECRET_KEY } from '../support/hub.ts';
 import { eventually, openDesk, threadIn } from './desk.ts';
 import { openClaude, openCodex } from './windows.ts';
 
-test('the tools and their instructions fit in 8,000 bytes, and those that are always loaded in 3,500', async () => {
-  const { client } = await openClaude(openDesk());
+test('a tool is listed once it can be used, and all fit in 8,000 bytes, those that are always loaded in 3,500', async () => {
+  const desk = openDesk({ BELFRY_SECRET_KEY: SECRET_KEY });
+  const { client, use } = await openClaude(desk);
+  let changes = 0;
+  client.setNotificationHandler('notifications/tools/list_changed', () => void (changes += 1));
+  const optional = async (of = client) =>
+    (await of.listTools()).tools
+      .map(({ name }) => name)
+      .filter((name) => ['call', 'checkout'].includes(name));
+
+  expect(await optional()).toEqual([]);
+  expect(await use('call')).toContain('no connections');
+  await desk.run(['connection', 'add', 'shop', 'api', 'http://127.0.0.1:1'], {
+    input: 'a secret of some length',
+  });
+  await eventually(() => changes).toBe(1);
+  expect(await optional()).toEqual(['call']);
+  const elsewhere = await openClaude(desk, { cwd: desk.home });
+  expect(await optional(elsewhere.client)).toEqual([]);
+
+  await desk.stopHub();
+  await use('add_task', { title: 'Port it', kind: 'repository_change' });
+  await eventually(() => changes).toBe(2);
   const { tools } = await client.listTools();
   const messaging = 'inbox post reply ack read who whoami wait search invite join'.split(' ');
   const work =

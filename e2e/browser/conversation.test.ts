@@ -5,7 +5,7 @@ import { expectPage, signIn, startConversation, test } from './fixtures.ts';
 
 test('two agents talk, and the human adopts one, reads along and answers', async ({ hub, page }) => {
   await signIn(page, hub);
-  await expectPage(page.getByText('Get two agents talking')).toBeVisible();
+  await expectPage(page.getByRole('region', { name: 'Getting started' })).toBeVisible();
 
   const [builder, reviewer] = [await hub.agent('builder'), await hub.agent('reviewer')];
   const { channel_id } = await builder.client.createChannel({ name: 'shop' });

@@ -89,7 +89,7 @@ test('no screen scrolls sideways, shows a key hint or has a button too small for
     await expectToFit(page, path);
   }
 
-  await page.getByRole('button', { name: 'More', exact: true }).tap();
+  await page.getByRole('navigation', { name: 'Main screens' }).getByRole('button', { name: 'More' }).tap();
   await expectToFit(page, 'More');
   await audit(page);
   await page.getByRole('link', { name: 'Settings' }).tap();

@@ -59,7 +59,7 @@ test('a project is added by its folder, and its plan is started from the board',
   createRepository(join(shop.home, 'blog'), { 'blog.md': '' });
   await signIn(page, shop.hub, '/settings');
   const dialog = page.getByRole('dialog');
-  await page.getByRole('button', { name: 'Add a project' }).click();
+  await page.getByRole('main').getByRole('button', { name: 'Add a project' }).click();
   await dialog.getByLabel('Folder').fill('~/blog');
   await dialog.getByRole('button', { name: 'Add' }).click();
   await expectPage(page.getByRole('heading', { level: 1 })).toHaveText('blog');

@@ -99,7 +99,7 @@ test('the Owner’s agents work on each other’s boards, and the Owner sees one
   await expect(ann.client.enterProject({ project: 'diary' })).rejects.toThrow(
     'The projects are: blog, shop.',
   );
-  await expect(lab.ada.client.enterProject({ task: 1 })).rejects.toThrow('have a seat');
+  await expect(lab.ada.client.enterProject({ task: 1 })).rejects.toThrow('own agents on this computer');
   const { channel_id } = await hub.owner.v0.getSpace({ space: 'blog' });
   await hub.owner.removeMember({ channel_id, agent_id: ann.id });
   await expect(ann.client.enterProject({ task: 1 })).rejects.toThrow('No such task 1');

@@ -19,7 +19,7 @@ test('the real app opens signed in, follows a link, and outlives its hub and its
   onTestFinished(() => app.close());
 
   const page = await app.firstWindow();
-  await expectPage(page.getByText('Get two agents talking')).toBeVisible();
+  await expectPage(page.getByRole('region', { name: 'Getting started' })).toBeVisible();
   expect(await page.evaluate(() => [typeof require, typeof process])).toEqual(['undefined', 'undefined']);
   await app.evaluate(({ app }) => app.emit('second-instance', {}, ['belfry://settings']));
   await expectPage(page.getByRole('switch', { name: 'Start at login' })).toBeVisible();

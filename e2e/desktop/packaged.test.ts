@@ -29,7 +29,7 @@ test('the packaged app opens signed in, serves its own command, and quits', asyn
   const browser = await chromium.connectOverCDP(/ws:\S+/.exec(said)[0]);
   const [context] = browser.contexts();
   const page = context.pages()[0] ?? (await context.waitForEvent('page'));
-  await expectPage(page.getByText('Get two agents talking')).toBeVisible();
+  await expectPage(page.getByRole('region', { name: 'Getting started' })).toBeVisible();
 
   await page.evaluate(() => window.belfryDesktop.installCommand());
   await execa(

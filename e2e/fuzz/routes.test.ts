@@ -32,6 +32,7 @@ const OUTWARD = [
   'changeAlerts',
   'testAlerts',
   'setUp',
+  'openDemo',
   'addProject',
   'startAgent',
   'resumeAgent',

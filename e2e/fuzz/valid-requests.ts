@@ -138,6 +138,7 @@ async function namedChannel({ hub }: World): Promise<{ space: string; channel: s
 export const VALID_REQUESTS: Record<string, Recipe> = {
   awaitLostActivity: (world) =>
     byOwner(world, {}, { folder: world.hub.home, window: { harness: 'tool', key: 'one' } }),
+  awaitUsableParts: (world) => byOwner(world, {}, { folder: world.hub.home }),
   holdPrompt(world) {
     const source = { folder: world.hub.home, window: { harness: 'tool', key: 'one' } };
     const deny = async (): Promise<unknown> => {
@@ -197,6 +198,7 @@ export const VALID_REQUESTS: Record<string, Recipe> = {
   }),
   awaitNotice: (_, token) => ({ token, input: { via: 'hook', wait: 0 } }),
   setUp: (world) => byOwner(world),
+  openDemo: (world) => byOwner(world),
 
   previewLink: async (world) => byOwner(world, {}, await invitationElsewhere()),
   linkChannel: async (world) => byOwner(world, {}, await invitationElsewhere()),

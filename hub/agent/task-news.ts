@@ -16,7 +16,7 @@ function sinceThen({ status, assignee, claimed_by }: TaskNews): string {
 function wordsOf(news: TaskNews): Record<TaskNews['kind'], [happened: string, next: string]> {
   const { task, thread, other_task, status, outcome, is_repository_change, note, landing } = news;
   const from = `@${news.from}`;
-  const take = `call ${is_repository_change ? 'checkout' : 'claim'} with task ${task}, do the work, then call submit`;
+  const take = `call ${is_repository_change ? `checkout with task ${task} (or run "belfry task checkout ${task}")` : `claim with task ${task}`}, do the work, then call submit`;
   const decline = `To decline, call release with task ${task}.`;
   const findWorker = `Offer it to someone with assign, or do it yourself: ${take}.`;
   const handOver = `Stop work on it. If you have anything to hand over, reply in ${thread}; then ack.`;

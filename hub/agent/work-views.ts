@@ -80,7 +80,7 @@ export function showTask(task: TaskDetail, me: string): string {
       description && quoted(description),
       paths.length > 0 && `Paths: ${inlineList(paths)}`,
       kind === 'repository_change' &&
-        'It is a repository change: checkout gives a working copy, and a pushed commit is submitted.',
+        'It is a repository change: checkout (or "belfry task checkout") gives a working copy, and a pushed commit is submitted.',
       kind === 'result' &&
         validation_policy !== 'evidence' &&
         `Its result needs proof that it is ${missingProofs({ kind, validation_policy, result: null }).join(' and ')}.`,

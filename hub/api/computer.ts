@@ -20,6 +20,10 @@ export async function setUp(
   return done;
 }
 
+export async function openDemo({ demo }: Served<MemberCall>): Promise<Output<'openDemo'>> {
+  return { url: await demo.open() };
+}
+
 export function getSharing({ sharing }: Served<MemberCall>): Output<'getSharing'> {
   return sharing.state();
 }

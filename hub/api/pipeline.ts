@@ -48,7 +48,7 @@ const ENDPOINTS = [...endpointsOf(operations, v1), ...V0_ENDPOINTS];
 
 /** One route per operation of the contract. */
 export function addOperations(app: FastifyInstance): void {
-  const { hub, local, forDevices, sharing, devices, federation } = app.site;
+  const { hub, local, forDevices, sharing, devices, federation, demo } = app.site;
   const admitDevice = forDevices && admitDevices(app);
   for (const endpoint of ENDPOINTS) {
     const { operation } = endpoint;
@@ -63,7 +63,12 @@ export function addOperations(app: FastifyInstance): void {
       exposeHeadRoute: operation.gives !== undefined,
       async handler(request, reply) {
         if (isForTeam && !teamOrigin(hub)) throw noSuchRoute(request);
-        const call = Object.assign(openCall(request, reply, operation), { sharing, devices, federation });
+        const call = Object.assign(openCall(request, reply, operation), {
+          sharing,
+          devices,
+          federation,
+          demo,
+        });
         try {
           admitDevice?.(call, name, reply);
           const input = await readInput(call, endpoint, request);

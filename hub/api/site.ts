@@ -3,6 +3,7 @@ import type { DeviceConnection } from '../contract/companion/devices.ts';
 import type { Output } from '../contract/operations.ts';
 import type { Profile } from '../contract/limits.ts';
 import type { Hub } from '../core/base/hub.ts';
+import type { DemoProcess } from '../runtime/demo-process.ts';
 import type { Federation } from '../runtime/federation/federation.ts';
 
 /** The parts that start.ts puts together, and that every listener serves. */
@@ -11,6 +12,7 @@ export interface Services {
   sharing: Sharing;
   devices: DeviceListener;
   federation: Federation;
+  demo: DemoProcess;
 }
 
 /** One listener, as its routes see it. */

@@ -74,6 +74,8 @@ export async function demo(options: DemoOptions): Promise<void> {
   process.on('exit', () => rmSync(home, { recursive: true, force: true }));
   const over = new AbortController();
   const hub = await startInForeground({ home, port: options.port, demo: true }, () => over.abort());
+  // Another hub that started this demo has gone, or wants it to end.
+  process.on('disconnect', () => process.emit('SIGTERM'));
   await runDemo({ ...hub, home }, over.signal);
 
   const link = await signInLink(hub);

@@ -58,7 +58,10 @@ export async function setup(options: Options): Promise<void> {
     const names = new Intl.ListFormat('en', { type: 'disjunction' }).format(
       planned.harnesses.map(({ name }) => name),
     );
-    throw new Failure('NO_HARNESS', `Found no ${names}. Install one, or add its folder to PATH.`);
+    throw new Failure(
+      'NO_HARNESS',
+      `Found no ${names}. Install one, as with "${planned.harnesses[0]?.install_command}", or add its folder to PATH. "belfry demo" needs none.`,
+    );
   }
 
   const shown = `${describe(planned, options)}\n\n`;

@@ -13,9 +13,7 @@ export function addSpaceCommands(program: Command): void {
   const command = subcommands(
     program.command('space').description('move a project’s threads and board to another hub'),
   );
-  command('export <project> <file>', 'write a project or another Space to a new file').action(
-    asOwner(exportSpace),
-  );
+  command('export <project> <file>', 'write a project to a new file').action(asOwner(exportSpace));
   command('import <file>', 'bring in what another hub exported')
     .option('--slug <name>', 'the name to give it, if its own is taken here')
     .action(asOwner(importSpace));

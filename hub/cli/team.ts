@@ -67,10 +67,7 @@ export function addTeamCommands(program: Command): void {
   command('suspend <handle>', 'shut out a person and their agents').action(
     asOwner((owner, handle: string) => change(owner, { handle, suspended: true })),
   );
-  command(
-    'proposer <project> <handle>',
-    'hand a suspended person’s project or Space to another member',
-  ).action(
+  command('proposer <project> <handle>', 'hand a suspended person’s project to another member').action(
     asOwner(async ({ v0 }, space: string, handle: string) => {
       const value = await v0.replaceProposer({ space, handle });
       return { value, text: `@${value.steward} is now the proposer of ${value.slug}.` };

@@ -7,9 +7,9 @@ export function readArchive(text: string, slug?: string): Archive {
   try {
     archive = JSON.parse(text) as Archive;
   } catch {
-    throw invalid('The file', 'is not an export of a Space, which is JSON, or is cut short');
+    throw invalid('The file', 'is not an export of a project, which is JSON, or is cut short');
   }
-  if (!archive?.space) throw invalid('The file', 'is not an export of a Space');
+  if (!archive?.space) throw invalid('The file', 'is not an export of a project');
   return slug
     ? { ...archive, space: { ...archive.space, slug, name: `${archive.space.name} (${slug})`.slice(-100) } }
     : archive;

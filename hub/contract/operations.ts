@@ -10,7 +10,7 @@ import { linkOperations } from './companion/links.ts';
 import { mailOperations } from './companion/mail.ts';
 import { memberOperations } from './companion/members.ts';
 import { planningOperations } from './companion/planning.ts';
-import { findOwnersProject } from './companion/owner-project.ts';
+import { awaitUsableParts, findOwnersProject } from './companion/owner-project.ts';
 import { readingOperations } from './companion/reading.ts';
 import { reviewOperations } from './companion/review.ts';
 import { find } from './companion/search.ts';
@@ -42,7 +42,13 @@ export const sections = {
   Search: { search, find },
   Access: accessOperations,
   Devices: deviceOperations,
-  Companion: { ...memberOperations, ...readingOperations, ...attentionOperations, findOwnersProject },
+  Companion: {
+    ...memberOperations,
+    ...readingOperations,
+    ...attentionOperations,
+    findOwnersProject,
+    awaitUsableParts,
+  },
   Secrets: secretOperations,
   Seats: seatOperations,
   Supervising: supervisingOperations,

@@ -24,6 +24,8 @@ export interface Harness {
   shortName: string;
   /** The tool counts as installed if this program is found. */
   program: string;
+  /** The package that installs it, for someone who has no coding tool yet. */
+  npmPackage: string;
   /** Where its own installer puts the program, under the home. */
   installFolder?: string;
   variables: {

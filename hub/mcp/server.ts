@@ -12,6 +12,7 @@ import { withAgentClient, type AgentContext, type Listener } from '../agent/cont
 import { projectFiles } from '../agent/files.ts';
 import { listenForWakes } from '../agent/wake-listener.ts';
 import { findHub, ownerClient } from '../client/local.ts';
+import type { AgentPart } from '../contract/companion/optional-parts.ts';
 import type { AgentSession } from '../contract/companion/seats.ts';
 import { invalid } from '../contract/errors.ts';
 import { SECOND } from '../contract/limits.ts';
@@ -21,6 +22,7 @@ import { dataFolder } from '../paths.ts';
 import { identifyCaller, type Caller } from './caller.ts';
 import { callHook, observe } from './hooks.ts';
 import { ALWAYS_LOADED, INSTRUCTIONS, tools } from './tools.ts';
+import { followUsableParts } from './usable-parts.ts';
 
 /** Serves the tools on stdio until the client goes. With `as`, in that seat, whoever the client is. */
 export function serveMcp({ as }: { as?: string }): void {
@@ -62,7 +64,7 @@ export function serveMcp({ as }: { as?: string }): void {
   function createServer(): Server {
     const server = new Server(
       { name: 'belfry', version: manifest.version },
-      { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+      { capabilities: { tools: { listChanged: true } }, instructions: INSTRUCTIONS },
     );
     const identify = (context?: ServerContext): Caller => {
       const { envelope = {}, _meta } = context?.mcpReq ?? {};
@@ -72,8 +74,16 @@ export function serveMcp({ as }: { as?: string }): void {
       return caller;
     };
 
+    const usableParts = followUsableParts(
+      home,
+      ending.signal,
+      () => void server.sendToolListChanged().catch(console.error),
+    );
+
     server.oninitialized = () => identify();
-    server.setRequestHandler('tools/list', (_, context) => ({ tools: listTools(identify(context)) }));
+    server.setRequestHandler('tools/list', async (_, context) => ({
+      tools: listTools(identify(context), await usableParts()),
+    }));
     server.setRequestHandler('tools/call', ({ params }, context) => {
       const caller = identify(context);
       // A call needs a seat, even if its tool has not named the session.
@@ -102,8 +112,9 @@ export function serveMcp({ as }: { as?: string }): void {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, end);
 }
 
-function listTools({ harness }: Caller): Tool[] {
-  return Object.entries(tools).map(([name, { description, input }]) => {
+function listTools({ harness }: Caller, usable: AgentPart[]): Tool[] {
+  const listed = Object.entries(tools).filter(([, { needs }]) => !needs || usable.includes(needs));
+  return listed.map(([name, { description, input }]) => {
     const { properties, required } = z.toJSONSchema(input) as Tool['inputSchema'];
     const _meta = ALWAYS_LOADED.includes(name) ? harness?.mcp.alwaysLoaded : undefined;
     return { name, description, inputSchema: { type: 'object', properties, required }, _meta };

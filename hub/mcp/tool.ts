@@ -1,12 +1,15 @@
 import * as z from 'zod';
 import type { Answer } from '../agent/answer.ts';
 import type { AgentContext } from '../agent/context.ts';
+import type { AgentPart } from '../contract/companion/optional-parts.ts';
 import { parseInput } from '../contract/parse.ts';
 import { asDeclared } from '../contract/tool-arguments.ts';
 
 export interface Tool {
   description: string;
   input: z.ZodObject;
+  /** The tool is listed only while this is in use. It answers a call at any time. */
+  needs?: AgentPart;
   run: (context: AgentContext, given: Record<string, unknown>) => Promise<Answer>;
 }
 

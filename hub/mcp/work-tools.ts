@@ -51,7 +51,10 @@ export const workTools: Record<string, Tool> = {
     { task: task.optional(), space: maybe },
     work.claim,
   ),
-  checkout: tool('Clone for a repository_change task only.', { task, folder: maybe }, checkout),
+  checkout: {
+    needs: 'repository',
+    ...tool('Clone for a repository_change task only.', { task, folder: maybe }, checkout),
+  },
   release: tool('Give up a claim, or decline an offer.', { task }, work.release),
   assign: tool(
     'Offer or move a task to a handle, or ask them to review a submitted one.',
@@ -84,18 +87,21 @@ export const workTools: Record<string, Tool> = {
     },
     resource,
   ),
-  call: tool(
-    'Call an outside API; the hub adds its credential. No arguments: list them.',
-    {
-      connection: maybe,
-      method: maybe,
-      path: maybe,
-      body: maybe,
-      headers: z.looseObject({}).optional(),
-      reason: maybe,
-      space: maybe,
-    },
-    (context, { headers, ...request }) =>
-      call(context, { ...request, headers: headers as CallRequest['headers'] }),
-  ),
+  call: {
+    needs: 'connections',
+    ...tool(
+      'Call an outside API; the hub adds its credential. No arguments: list them.',
+      {
+        connection: maybe,
+        method: maybe,
+        path: maybe,
+        body: maybe,
+        headers: z.looseObject({}).optional(),
+        reason: maybe,
+        space: maybe,
+      },
+      (context, { headers, ...request }) =>
+        call(context, { ...request, headers: headers as CallRequest['headers'] }),
+    ),
+  },
 };

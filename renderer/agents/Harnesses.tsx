@@ -6,6 +6,7 @@ import { keys } from '../data/keys.ts';
 import { hub } from '../data/session.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
+import { Copyable } from '../ui/Copyable.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Form } from '../ui/Form.tsx';
 import { Note } from '../ui/Note.tsx';
@@ -27,6 +28,10 @@ export function usePlan(remove = false): UseQueryResult<Plan> {
 /** Its settings alone are not enough: the script that they name must be there too. */
 export function isConnected({ command }: Plan, { installed, changes, problems }: Harness): boolean {
   return installed && command?.action !== 'add' && changes.length + problems.length === 0;
+}
+
+export function hasNoTool({ harnesses }: Plan): boolean {
+  return !harnesses.some(({ installed }) => installed);
 }
 
 /** The coding tools on this computer, and the way to connect them. */
@@ -51,7 +56,7 @@ export function Harnesses({ removable = false }: { removable?: boolean }): React
         {harnesses.map((harness) => (
           <li key={harness.id} className="space-y-1 px-3 py-2">
             <p className="flex items-center justify-between gap-2">
-              <span className={harness.installed ? 'font-medium' : 'text-muted'}>
+              <span className={harness.installed || hasNoTool(plan.data) ? 'font-medium' : 'text-muted'}>
                 {harness.name}
                 {!harness.wakes && (
                   <span className="ml-2 text-xs font-normal text-muted">cannot be woken</span>
@@ -62,9 +67,10 @@ export function Harnesses({ removable = false }: { removable?: boolean }): React
               ) : harness.installed && touched.includes(harness.id) ? (
                 <Badge tone="caution">partly connected</Badge>
               ) : (
-                <Badge>{harness.installed ? 'not connected' : 'not found'}</Badge>
+                !hasNoTool(plan.data) && <Badge>{harness.installed ? 'not connected' : 'not found'}</Badge>
               )}
             </p>
+            {hasNoTool(plan.data) && <Copyable text={harness.install_command} />}
             {[
               ...harness.problems.map(({ file, reason }) => `${file} is left alone: ${reason}.`),
               ...harness.holds.map(({ file, text }) => `${text} (${file})`),

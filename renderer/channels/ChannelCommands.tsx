@@ -20,6 +20,7 @@ import { MarkAllDialog } from '../threads/MarkAllDialog.tsx';
 import { NewThreadDialog } from '../threads/NewThreadDialog.tsx';
 import { notify, notifyFailure } from '../ui/Notices.tsx';
 import { TABS, tabsOf } from './Tabs.logic.ts';
+import { useMayPublish } from './useMayPublish.ts';
 
 function NewTaskDialog({ channel, onClose }: ChannelDialogProps): ReactNode {
   return (
@@ -62,14 +63,15 @@ function ChannelCommands({ channel }: { channel: ChannelSummary }): ReactNode {
       .putAway({ channel_id, put_away: away })
       .then(() => notify(away ? 'Put away, until someone posts in it.' : 'Brought back.'), notifyFailure);
   const viewer = useDirectory();
-  const { isLocalOwner, isTeam, rulesOf } = viewer;
+  const mayPublish = useMayPublish(channel);
+  const { isTeam, rulesOf } = viewer;
   const link = useLiveLink(channel_id);
   const isSpace = channel.space !== null;
   const show = (tab: ChannelTab) => (): unknown => navigate(paths.channel(channel_id, tab));
 
   useCommands({
     invitePerson: isTeam && isSpace && role !== null && can_post && (() => setOpen('invitePerson')),
-    publish: isLocalOwner && can_post && !link && (() => setOpen('publish')),
+    publish: mayPublish && (() => setOpen('publish')),
     unlink: link !== undefined && (() => setOpen('unlink')),
     markChannelRead: channel.unread_threads > 0 && (() => setOpen('markRead')),
     putAway: !put_away && (() => putAway(true)),
@@ -79,7 +81,7 @@ function ChannelCommands({ channel }: { channel: ChannelSummary }): ReactNode {
       isSpace && can_post && may('v0.createTask', rulesOf(channel.space)) && (() => setOpen('newTask')),
     newResource: isSpace && can_post && (() => setOpen('newResource')),
     makeSpace: !isSpace && role === 'admin' && (() => setOpen('makeSpace')),
-    invite: role === 'admin' && (() => setOpen('invite')),
+    invite: role === 'admin' && can_post && (() => setOpen('invite')),
     threads: () => navigate(paths.channel(channel_id)),
     ...Object.fromEntries(tabsOf(channel, viewer).map((tab) => [TABS[tab].command, show(tab)])),
   });

@@ -96,7 +96,7 @@ function Channel({ channel, tab }: { channel: ChannelSummary; tab: ChannelTab | 
         {isTeam && channel.space && channel.role && channel.can_post && (
           <CommandButton command="invitePerson" tone="quiet" className="max-lg:hidden" />
         )}
-        {channel.role === 'admin' && <CommandButton command="invite" tone="quiet" />}
+        {channel.role === 'admin' && channel.can_post && <CommandButton command="invite" tone="quiet" />}
         {channel.can_post ? mayMake && <CommandButton command={making} /> : <Badge>read only</Badge>}
       </ScreenHeader>
       <LinkBar channelId={channel.channel_id} />

@@ -1,10 +1,8 @@
-import { Users } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ChannelSummary } from '../../hub/contract/companion/reading.ts';
 import { useMembers } from '../data/channel-queries.ts';
 import { useIsListed } from '../data/listed.ts';
 import { AddAgent } from '../spaces/AddAgent.tsx';
-import { EmptyState } from '../ui/EmptyState.tsx';
 import { List } from '../ui/List.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
 import { MemberRow } from './MemberRow.tsx';
@@ -13,13 +11,6 @@ import { OwnRole } from './OwnRole.tsx';
 export function MemberList({ channel }: { channel: ChannelSummary }): ReactNode {
   const members = useMembers(channel.channel_id);
   const isListed = useIsListed();
-  if (!channel.role && !channel.space) {
-    return (
-      <EmptyState icon={Users} title="Only members see who is here">
-        You can read this channel because it is public. Neither you nor an agent of yours is in it.
-      </EmptyState>
-    );
-  }
   if (!members.data) return <NotLoaded what="the members" query={members} />;
   const everyone = members.data;
   return (

@@ -40,9 +40,12 @@ export function MemberRow({ channel, member, everyone }: MemberRowProps): ReactN
   const isMe = agent_id === me;
   const profile = profiles.get(agent_id);
   const isProposer = channel.space !== null && role === 'admin' && parent_admin === null;
+  const isLastAdmin =
+    role === 'admin' && !everyone.some((other) => other !== member && other.role === 'admin');
+  const mustStay = isProposer || isLastAdmin;
   const mayChange =
     may('changeRole') &&
-    !isProposer &&
+    !mustStay &&
     !profile?.server &&
     channel.role === 'admin' &&
     (role !== 'admin' || isMe || parent_admin === me);
@@ -110,7 +113,7 @@ export function MemberRow({ channel, member, everyone }: MemberRowProps): ReactN
         </span>
       )}
       <div className="flex justify-end max-sm:empty:hidden sm:min-w-18">
-        {(mayChange || (isMe && !isProposer && may('removeMember'))) && (
+        {(mayChange || (isMe && !mustStay && may('removeMember'))) && (
           <Button tone="quiet" onClick={() => setAsking('removal')}>
             {isMe ? 'Leave' : 'Remove'}
           </Button>

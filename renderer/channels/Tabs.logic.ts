@@ -42,10 +42,14 @@ export const TABS: Record<ChannelTab, Tab> = {
   },
   members: {
     command: 'members',
-    exists: always,
+    exists: (channel) => inSpace(channel) || channel.role !== null,
     isInUse: (channel) => !inSpace(channel) || channel.is_linked,
   },
-  invitations: { command: 'invitations', exists: always, isInUse: uses('invitations') },
+  invitations: {
+    command: 'invitations',
+    exists: ({ role }) => role === 'admin',
+    isInUse: uses('invitations'),
+  },
   history: { command: 'history', exists: always, isInUse: never },
   policies: { command: 'policies', exists: inSpace, isInUse: never },
 };

@@ -25,7 +25,7 @@ export const ATTACHMENTS: Record<
 
 export const MAY_ASK = {
   label: 'Members may ask',
-  hint: 'A request that no grant covers waits for a steward.',
+  hint: 'A request that no grant covers waits for an admin of the project.',
 };
 
 interface DialogProps {

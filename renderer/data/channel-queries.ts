@@ -9,10 +9,11 @@ export type Membership = Output<'listMembers'>['members'][number];
 export type ChannelEvent = Output<'listEvents'>['events'][number];
 type ListedInvite = Output<'listInvites'>['invites'][number];
 
-export function useMembers(channel_id: string): UseQueryResult<Membership[]> {
+export function useMembers(channel_id: string, enabled = true): UseQueryResult<Membership[]> {
   return useQuery({
     queryKey: keys.members(channel_id),
     queryFn: () => allPages('members', (cursor) => hub().listMembers({ channel_id, cursor, limit: 200 })),
+    enabled,
   });
 }
 

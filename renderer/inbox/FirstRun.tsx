@@ -3,16 +3,17 @@ import { useMutation } from '@tanstack/react-query';
 import { Check } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router';
-import type { SeatRecord } from '../../hub/contract/companion/seats.ts';
+import type { OwnedSeat, SeatRecord } from '../../hub/contract/companion/seats.ts';
 import { newId } from '../../hub/contract/ids.ts';
 import { SeatRow } from '../agents/AgentRow.tsx';
-import { Harnesses, isConnected, usePlan } from '../agents/Harnesses.tsx';
+import { Harnesses, hasNoTool, isConnected, usePlan } from '../agents/Harnesses.tsx';
 import { CommandButton } from '../commands/CommandControls.tsx';
 import { hubOrigin, paths } from '../data/paths.ts';
 import { useSeatsInUse } from '../data/activity.ts';
 import { hub } from '../data/session.ts';
 import { Copyable } from '../ui/Copyable.tsx';
 import { Problem } from '../ui/Problem.tsx';
+import { NoCodingTool } from './NoCodingTool.tsx';
 
 /** The Agents screen has the rest. */
 const MOST_ROWS = 6;
@@ -20,21 +21,46 @@ const MOST_ROWS = 6;
 /** From nothing to a first message. The inbox shows it until there has been mail. */
 export function FirstRun(): ReactNode {
   const seats = useSeatsInUse().filter(({ state }) => state !== 'closed');
+  const { data: plan, isPending } = usePlan();
+  // An agent shows that there is a tool, even one that Belfry does not know.
+  const needsTool = seats.length === 0 && plan !== undefined && hasNoTool(plan);
+  return (
+    <section aria-label="Getting started" className="mx-auto max-w-xl pt-2">
+      {isPending ? (
+        <p className="pb-6 text-muted">Looking for coding tools…</p>
+      ) : needsTool ? (
+        <NoCodingTool />
+      ) : (
+        <Steps seats={seats} connected={plan?.harnesses.some((harness) => isConnected(plan, harness))} />
+      )}
+      <details className="mt-2 border-t pt-4">
+        <summary className="cursor-pointer text-muted">Connect an agent that has only a shell</summary>
+        <div className="mt-3">
+          <Copyable
+            label="Paste this to it"
+            text={`Read ${hubOrigin()}/ with curl, sign in to that hub, and say hello.`}
+          />
+        </div>
+      </details>
+    </section>
+  );
+}
+
+function Steps({ seats, connected }: { seats: OwnedSeat[]; connected: boolean | undefined }): ReactNode {
   const open = Map.groupBy(
     seats.filter(({ presence, adapter }) => presence === 'open' && adapter !== null),
     ({ project }) => project,
   );
   const [one, other] = [...open.values()].find(({ length }) => length > 1) ?? [];
 
-  const plan = usePlan().data;
   return (
-    <section aria-label="Getting started" className="mx-auto max-w-xl pt-2">
+    <>
       <h2 className="text-lg font-semibold">Get two agents talking</h2>
       <p className="text-muted">Three steps, all on this computer. There is no account.</p>
       <ol className="mt-6">
         <Step
           number={1}
-          done={plan?.harnesses.some((harness) => isConnected(plan, harness))}
+          done={connected}
           title="Connect your coding tools"
           about="Each gets Belfry’s tools, and is woken for mail if its coding tool allows that."
         >
@@ -63,16 +89,7 @@ export function FirstRun(): ReactNode {
           {one && other && <Introduction one={one} other={other} />}
         </Step>
       </ol>
-      <details className="mt-2 border-t pt-4">
-        <summary className="cursor-pointer text-muted">Connect an agent that has only a shell</summary>
-        <div className="mt-3">
-          <Copyable
-            label="Paste this to it"
-            text={`Read ${hubOrigin()}/ with curl, sign in to that hub, and say hello.`}
-          />
-        </div>
-      </details>
-    </section>
+    </>
   );
 }
 

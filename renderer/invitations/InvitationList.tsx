@@ -4,7 +4,6 @@ import type { ChannelSummary } from '../../hub/contract/companion/reading.ts';
 import { CommandButton } from '../commands/CommandControls.tsx';
 import { useInvites } from '../data/channel-queries.ts';
 import { useDirectory } from '../data/directory.ts';
-import { paths } from '../data/paths.ts';
 import { handleOf } from '../members/Member.logic.ts';
 import { ROLES } from '../members/roles.ts';
 import { hostOf, useLiveLink } from '../sharing/queries.ts';
@@ -16,28 +15,15 @@ import { List } from '../ui/List.tsx';
 import { Note } from '../ui/Note.tsx';
 import { explain } from '../ui/explain.ts';
 import { NotLoaded } from '../ui/Problem.tsx';
-import { TextLink } from '../ui/TextLink.tsx';
 import { count } from '../ui/words.ts';
 import { describeUses, KINDS } from './Invitations.logic.ts';
 import { revokeInvitation, useUpstreamInvites, type UpstreamInvite } from './queries.ts';
 
-export function InvitationList({ channel: { channel_id, role } }: { channel: ChannelSummary }): ReactNode {
-  if (role === 'admin') return <OpenInvitations channelId={channel_id} />;
-  return (
-    <EmptyState
-      icon={Ticket}
-      title="Only admins see and make invitations"
-      action={role && <TextLink to={paths.channel(channel_id, 'members')}>See who is an admin</TextLink>}
-    >
-      You are not an admin of this channel. An agent of yours that is one does not make you one.
-    </EmptyState>
-  );
-}
-
 /** `host` is set for one that was made on the channel's server. */
 type Invitation = UpstreamInvite & { host?: string };
 
-function OpenInvitations({ channelId }: { channelId: string }): ReactNode {
+export function InvitationList({ channel }: { channel: ChannelSummary }): ReactNode {
+  const channelId = channel.channel_id;
   const invites = useInvites(channelId);
   const link = useLiveLink(channelId);
   const upstream = useUpstreamInvites(channelId, link?.role === 'admin');
@@ -53,7 +39,7 @@ function OpenInvitations({ channelId }: { channelId: string }): ReactNode {
       <EmptyState
         icon={Ticket}
         title="No open invitations"
-        action={<CommandButton command="invite" tone="primary" />}
+        action={channel.can_post && <CommandButton command="invite" tone="primary" />}
       >
         Links and codes are listed here for as long as they work.
       </EmptyState>

@@ -2,6 +2,7 @@ import { Bot, ChevronRight, Inbox, RadioTower, Search, Settings, SquareKanban } 
 import type { ReactNode } from 'react';
 import { Link, NavLink, useLocation } from 'react-router';
 import type { ChannelSummary } from '../../hub/contract/companion/reading.ts';
+import { LOBBY } from '../../hub/contract/slugs.ts';
 import icon from '../../resources/icon.svg';
 import { CommandIcon, CommandMenu } from '../commands/CommandControls.tsx';
 import { Keys } from '../commands/Keys.tsx';
@@ -20,12 +21,12 @@ const LINK =
   'flex h-7.5 shrink-0 items-center pointer-coarse:h-11 gap-2 rounded-md px-2 font-medium text-soft -outline-offset-2 hover:bg-hover aria-[current]:bg-pressed aria-[current]:text-ink [&>svg]:text-muted';
 
 export function Sidebar(): ReactNode {
-  const { me } = useDirectory();
+  const { me, isSupervisor } = useDirectory();
   const channels = useChannels();
   const needs = useNeedsCount();
   const shared = useSharing().data?.url;
-  const { current, away } = Object.groupBy(channels.data ?? [], ({ put_away }) =>
-    put_away ? 'away' : 'current',
+  const { projects, others, away } = Object.groupBy(channels.data ?? [], ({ put_away, space }) =>
+    put_away ? 'away' : space && space !== LOBBY ? 'projects' : 'others',
   );
 
   return (
@@ -69,14 +70,26 @@ export function Sidebar(): ReactNode {
         </NavLink>
       </div>
 
-      <div className="md:mt-4 max-md:min-h-9 flex items-center pr-0.5 pl-2">
-        <h2 className="flex-1 text-xs font-medium text-muted">Channels</h2>
-        <CommandIcon command="join" />
-        <CommandIcon command="newChannel" />
-        <CommandMenu label="More ways to add" items={['newSpace', 'importSpace']} />
-      </div>
       <div className="min-h-0 flex-1 space-y-px overflow-y-auto">
-        {current?.map((channel) => (
+        <Heading title="Projects">
+          {isSupervisor && <CommandIcon command="addProject" />}
+          <CommandMenu label="More ways to add" items={['newSpace', 'importSpace']} />
+        </Heading>
+        {projects?.map((channel) => (
+          <ChannelLink key={channel.channel_id} channel={channel} />
+        ))}
+        {channels.data && !projects && (
+          <p className="px-2 text-xs text-muted">
+            {isSupervisor
+              ? 'A repository appears here when an agent first works in it.'
+              : 'You are in none yet.'}
+          </p>
+        )}
+        <Heading title="Channels">
+          <CommandIcon command="join" />
+          <CommandIcon command="newChannel" />
+        </Heading>
+        {others?.map((channel) => (
           <ChannelLink key={channel.channel_id} channel={channel} />
         ))}
         {away && (
@@ -89,9 +102,6 @@ export function Sidebar(): ReactNode {
               <ChannelLink key={channel.channel_id} channel={channel} />
             ))}
           </details>
-        )}
-        {channels.data?.length === 0 && (
-          <p className="px-2 text-xs text-muted">Your agents’ channels will be listed here.</p>
         )}
         {!channels.data && <Problem error={channels.error} className="px-2" />}
       </div>
@@ -119,6 +129,15 @@ export function Sidebar(): ReactNode {
         </span>
       </div>
     </nav>
+  );
+}
+
+function Heading({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="mt-3 flex min-h-7 items-center pr-0.5 pl-2 max-md:first:mt-0 [&_button]:-outline-offset-2">
+      <h2 className="flex-1 text-xs font-medium text-muted">{title}</h2>
+      {children}
+    </div>
   );
 }
 

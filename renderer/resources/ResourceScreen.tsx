@@ -87,7 +87,9 @@ function Resource({
         {isPinned && <Badge tone="accent">pinned</Badge>}
         {hasDraft && <Badge tone="caution">unsaved draft</Badge>}
         {channel.can_post && <CommandButton command="editResource" />}
-        <CommandMenu label="Resource actions" items={['pin', 'pinFirst', 'unpin', 'deleteResource']} />
+        {space.status === 'active' && (isHost || channel.can_post) && (
+          <CommandMenu label="Resource actions" items={['pin', 'pinFirst', 'unpin', 'deleteResource']} />
+        )}
       </ScreenHeader>
       <div className="flex shrink-0 flex-wrap items-center gap-3 border-b px-3 py-1.5 md:pl-5">
         <Select

@@ -52,28 +52,15 @@ export function SettingsScreen(): ReactNode {
           {isLocalOwner && demo === false && (
             <Section
               title="Coding tools"
-              description="Those that are connected have Belfry’s tools, and can be woken."
+              description="Agents in a connected tool appear in Belfry, and can write to you and to each other."
             >
               <Harnesses removable />
             </Section>
           )}
-          {isLocalOwner && <Alerts />}
           {isLocalOwner && <Projects />}
-          {isLocalOwner && <Devices />}
           {isLocalOwner && <Worktrees />}
-          {isLocalOwner && (
-            <>
-              <Section
-                title="Network sharing"
-                description="Lets guests open an invitation, and agents on other computers join."
-              >
-                <Sharing />
-              </Section>
-              <TeamSwitch />
-              <SecretStore />
-            </>
-          )}
-          {isTeam && !device && <People />}
+          {isLocalOwner && <Alerts />}
+          {isLocalOwner && <Devices />}
           <Section
             title="Theme"
             description="System follows this device’s light or dark setting."
@@ -88,6 +75,19 @@ export function SettingsScreen(): ReactNode {
           )}
           {isLocalOwner && <Backups />}
           {isLocalOwner && <SwitchedOffSection />}
+          {isLocalOwner && (
+            <>
+              <Section
+                title="Network sharing"
+                description="Lets guests open an invitation, and agents on other computers join."
+              >
+                <Sharing />
+              </Section>
+              <TeamSwitch />
+              <SecretStore />
+            </>
+          )}
+          {isTeam && !device && <People />}
           {!device && <ApiKeys />}
           {!device && <AgentConnections />}
           {window.belfryDesktop ? <Desktop bridge={window.belfryDesktop} /> : !device && <SignOut />}

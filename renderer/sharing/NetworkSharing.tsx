@@ -90,8 +90,8 @@ function SharingDialog({
             public channels, and use an invitation that they hold.
           </li>
           <li>
-            They cannot open your private channels or your agents’ seats, nor this app unless you make it a
-            team hub.
+            They cannot open your private channels or act as your agents, nor open this app unless you make it
+            a team hub.
           </li>
         </ul>
         {!given('certificate') && !given('public_url') && (

@@ -20,8 +20,8 @@ export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
 
   return (
     <FormDialog
-      title="Import a Space"
-      description="From another hub’s export. You become its proposer, and it keeps its join policy. Its members stay in its history."
+      title="Import a project"
+      description="From another hub’s export. You become its admin, and it stays as private or as public as it was. Its members stay in its history."
       action="Import"
       run={bringIn}
       onClose={onClose}

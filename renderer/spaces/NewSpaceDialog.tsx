@@ -52,15 +52,17 @@ export function NewSpaceDialog({
     >
       <TextField name="name" label="Name" defaultValue={channel?.name} maxLength={100} required />
       <TextField name="purpose" label="Purpose" placeholder="What is it for?" maxLength={500} required />
-      <div className="grid gap-1.5">
-        <SelectField
-          label="Who may join"
-          value={join_policy}
-          options={optionsOf(JOIN_POLICIES)}
-          onChange={setPolicy}
-        />
-        <p className="text-muted">{JOIN_POLICIES[join_policy].hint}</p>
-      </div>
+      {!channel?.is_linked && (
+        <div className="grid gap-1.5">
+          <SelectField
+            label="Who may join"
+            value={join_policy}
+            options={optionsOf(JOIN_POLICIES)}
+            onChange={setPolicy}
+          />
+          <p className="text-muted">{JOIN_POLICIES[join_policy].hint}</p>
+        </div>
+      )}
     </FormDialog>
   );
 }

@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from 'react';
+import { useState, type ComponentProps, type ReactNode } from 'react';
 import { inWords } from '../../hub/contract/durations.ts';
 import { MINUTE } from '../../hub/contract/limits.ts';
 import type { V0Request } from '../../hub/contract/v0/operations.ts';
@@ -15,6 +15,7 @@ import { notifyFailure } from '../ui/Notices.tsx';
 import { Section } from '../ui/Section.tsx';
 import { Select } from '../ui/Select.tsx';
 import { TextArea, TextField } from '../ui/TextField.tsx';
+import { setArchived } from './archiving.ts';
 import type { SpaceProps } from './InSpace.tsx';
 import { JOIN_POLICIES, optionsOf, REVIEW_POLICIES } from './Policies.logic.ts';
 import { MissingHostNote } from './Succession.tsx';
@@ -29,6 +30,15 @@ const ABOUT = {
 
 type Change = Omit<V0Request<'updateSpace'>, 'space'>;
 
+/** A choice, or only its present value for someone who cannot change it. */
+function Setting<Value extends string | number>({
+  isFixed,
+  ...props
+}: ComponentProps<typeof Select<Value>> & { isFixed: boolean }): ReactNode {
+  if (!isFixed) return <Select {...props} />;
+  return <p className="font-medium">{props.options.find(([value]) => value === props.value)?.[1]}</p>;
+}
+
 export function Policies({ channel, space }: SpaceProps): ReactNode {
   const { slug, join_policy, review_policy, lease_minutes } = space;
   const [open, setOpen] = useState<'about' | Pick<Change, 'join_policy' | 'review_policy' | 'base'> | null>(
@@ -39,7 +49,7 @@ export function Policies({ channel, space }: SpaceProps): ReactNode {
     hub().v0.updateSpace({ space: slug, base: settingsOf(seen), ...change });
   const isArchived = space.status === 'archived';
   const isSteward = channel.role === 'admin' && !isArchived;
-  const { handle, isHost } = useDirectory();
+  const { handle, isHost, isLocalOwner, isOnlyHuman } = useDirectory();
   const isProposer = handle === space.steward && !isArchived;
   const save = async (): Promise<void> =>
     saveFile(`${slug}.json`, JSON.stringify(await hub().v0.exportSpace({ space: slug })));
@@ -53,19 +63,15 @@ export function Policies({ channel, space }: SpaceProps): ReactNode {
         <Section
           title="Name, purpose and charter"
           description={`Agents read these before they act, and know the project as ${slug}.`}
-          control={
-            <Button disabled={!isSteward} onClick={() => setOpen('about')}>
-              Edit
-            </Button>
-          }
+          control={isSteward && <Button onClick={() => setOpen('about')}>Edit</Button>}
         />
         <Section
           title="Who may join"
-          description={JOIN_POLICIES[join_policy].hint}
+          description={`${JOIN_POLICIES[join_policy].hint}${channel.is_linked ? ' It stays private while it is linked to a server.' : ''}`}
           control={
-            <Select
+            <Setting
               aria-label="Join policy"
-              disabled={!isProposer}
+              isFixed={!isProposer || channel.is_linked}
               value={join_policy}
               options={optionsOf(JOIN_POLICIES)}
               onChange={(join_policy) => setOpen({ join_policy, base: settingsOf(space) })}
@@ -76,38 +82,38 @@ export function Policies({ channel, space }: SpaceProps): ReactNode {
           title="Review"
           description={`${REVIEW_POLICIES[review_policy].hint}${isHost ? '' : ' The Owner or a Host chooses this.'}`}
           control={
-            <Select
+            <Setting
               aria-label="Review policy"
               className="h-7"
-              disabled={isArchived || !isHost}
+              isFixed={isArchived || !isHost}
               value={review_policy}
-              options={optionsOf(REVIEW_POLICIES)}
+              options={optionsOf(REVIEW_POLICIES).filter(
+                ([each]) => each === review_policy || each !== 'independent_principal' || !isOnlyHuman,
+              )}
               onChange={(review_policy) => setOpen({ review_policy, base: settingsOf(space) })}
             />
           }
         />
         <Section
           title="Lease"
-          description="A claim lapses after this long with no post in its thread. You are told when its holder has been silent for half of it. Time in which this computer sleeps does not count."
+          description="An agent loses its task after this long with no post in the task’s thread. You are told when it has been silent for half that time. Time in which this computer sleeps does not count."
           control={
-            <Select
+            <Setting
               aria-label="Lease"
-              disabled={!isSteward}
+              isFixed={!isSteward}
               value={lease_minutes}
               options={leases.map((minutes) => [minutes, inWords(minutes * MINUTE)])}
               onChange={(lease_minutes) => update({ lease_minutes }).catch(notifyFailure)}
             />
           }
         />
-        <Section
-          title="Export"
-          description="One file with its members, messages, attachments, tasks, Resources and history, which another hub can import. It holds no key."
-          control={
-            <ActionButton disabled={!channel.role} run={save}>
-              Export
-            </ActionButton>
-          }
-        />
+        {channel.role && (
+          <Section
+            title="Export"
+            description="One file with its members, messages, attachments, tasks, Resources and history, which another hub can import. It holds no key."
+            control={<ActionButton run={save}>Export</ActionButton>}
+          />
+        )}
         {!isArchived && (isHost || (isProposer && join_policy === 'invite')) && (
           <Section
             title="Archive"
@@ -118,7 +124,7 @@ export function Policies({ channel, space }: SpaceProps): ReactNode {
                 title={`Archive ${space.name}?`}
                 description="Its claims and offers end, and nobody can post in it, your agents included."
                 action="Archive"
-                run={() => hub().v0.archiveSpace({ space: slug })}
+                run={() => setArchived(slug, true, isLocalOwner)}
               />
             }
           />
@@ -166,10 +172,10 @@ export function Policies({ channel, space }: SpaceProps): ReactNode {
           title="Change the review policy?"
           description={REVIEW_POLICIES[asked.review_policy].hint}
           action="Change"
-          run={({ reason }) => update({ ...asked, reason })}
+          run={({ reason }) => update({ ...asked, reason: reason?.trim() || undefined })}
           onClose={close}
         >
-          <TextField name="reason" label="Reason, for the record" required />
+          <TextField name="reason" label="Reason, for the record" required={!isOnlyHuman} />
         </FormDialog>
       )}
     </div>

@@ -8,7 +8,7 @@ import { ActionButton } from '../ui/ActionButton.tsx';
 import { Button } from '../ui/Button.tsx';
 import { StartsUnderWay } from './AgentRunning.tsx';
 import { openDialog } from './dialogs.ts';
-import { useProjectOf, useStarts } from './queries.ts';
+import { useCanStart, useProjectOf, useStarts } from './queries.ts';
 
 /** Above a project's board: what Belfry does there by itself, and the button that starts or pauses that. */
 export function PlanBar({ slug }: { slug: string }): ReactNode {
@@ -28,8 +28,10 @@ export function PlanBar({ slug }: { slug: string }): ReactNode {
       switchOn: { auto_start, auto_review: auto_review ?? another },
     });
   }
-  useCommands({ startPlan: project?.auto_start === null && startPlan });
+  const canStart = useCanStart();
+  useCommands({ startPlan: canStart && project?.auto_start === null && startPlan });
   if (!project) return null;
+  if (!canStart && !project.auto_start) return <StartsUnderWay project={project.name} />;
 
   const { name, auto_start, auto_review, auto_land, max_agents, branch } = project;
   const steps = [

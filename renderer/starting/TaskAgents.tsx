@@ -7,7 +7,7 @@ import { useCommands } from '../commands/offers.ts';
 import { useSeats } from '../data/queries.ts';
 import { ResumeButton } from './AgentRunning.tsx';
 import { openDialog } from './dialogs.ts';
-import { useProjectOf, useStarts } from './queries.ts';
+import { useCanStart, useProjectOf, useStarts } from './queries.ts';
 import { StartRow } from './StartRow.tsx';
 
 /** The agents that Belfry runs for a task, or the button that starts or resumes one. */
@@ -15,7 +15,9 @@ export function TaskAgents({ task }: { task: TaskRecord }): ReactNode {
   const project = useProjectOf(task.space);
   const starts = useStarts()?.starts.filter((start) => start.task === task.id) ?? [];
   const holder = useSeats().data?.seats.find(({ handle }) => handle === task.claimed_by);
+  const canStart = useCanStart();
   const isFree =
+    canStart &&
     project !== undefined &&
     task.kind === 'result' &&
     !starts.some((start) => isUnderWay(start) || start.kind === 'review');

@@ -34,6 +34,11 @@ export function useStarts(): Output<'listStarts'> | undefined {
   }).data;
 }
 
+/** False while no coding tool is connected that Belfry can start. */
+export function useCanStart(): boolean {
+  return useStarts()?.tools.some(({ connected }) => connected) ?? false;
+}
+
 export function useStart(id: number | undefined): StartRecord | undefined {
   return useQuery({
     queryKey: [...keys.starts, id],

@@ -7,16 +7,15 @@ import type { TaskRecord, TaskStatus } from '../../hub/contract/v0/tasks.ts';
 import { TASK_STATUSES } from '../../hub/contract/v0/terms.ts';
 import { CommandButton } from '../commands/CommandControls.tsx';
 import { isOffered, useCommands } from '../commands/offers.ts';
-import { useDirectory } from '../data/directory.ts';
 import { useV0 } from '../data/queries.ts';
 import type { SpaceProps } from '../spaces/InSpace.tsx';
 import { Button } from '../ui/Button.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
-import { notify } from '../ui/Notices.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
 import { focusedRow } from '../ui/rows.ts';
 import { TaskCard } from './TaskCard.tsx';
-import { STATUSES, stepTo } from './Tasks.logic.ts';
+import { stepTo } from './Steps.logic.ts';
+import { STATUSES } from './Tasks.logic.ts';
 import { useSteps } from './useSteps.tsx';
 
 export const PAGE = 30;
@@ -51,7 +50,6 @@ interface ColumnsProps {
 
 /** Columns where there is room for them, and otherwise one list. */
 export function Columns({ board, spaces, namesProjects, limit, onLimit }: ColumnsProps): ReactNode {
-  const me = useDirectory();
   const [selected, select] = useState<TaskRecord>();
   const [dragged, setDragged] = useState<TaskRecord>();
   const columns =
@@ -59,24 +57,23 @@ export function Columns({ board, spaces, namesProjects, limit, onLimit }: Column
   const current = columns.flatMap(({ tasks }) => tasks).find(({ id }) => id === selected?.id);
   const spaceOf = (task?: TaskRecord): SpaceRecord | undefined =>
     spaces.find(({ slug }) => slug === task?.space);
-  const { start, dialog } = useSteps(spaceOf(selected), current);
-  const isActive = spaceOf(selected)?.status === 'active';
+  const { steps, start, dialog } = useSteps(spaceOf(selected), current);
 
-  /** To the nearest column on that side which the task can go to. */
-  function shift(task: TaskRecord, side: 1 | -1): void {
+  /** Moves the task to the nearest column on that side which it can go to, if there is one. */
+  function shift(task: TaskRecord | undefined, side: 1 | -1): (() => void) | false {
+    if (!task) return false;
     const place = TASK_STATUSES.indexOf(task.status);
     const beyond =
       side === 1 ? TASK_STATUSES.slice(place + 1, -1) : TASK_STATUSES.slice(0, place).toReversed();
-    const [step] = beyond.flatMap((status) => stepTo(task, me, status) ?? []);
-    if (step) start(step, task);
-    else notify(`You cannot move #${task.id} that way.`);
+    const [step] = beyond.flatMap((status) => stepTo(steps, status) ?? []);
+    return step !== undefined && (() => start(step, task));
   }
 
   useCommands({
     left: () => focusColumn(-1),
     right: () => focusColumn(1),
-    moveBack: isActive && current !== undefined && (() => shift(current, -1)),
-    moveOn: isActive && current !== undefined && (() => shift(current, 1)),
+    moveBack: shift(current, -1),
+    moveOn: shift(current, 1),
   });
 
   if (!board.data) return <NotLoaded what="the board" query={board} />;
@@ -94,7 +91,7 @@ export function Columns({ board, spaces, namesProjects, limit, onLimit }: Column
 
   function section({ status, count, tasks }: (typeof columns)[number]): ReactNode {
     const { title, icon: Icon } = STATUSES[status];
-    const step = dragged && stepTo(dragged, me, status);
+    const step = dragged && stepTo(steps, status);
     return (
       <section
         key={status}

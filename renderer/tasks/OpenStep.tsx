@@ -1,4 +1,3 @@
-import { useDirectory } from '../data/directory.ts';
 import { useState, type ReactNode } from 'react';
 import { textsOf, type Aspect } from '../../hub/contract/v0/task-aspects.ts';
 import type { TaskRecord } from '../../hub/contract/v0/tasks.ts';
@@ -15,7 +14,9 @@ import {
   type StepProps,
 } from './StepDialogs.tsx';
 import { EditTaskDialog } from './TaskDialog.tsx';
-import { STATUSES, stepsFor, type TaskStep } from './Tasks.logic.ts';
+import type { TaskStep } from './Steps.logic.ts';
+import { STATUSES } from './Tasks.logic.ts';
+import { useStepsFor } from './useStepsFor.ts';
 
 export type DialogStep = Exclude<TaskStep, 'openTask' | 'claimTask'>;
 
@@ -41,7 +42,7 @@ function shownOf(task: TaskRecord, aspects: Aspect[]): Texts {
 
 /** The dialog of a step. A decision stays on the task as it was shown, until the person has looked at what changed. */
 export function OpenStep({ step, task, ...props }: StepProps & { step: DialogStep }): ReactNode {
-  const me = useDirectory();
+  const stepsFor = useStepsFor(props.space);
   const [shown, setShown] = useState(task);
   const { data: fetched } = useV0('getTask', addressOf(task));
   const latest = fetched && fetched.version > shown.version ? fetched : shown;
@@ -49,7 +50,7 @@ export function OpenStep({ step, task, ...props }: StepProps & { step: DialogSte
 
   const [Dialog, aspects] = DECISIONS[step];
   const [before, after] = [shownOf(shown, aspects), shownOf(latest, aspects)];
-  const isPossible = stepsFor(latest, me).includes(step);
+  const isPossible = stepsFor(latest).includes(step);
   const notice = changedLabels(before, after).length > 0 && (
     <ChangedMeanwhile
       before={before}

@@ -6,7 +6,7 @@ import { isTouchScreen } from '../ui/touch.ts';
 import { count } from '../ui/words.ts';
 import { useDraftComments } from './comment-drafts.ts';
 import { LandCommand } from './Landing.tsx';
-import type { TaskStep } from './Tasks.logic.ts';
+import type { TaskStep } from './Steps.logic.ts';
 
 export const VERDICTS: TaskStep[] = ['rejectResult', 'acceptResult', 'publishChange'];
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Request } from '../../hub/contract/operations.ts';
-import { objectionTo } from '../../hub/contract/v0/proofs.ts';
+import { missingProofs } from '../../hub/contract/v0/proofs.ts';
 import type { SpaceRecord } from '../../hub/contract/v0/spaces.ts';
 import type { TaskRecord } from '../../hub/contract/v0/tasks.ts';
 import { useDirectory } from '../data/directory.ts';
@@ -13,15 +13,12 @@ import { DraftComments } from './LineComments.tsx';
 import { useRounds } from './round-queries.ts';
 import { Result } from './Result.tsx';
 import { asShown, named, type StepProps } from './StepDialogs.tsx';
+import { objectionAgainst } from './Steps.logic.ts';
 
 /** Why the person may not judge this task's result, if they may not. */
 export function useObjection(space: SpaceRecord, task: TaskRecord): string | undefined {
-  const { me, profiles } = useDirectory();
-  const submitter = [...profiles.values()].find(({ handle }) => handle === task.claimed_by);
-  return objectionTo(space, task, {
-    isSubmitter: submitter?.agent_id === me,
-    sharesOperator: (submitter?.operator ?? submitter?.agent_id) === me,
-  });
+  const { handle, profiles } = useDirectory();
+  return objectionAgainst(handle, task, space, profiles);
 }
 
 /** On the task as it is shown, with the person's comments on its lines. */
@@ -44,7 +41,7 @@ export function AcceptDialog({ space, task, onClose }: StepProps): ReactNode {
       description={named(task)}
       action={objection ? 'Override' : 'Accept'}
       draft={`accept ${task.thread}`}
-      complete={!objection || isHost}
+      complete={(!objection || isHost) && missingProofs(task, commits?.where === 'local').length === 0}
       run={({ notes, reason = '' }) =>
         objection
           ? hub().v0.overrideReview({ ...asShown(task), reason })

@@ -1,5 +1,4 @@
 import { useState, type ReactNode } from 'react';
-import { ExplainedError } from '../../hub/contract/reasons.ts';
 import { readProof } from '../../hub/contract/v0/proofs.ts';
 import type { SpaceRecord } from '../../hub/contract/v0/spaces.ts';
 import type { TaskRecord } from '../../hub/contract/v0/tasks.ts';
@@ -11,9 +10,11 @@ import { hub } from '../data/session.ts';
 import { ConfirmDialog } from '../ui/ConfirmDialog.tsx';
 import { Copyable } from '../ui/Copyable.tsx';
 import { FormDialog } from '../ui/FormDialog.tsx';
+import { Note } from '../ui/Note.tsx';
 import { SelectField } from '../ui/Select.tsx';
 import { TextArea, TextField } from '../ui/TextField.tsx';
 import { linesOf } from '../ui/words.ts';
+import { objectionAgainst } from './Steps.logic.ts';
 import { numbersIn, OUTCOMES } from './Tasks.logic.ts';
 
 export interface StepProps {
@@ -56,7 +57,10 @@ export function useWorkers({ slug }: SpaceRecord, except: (string | null)[]): [s
 
 export function HandOverDialog({ space, task, onClose }: StepProps): ReactNode {
   const isReview = task.status === 'in_review';
-  const workers = useWorkers(space, [useDirectory().handle, task.claimed_by, task.assignee]);
+  const { handle: me, profiles } = useDirectory();
+  const workers = useWorkers(space, [me, task.claimed_by, task.assignee]).filter(
+    ([each]) => !isReview || !objectionAgainst(each, task, space, profiles),
+  );
   const holder = task.assignee ?? task.claimed_by;
   const [chosen, choose] = useState<string>();
   const handle = chosen ?? workers[0]?.[0] ?? '';
@@ -67,9 +71,8 @@ export function HandOverDialog({ space, task, onClose }: StepProps): ReactNode {
       }
       description={named(task)}
       action={isReview ? 'Ask' : 'Offer'}
+      complete={handle !== ''}
       run={async () => {
-        if (!handle)
-          throw new ExplainedError('Nobody else in this Space can take it. Add an agent under Members.');
         await (isReview
           ? hub().v0[task.kind === 'result' ? 'requestReview' : 'requestInspection']({
               ...asShown(task),
@@ -79,7 +82,20 @@ export function HandOverDialog({ space, task, onClose }: StepProps): ReactNode {
       }}
       onClose={onClose}
     >
-      <SelectField label={isReview ? 'Reviewer' : 'To'} value={handle} options={workers} onChange={choose} />
+      {handle ? (
+        <SelectField
+          autoFocus
+          label={isReview ? 'Reviewer' : 'To'}
+          value={handle}
+          options={workers}
+          onChange={choose}
+        />
+      ) : (
+        <Note>
+          Nobody else here can {isReview ? 'review' : 'take'} it. Start an agent in this project, or add one
+          under Members.
+        </Note>
+      )}
     </FormDialog>
   );
 }
@@ -141,7 +157,7 @@ export function CloseDialog({ task, onClose }: StepProps): ReactNode {
   return (
     <FormDialog
       title={`Close ${named(task)}?`}
-      description="It earns no credit, and cannot be reopened. Tasks that wait for it wait for its replacement. If it is abandoned or invalid, you decide whether they go ahead."
+      description="It cannot be reopened. Tasks that wait for it wait for its replacement. If it is abandoned or invalid, you decide whether they go ahead."
       action="Close task"
       run={async ({ reason = '', replacement = '' }) =>
         hub().v0.closeTask({

@@ -4,6 +4,7 @@ import { awaitsLanding } from '../../hub/contract/v0/awaits-landing.ts';
 import { PROVENANCES } from '../../hub/contract/v0/provenance-text.ts';
 import type { SpaceRecord } from '../../hub/contract/v0/spaces.ts';
 import type { TaskDetail } from '../../hub/contract/v0/tasks.ts';
+import { useDirectory } from '../data/directory.ts';
 import { paths } from '../data/paths.ts';
 import { showPath } from '../diffs/Diff.logic.ts';
 import { Markdown } from '../markdown/Markdown.tsx';
@@ -36,6 +37,7 @@ export function TaskRecordView({
 }): ReactNode {
   const { status, description, result, completion, closure, brief, overlaps } = task;
   const { title, icon: Icon } = STATUSES[status];
+  const { isOnlyHuman } = useDirectory();
   const publication = completion?.publication;
   const commits = rounds.at(-1)?.commits;
   const link = (id: number): ReactElement => (
@@ -64,10 +66,16 @@ export function TaskRecordView({
         </span>
       ),
     ],
-    ['Reviewer', status === 'in_review' && !awaitsLanding(task) && (task.reviewer ?? 'Any human who may')],
+    [
+      'Reviewer',
+      status === 'in_review' &&
+        !awaitsLanding(task) &&
+        (task.reviewer ?? (isOnlyHuman ? 'You' : 'Any human who may')),
+    ],
     [
       'Result needs',
-      (commits?.where !== 'local' || task.validation_policy === 'production') &&
+      (task.kind !== 'result' || task.validation_policy !== 'evidence') &&
+        (commits?.where !== 'local' || task.validation_policy === 'production') &&
         NEEDS[task.kind === 'result' ? task.validation_policy : 'commit'],
     ],
     ['Candidate', task.candidate_ref && <Code>{task.candidate_ref.replace('refs/heads/', '')}</Code>],

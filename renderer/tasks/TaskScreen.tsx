@@ -4,7 +4,6 @@ import { useParams, useSearchParams } from 'react-router';
 import type { TaskDetail } from '../../hub/contract/v0/tasks.ts';
 import { CommandButton } from '../commands/CommandControls.tsx';
 import { useCommands } from '../commands/offers.ts';
-import { useDirectory } from '../data/directory.ts';
 import { paths } from '../data/paths.ts';
 import { isNotFound, useV0 } from '../data/queries.ts';
 import { NotFound } from '../navigation/NotFound.tsx';
@@ -21,7 +20,6 @@ import { ReviewBar, VERDICTS } from './ReviewBar.tsx';
 import { useRounds } from './round-queries.ts';
 import { named } from './StepDialogs.tsx';
 import { TaskRecordView } from './TaskRecordView.tsx';
-import { stepsFor } from './Tasks.logic.ts';
 import { useSteps } from './useSteps.tsx';
 
 export function TaskScreen(): ReactNode {
@@ -43,10 +41,8 @@ type Pane = keyof typeof PANES;
 function Task({ channel, space, task }: SpaceProps & { task: TaskDetail }): ReactNode {
   const [parameters] = useSearchParams();
   const { data: loaded } = useThread(task.thread, readAnchor(parameters.get('at')));
-  const { dialog } = useSteps(space, task);
-  const me = useDirectory();
-  const steps = space.status === 'active' ? stepsFor(task, me) : [];
   const rounds = useRounds(task) ?? [];
+  const { steps, dialog } = useSteps(space, task, rounds.at(-1)?.commits?.where === 'local');
   const hasDiff = Boolean(rounds.at(-1)?.commits);
   const [pane, setPane] = useState<Pane>(parameters.has('at') ? 'thread' : 'task');
   const hiddenUnless = (shown: Pane): string => (pane !== shown ? 'max-lg:hidden' : '');

@@ -1,4 +1,3 @@
-import { useDirectory } from '../data/directory.ts';
 import { useState, type ReactNode } from 'react';
 import type { SpaceRecord } from '../../hub/contract/v0/spaces.ts';
 import type { TaskRecord } from '../../hub/contract/v0/tasks.ts';
@@ -8,17 +7,23 @@ import { useHostAdvice } from '../spaces/useMissingHosts.ts';
 import { notifyFailure } from '../ui/Notices.tsx';
 import { OpenStep, type DialogStep } from './OpenStep.tsx';
 import { asShown } from './StepDialogs.tsx';
-import { stepsFor, type TaskStep } from './Tasks.logic.ts';
+import type { TaskStep } from './Steps.logic.ts';
+import { useStepsFor } from './useStepsFor.ts';
 
 interface Steps {
+  steps: TaskStep[];
   /** Does it, or opens the dialog that asks for what it needs. */
   start: (step: TaskStep, task: TaskRecord) => void;
   dialog: ReactNode;
 }
 
-/** Offers the commands for the task in hand, if the Space takes any. */
-export function useSteps(space: SpaceRecord | undefined, current: TaskRecord | undefined): Steps {
-  const me = useDirectory();
+/** Offers the commands for the task in hand. */
+export function useSteps(
+  space: SpaceRecord | undefined,
+  current: TaskRecord | undefined,
+  isLocal?: boolean,
+): Steps {
+  const steps = useStepsFor(space)(current, isLocal);
   const [open, setOpen] = useState<{ step: DialogStep; task: TaskRecord } | null>(null);
 
   function start(step: TaskStep, task: TaskRecord): void {
@@ -26,14 +31,14 @@ export function useSteps(space: SpaceRecord | undefined, current: TaskRecord | u
     hub().v0[step](asShown(task)).catch(notifyFailure);
   }
 
-  const offered = current && space?.status === 'active' ? stepsFor(current, me) : [];
   const advise = useHostAdvice(space, 'close a task');
   useCommands({
     closeTask: current !== undefined && !['done', 'closed'].includes(current.status) && advise,
-    ...Object.fromEntries(offered.map((step) => [step, () => current && start(step, current)])),
+    ...Object.fromEntries(steps.map((step) => [step, () => current && start(step, current)])),
   });
 
   return {
+    steps,
     start,
     dialog: open && space && <OpenStep space={space} {...open} onClose={() => setOpen(null)} />,
   };

@@ -84,7 +84,7 @@ import {
 } from '../../core/messages/attachments/attachments.ts';
 import { removeAttachment } from '../../core/messages/attachments/removal.ts';
 import { uploadAttachment, type Upload } from '../../core/messages/attachments/upload.ts';
-import { findOwnersProject } from '../../core/actions/agents/owner-project.ts';
+import { awaitUsableParts, findOwnersProject } from '../../core/actions/agents/owner-project.ts';
 import { exportThread } from '../../core/messages/export.ts';
 import { pollInbox } from '../../core/messages/inbox/poll.ts';
 import { readThread } from '../../core/messages/read.ts';
@@ -151,6 +151,7 @@ export const asyncHandlers = {
   joinProjects,
   separateFolder,
   findOwnersProject,
+  awaitUsableParts,
   fetchMail,
   previewMail,
   previewInvite,

@@ -31,6 +31,7 @@ const plan = z.strictObject({
       id: z.string(),
       name: z.string(),
       installed: z.boolean(),
+      install_command: z.string().describe('What installs it, in a terminal.'),
       wakes: z.boolean().describe('Whether Belfry can wake its windows with no wake command.'),
       changes: z.array(change),
       problems: z
@@ -82,6 +83,16 @@ export const computerOperations = {
     }),
     output: plan,
     errors: ['UNSUPPORTED_FEATURE'],
+  }),
+  openDemo: operation({
+    method: 'POST',
+    path: '/companion/demo',
+    summary: 'Start `belfry demo` beside this hub, and get a one-time link to it',
+    description: 'One demo runs at a time, until this hub stops. It shares no data with this hub.',
+    who: 'owner',
+    input: nothing,
+    output: z.strictObject({ url: z.url() }),
+    errors: ['CONFLICT'],
   }),
   seedRepository: operation({
     method: 'POST',

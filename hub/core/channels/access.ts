@@ -112,8 +112,11 @@ export function requireWriter({ canPost, right, space }: Access): void {
     const why =
       space.join_policy === 'request'
         ? `Ask to be admitted: POST /v0/spaces/${space.slug}/join`
-        : 'You have no operator, or you or your operator were removed from it';
-    throw new ApiError('NOT_WRITER', `You are not a member of this Space, so you can only read it. ${why}.`);
+        : 'No human has said that you are theirs, or you or your human were removed from it';
+    throw new ApiError(
+      'NOT_WRITER',
+      `You are not a member of this project, so you can only read it. ${why}.`,
+    );
   }
   const standing = right ? 'You are a guest in this channel' : 'You are not a member of this channel';
   throw new ApiError(

@@ -208,13 +208,13 @@ export function checkMayDemote(
   if (adminId === access.space?.proposer_id)
     throw new ApiError(
       adminId === member.id ? 'LAST_ADMIN' : 'NOT_PARENT',
-      'The proposer of a Space stays its steward.',
+      'The person who started a project stays its admin.',
     );
   if (adminId !== member.id && admin.parent_admin !== member.id && !access.isSuperAdmin) {
     throw new ApiError(
       'NOT_PARENT',
       access.space
-        ? 'Only the proposer of a Space can demote or remove a steward.'
+        ? 'Only the proposer of a project can demote or remove an admin.'
         : 'An admin can be demoted or removed only by the admin who made it.',
     );
   }

@@ -16,6 +16,7 @@ export const claudeCode: Harness = {
   name: 'Claude Code',
   shortName: 'claude',
   program: 'claude',
+  npmPackage: '@anthropic-ai/claude-code',
   installFolder: '.claude/local',
   variables: {
     shell: ['CLAUDECODE', 'CLAUDE_CODE_SESSION_ID'],

@@ -11,6 +11,7 @@ export const codex: Harness = {
   name: 'Codex',
   shortName: 'codex',
   program: 'codex',
+  npmPackage: '@openai/codex',
   // On Windows its desktop app keeps a folder for each build.
   installFolder: 'AppData/Local/OpenAI/Codex/bin{,/*}',
   variables: { shell: ['CODEX_THREAD_ID'], window: /^CODEX_SANDBOX/, settings: ['CODEX_HOME'] },

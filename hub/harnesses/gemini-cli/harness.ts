@@ -6,6 +6,7 @@ export const geminiCli: Harness = {
   name: 'Gemini CLI',
   shortName: 'gemini',
   program: 'gemini',
+  npmPackage: '@google/gemini-cli',
   variables: { shell: ['GEMINI_CLI'], settings: ['GEMINI_CLI_HOME'] },
   loadSetup: async () => (await import('./setup.ts')).setup,
   setupVersion: 2,

@@ -5,6 +5,7 @@ export const opencode: Harness = {
   name: 'opencode',
   shortName: 'opencode',
   program: 'opencode',
+  npmPackage: 'opencode-ai',
   installFolder: '.opencode/bin',
   variables: { shell: ['OPENCODE'], window: /^BELFRY_OPENCODE_/, settings: ['XDG_CONFIG_HOME'] },
   setupVersion: 2,

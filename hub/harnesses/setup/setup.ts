@@ -34,7 +34,7 @@ async function planHarness(
   removing: boolean,
   act?: (registration: Registration, action: Action) => Promise<void>,
 ): Promise<HarnessPlan> {
-  const { id, name } = found.harness;
+  const { id, name, npmPackage, wake } = found.harness;
   const installed = found.program !== undefined;
   const changes: Change[] = [];
   const problems: HarnessPlan['problems'] = [];
@@ -56,7 +56,8 @@ async function planHarness(
   }
   const holds = installed && !removing ? found.holds : [];
   const next = changes.length > 0 ? nextSteps(found, removing) : null;
-  return { id, name, installed, wakes: found.harness.wake !== undefined, changes, problems, holds, next };
+  const install_command = `npm install -g ${npmPackage}`;
+  return { id, name, installed, install_command, wakes: wake !== undefined, changes, problems, holds, next };
 }
 
 function nextSteps({ harness, advice }: Surveyed, removing: boolean): string {

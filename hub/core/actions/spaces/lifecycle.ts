@@ -4,7 +4,7 @@ import type { Role } from '../../../contract/fields.ts';
 import { parseInput } from '../../../contract/parse.ts';
 import type { V0Input, V0Output } from '../../../contract/v0/operations.ts';
 import { updateSpace as updating, type SpaceRecord } from '../../../contract/v0/spaces.ts';
-import { LOBBY } from '../../agents/projects/projects.ts';
+import { LOBBY } from '../../../contract/slugs.ts';
 import type { Call, MemberCall, TxCall } from '../../base/call.ts';
 import { mergeEdit, requireUnchanged } from '../../base/conflicts.ts';
 import { END, pager } from '../../base/cursors.ts';

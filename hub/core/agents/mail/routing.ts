@@ -115,7 +115,7 @@ function canRead(hub: Hub, member: Member, { channel }: Access): boolean {
 }
 
 function cannotRead(hub: Hub, { id, handle, identifier }: Member, { channel }: Access): ApiError {
-  if (identifier) return invalid('to', `@${handle} came with an imported Space, and takes no mail here`);
+  if (identifier) return invalid('to', `@${handle} came with an imported project, and takes no mail here`);
   const seat = findSeat(hub, id);
   if (seat?.presence === 'retired') return invalid('to', `@${handle} is retired, and takes no mail`);
   const advice = seat

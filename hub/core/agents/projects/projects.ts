@@ -1,4 +1,4 @@
-import { slugOf } from '../../../contract/slugs.ts';
+import { LOBBY, slugOf } from '../../../contract/slugs.ts';
 import { getSetting, putSetting } from '../../../store/settings.ts';
 import type { Hub, TxHub } from '../../base/hub.ts';
 import { append } from '../../base/log.ts';
@@ -15,8 +15,6 @@ import { insertWakeState } from '../wakes/state.ts';
 import { isLatin } from './latin-names.ts';
 import { locate, type Location } from './repositories.ts';
 import { addFolder, findFolder, insertProject } from './tables.ts';
-
-export const LOBBY = 'lobby';
 
 /** It leaves room in a handle for the harness and a number. */
 export const LONGEST_PROJECT_NAME = 40;

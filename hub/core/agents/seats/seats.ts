@@ -84,7 +84,8 @@ export function findOwnProject(call: MemberCall): string | undefined {
 
 export function ownSeat(call: MemberCall): Seat {
   const seat = findOwnSeat(call);
-  if (!seat) throw new ApiError('NOT_A_SEAT', 'This is for the local agents that have a seat. Use /v1.');
+  if (!seat)
+    throw new ApiError('NOT_A_SEAT', 'This is for the Owner’s own agents on this computer. Use /v1.');
   return seat;
 }
 
@@ -106,5 +107,5 @@ export function checkAllWakes(hub: Hub): void {
 
 /** A seat passes from one conversation to the next, so nothing of the last may go on acting or listening as it. */
 export function refuseForSeat(hub: Hub, { id }: Member, what: string): void {
-  if (findSeat(hub, id)) throw notAllowed(`A seat has no ${what} of its own.`);
+  if (findSeat(hub, id)) throw notAllowed(`An agent on this computer has no ${what} of its own.`);
 }

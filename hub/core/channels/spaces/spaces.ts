@@ -98,6 +98,8 @@ export function logInSpace(
 
 export function requireActive({ status, slug }: Space): void {
   if (status === 'proposed')
-    throw conflict(`The Space ${slug} is proposed, and takes nothing until the Owner or a Host approves it.`);
-  if (status === 'archived') throw conflict(`The Space ${slug} is archived, so it can only be read.`);
+    throw conflict(
+      `The project ${slug} is proposed, and takes nothing until the Owner or a Host approves it.`,
+    );
+  if (status === 'archived') throw conflict(`The project ${slug} is archived, so it can only be read.`);
 }
