@@ -19,6 +19,7 @@ export async function isInUnusedBytes(file: number, test: (text: string) => bool
   const buffer = Buffer.alloc(MIB);
   await readAt(file, buffer, 0, 18, 0);
   const pageSize = Math.max(buffer.readUInt16BE(16), 512);
+  const zeros = Buffer.alloc(pageSize);
   for (let position = 0; ; position += MIB) {
     const skipped = position === LOCK_PAGE ? pageSize : 0;
     const { bytesRead } = await readAt(file, buffer, 0, MIB - skipped, position + skipped);
@@ -28,7 +29,10 @@ export async function isInUnusedBytes(file: number, test: (text: string) => bool
       const header = HEADER_BYTES[buffer.readUInt8(start)];
       if (!header) continue;
       const [cells, content] = [buffer.readUInt16BE(start + 3), buffer.readUInt16BE(start + 5)];
-      unused.push(buffer.subarray(start + header + 2 * cells, start + Math.min(content, pageSize)));
+      const [from, to] = [start + header + 2 * cells, start + Math.min(content, pageSize)];
+      // Most are all zeros, and decoding those would take longer than reading the file.
+      if (from < to && buffer.compare(zeros, 0, to - from, from, to) !== 0)
+        unused.push(buffer.subarray(from, to));
     }
     if (test(Buffer.concat(unused).toString())) return true;
   }
