@@ -155,7 +155,11 @@ test('an agent that has failed is a need until it works again, and `seats` folds
   expect((await desk.run(['needs'])).stdout).toContain('@shop-claude has reached a usage limit');
   await owner.reportActivity({ ...source, report: { state: 'working', asked: 'Go on' } });
   expect(await desk.json('needs')).toEqual([]);
-  expect((await desk.run(['seats'])).stdout).toMatch(/working since.*\n +asked "Go on"/);
+  expect((await desk.run(['seats'])).stdout).toMatch(/working for .*\n +asked "Go on"/);
+  await desk.json('seat', 'shop-claude', '--command', 'exit 0');
+  expect((await desk.run(['pause', 'shop-claude'])).stdout).toContain('you have paused it');
+  const { stdout } = await desk.run(['--me', 'post', '--title', 'Wait', '--to', 'shop-claude', 'Wait']);
+  expect(stdout).toContain('you have paused it');
   await owner.leaveSeat({ window });
   expect((await desk.run(['seats'])).stdout).toBe('1 closed, which "belfry seats --all" shows.');
 });

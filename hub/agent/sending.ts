@@ -5,6 +5,7 @@ import type { Request } from '../contract/operations.ts';
 import type { Answer } from './answer.ts';
 import { withAgentClient, withMailClient, type AgentContext } from './context.ts';
 import { upload } from './transfers.ts';
+import { describeWakeStatus } from '../contract/companion/wake-status-words.ts';
 import { showSent } from './views.ts';
 
 export interface Draft extends Pick<
@@ -30,7 +31,7 @@ export async function send(context: AgentContext, { files = [], key, ...draft }:
         const attachments = await upload(context, agent, draft, message, files);
         return agent.client.sendMail({ ...mail, message, attachments });
       }));
-  return { value: sent, text: showSent(sent) };
+  return { value: sent, text: showSent(sent, context.owner && describeWakeStatus) };
 }
 
 /** The same for the same seat and key, and shaped as a ULID. */

@@ -159,7 +159,7 @@ export function showThread(thread: Output<'fetchThread'>): string {
   );
 }
 
-export function showSent(sent: Output<'sendMail'>): string {
+export function showSent(sent: Output<'sendMail'>, describe = showWakeStatus): string {
   const { thread, channel_name, recipients, unfetched, replayed, crossing, shared_with } = sent;
   // A repeat wakes nobody again.
   const news = recipients.filter(({ outlook }) => !replayed || !outlook.woken);
@@ -172,7 +172,7 @@ export function showSent(sent: Output<'sendMail'>): string {
       (crossing.state === 'refused'
         ? `It stays on this computer: ${crossing.reason}`
         : `This channel is shared: it goes to ${shared_with} too.`),
-    ...news.map(({ handle, outlook }) => `- @${handle} ${showWakeStatus(outlook)}.`),
+    ...news.map(({ handle, outlook }) => `- @${handle} ${describe(outlook)}.`),
     ...sent.notes,
     recipients.length === 0 &&
       'It names nobody, and nobody else follows the thread, so it wakes nobody here.',

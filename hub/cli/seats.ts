@@ -1,9 +1,11 @@
 import { Option, type Command } from 'commander';
 import type { Answer } from '../agent/answer.ts';
-import { ago, lines, showWakeStatus } from '../agent/text.ts';
+import { ago, lines } from '../agent/text.ts';
 import type { Client } from '../client/client.ts';
 import { groupOf, inOrderOfAttention, isInUse } from '../contract/companion/seat-lists.ts';
 import type { OwnedSeat, WakeMode } from '../contract/companion/seats.ts';
+import { describeWakeStatus } from '../contract/companion/wake-status-words.ts';
+import { inWords } from '../contract/durations.ts';
 import { invalid } from '../contract/errors.ts';
 import { idIn } from '../contract/pasted-ids.ts';
 import { describeContext } from '../contract/token-amounts.ts';
@@ -45,12 +47,19 @@ export function addSeatCommands(program: Command): void {
   );
 }
 
+function showState(seat: OwnedSeat): string {
+  const [group, since] = [groupOf(seat), seat.state_since];
+  if (seat.state === 'unknown') return 'no state reported';
+  if (!since) return group;
+  return ['finished', 'failed', 'closed'].includes(group)
+    ? `${group} ${ago(since)}`
+    : `${group} for ${inWords(Math.max(0, Date.now() - Date.parse(since)))}`;
+}
+
 function showSeat(seat: OwnedSeat): string {
-  const { handle, state, state_since, branch, task, outlook, adapter, last_heard_at, doing } = seat;
+  const { handle, state, branch, task, outlook, adapter, last_heard_at, doing } = seat;
   const where = [
-    state === 'unknown'
-      ? 'no state reported'
-      : `${groupOf(seat)}${state_since ? ` since ${ago(state_since)}` : ''}`,
+    showState(seat),
     branch && `on ${inline(branch)}`,
     seat.context && `context ${describeContext(seat.context)}`,
     task && `task ${task.task} ${inline(task.title, 60)}`,
@@ -60,10 +69,10 @@ function showSeat(seat: OwnedSeat): string {
     `${seat.unfetched} new, ${seat.fetched} seen and pending`,
     doing && `doing ${inline(doing)}`,
   ];
-  const how = outlook.code === 'wakes' && adapter ? ` (${adapter})` : '';
+  const how = outlook.code === 'wakes' && adapter === 'command' ? ' by your command' : '';
   const isBusy = state === 'working' || state === 'blocked';
   return [
-    `@${handle} ${showWakeStatus(outlook)}${how}`,
+    `@${handle} ${describeWakeStatus(outlook)}${how}`,
     where.filter(Boolean).join('; '),
     isBusy
       ? seat.asked && `asked ${inline(seat.asked)}`

@@ -10,7 +10,7 @@ import { paths } from '../data/paths.ts';
 import { useSeats } from '../data/queries.ts';
 import { isLocalAgent, runsOn } from '../members/Member.logic.ts';
 import { RenameDialog } from '../members/RenameDialog.tsx';
-import { describeWakeStatus } from '../members/wake-status.logic.ts';
+import { describeWakeStatus } from '../../hub/contract/companion/wake-status-words.ts';
 import { NotFound } from '../navigation/NotFound.tsx';
 import { Breadcrumb, ScreenHeader } from '../navigation/ScreenHeader.tsx';
 import { AgentTokens } from '../tokens/AgentTokens.tsx';

@@ -5,7 +5,7 @@ import { needsTelling, POLLING_STEPS } from '../../hub/contract/companion/wake-p
 import type { WakeStatus } from '../../hub/contract/companion/wake-status.ts';
 import { keys } from '../data/keys.ts';
 import { hub } from '../data/session.ts';
-import { describeWakeStatus } from '../members/wake-status.logic.ts';
+import { describeWakeStatus } from '../../hub/contract/companion/wake-status-words.ts';
 import { Copyable } from '../ui/Copyable.tsx';
 import { Note } from '../ui/Note.tsx';
 import { Problem } from '../ui/Problem.tsx';

@@ -9,7 +9,7 @@ import { keys } from '../data/keys.ts';
 import { hub } from '../data/session.ts';
 import { mentionLabel } from '../members/Member.logic.ts';
 import { readersOf, straysIn, whoAndWhy } from '../members/unreached.logic.ts';
-import { describeWakeStatus } from '../members/wake-status.logic.ts';
+import { describeWakeStatus } from '../../hub/contract/companion/wake-status-words.ts';
 
 interface RecipientsProps {
   channelId: string;

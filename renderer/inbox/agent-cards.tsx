@@ -1,7 +1,7 @@
 import { runsOn } from '../members/Member.logic.ts';
 import { paths } from '../data/paths.ts';
 import { hub } from '../data/session.ts';
-import { describeWakeStatus } from '../members/wake-status.logic.ts';
+import { describeWakeStatus } from '../../hub/contract/companion/wake-status-words.ts';
 import { stopAgentsIn } from '../threads/LoopGuard.tsx';
 import { count } from '../ui/words.ts';
 import { describeActivation } from '../../hub/contract/companion/need-summaries.ts';

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { toWakeStatus } from '../../hub/contract/companion/wake-status-text.ts';
-import { badgeOf, describeWakeStatus } from './wake-status.logic.ts';
+import { describeWakeStatus } from '../../hub/contract/companion/wake-status-words.ts';
+import { badgeOf } from './wake-status.logic.ts';
 
 const now = Date.parse('2026-01-01T12:00:00Z');
 const [since, until] = ['2026-01-01T11:54:00Z', '2026-01-01T12:20:00Z'];

@@ -1,4 +1,4 @@
-import { describeWakeStatus } from '../members/wake-status.logic.ts';
+import { describeWakeStatus } from '../../hub/contract/companion/wake-status-words.ts';
 import { useQuery } from '@tanstack/react-query';
 import { Bell, Check, CheckCheck, CircleAlert, Eye, Inbox, UserX, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';

@@ -49,7 +49,7 @@ export function wakeStatusText(facts: WakeFacts, now: number): string {
     case 'at_start':
       return 'will not be woken: it looks only when it starts';
     case 'unused':
-      return 'will not be woken yet: its window has not spoken, so mail waits until the human types anything there';
+      return 'will not be woken: it has not started in this project, so mail waits until the human opens it and types anything';
     case 'closed':
       return facts.earlier_thread
         ? 'will not get this: another conversation has that handle now, and this thread’s mail is kept for the one that took part in it. To reach the new one, start a new thread'
