@@ -15,7 +15,7 @@ import { script, takeSeat } from '../companion/support.ts';
 import { startProvider } from '../connections/provider.ts';
 import { upload } from '../links/world.ts';
 import { CHANGE, deliver } from '../repository/support.ts';
-import { newComputer } from '../starting/workshop.ts';
+import { sealedEnvironment } from '../starting/workshop.ts';
 import { startScratchHub, type ScratchHub } from '../support/hub.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
 import { MAIL_PASSWORD, startMailServer } from '../team/mail-server.ts';
@@ -47,7 +47,7 @@ export async function readAs(hub: { url: string }, key: string, path: string): P
 
 /** Uses every feature that stores anything, and keeps the data folder with what it answered. */
 export async function makeFixture(folder: string): Promise<void> {
-  const computer = newComputer();
+  const computer = sealedEnvironment();
   await using hub = await startScratchHub({ env: computer });
   await using upstream = await startScratchHub({ port: UPSTREAM_PORT });
   await useRestore(hub);

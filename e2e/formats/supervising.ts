@@ -6,7 +6,7 @@ import { later } from '../alerts/support.ts';
 import { sql } from '../api/support.ts';
 import { pairPhone } from '../devices/support.ts';
 import { createRepository, gitIn } from '../starting/repository.ts';
-import { workshopOn, type newComputer } from '../starting/workshop.ts';
+import { workshopOn, type sealedEnvironment } from '../starting/workshop.ts';
 import type { ScratchHub } from '../support/hub.ts';
 import { openRecorded } from '../tokens/support.ts';
 import { claudeResponse } from '../tokens/transcripts.ts';
@@ -14,7 +14,7 @@ import { claudeResponse } from '../tokens/transcripts.ts';
 /** An agent is started, its first result is sent back with a comment, and its second is landed. */
 export async function useStartedAgent(
   hub: ScratchHub,
-  computer: ReturnType<typeof newComputer>,
+  computer: ReturnType<typeof sealedEnvironment>,
 ): Promise<void> {
   const { owner } = hub;
   const workshop = await workshopOn(hub, computer, createRepository(join(computer.HOME, 'store')));

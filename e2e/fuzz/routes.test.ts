@@ -10,7 +10,7 @@ import { jsonSchema } from '../../hub/contract/openapi.ts';
 import { inputIsQuery, PATH_PARAMETER, type Operation } from '../../hub/contract/operation.ts';
 import { operations } from '../../hub/contract/operations.ts';
 import { v0Operations } from '../../hub/contract/v0/operations.ts';
-import { newComputer } from '../starting/workshop.ts';
+import { sealedEnvironment } from '../starting/workshop.ts';
 import { overTls } from '../devices/support.ts';
 import { checkReply } from '../support/contract-check.ts';
 import { startScratchHub } from '../support/hub.ts';
@@ -169,7 +169,7 @@ test.for([0, 1, 2, 3])(
   async (part) => {
     const now = Date.now();
     // Set-up must find none of this computer's coding tools or settings.
-    const env = newComputer();
+    const env = sealedEnvironment();
     await using hub = await startScratchHub({ clock: () => now, env });
     const world = await populate(hub, env);
     const takeSeat = async () =>

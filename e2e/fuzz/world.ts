@@ -2,14 +2,14 @@ import { openRoom, type Room } from '../api/support.ts';
 import { openLab, PIXEL, type Lab } from '../commons/support.ts';
 import { script } from '../companion/support.ts';
 import { deliver } from '../repository/support.ts';
-import type { newComputer } from '../starting/workshop.ts';
+import type { sealedEnvironment } from '../starting/workshop.ts';
 import type { ScratchHub } from '../support/hub.ts';
 import type { Known } from './values.ts';
 
 /** A hub with something of every kind on it. */
 export interface World {
   hub: ScratchHub;
-  computer: ReturnType<typeof newComputer>;
+  computer: ReturnType<typeof sealedEnvironment>;
   lab: Lab;
   room: Room;
   known: Known;

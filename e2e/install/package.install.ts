@@ -40,7 +40,7 @@ beforeAll(async () => {
 afterAll(() => rmSync(scratch, { recursive: true }));
 
 /** A home with git on its PATH, and Codex's program as far as set-up can tell. */
-function newComputer(): Desk {
+function newDesk(): Desk {
   const desk = openDesk();
   symlinkSync(which.sync('git'), join(desk.home, 'bin/git'));
   desk.env.PATH = `${join(desk.home, 'bin')}${delimiter}${dirname(process.execPath)}`;
@@ -102,7 +102,7 @@ test.for([
   ['a git URL, in a project', () => [`git+file://${source}`]],
   ['a git URL, globally', () => ['--global', '--install-links', `git+file://${source}`]],
 ] as const)('from %s', async ([, args]) => {
-  const desk = newComputer();
+  const desk = newDesk();
   const prefix = desk.repository('installed');
   await npm(prefix, 'install', '--prefix', prefix, ...args());
   await tryEverything(
@@ -119,7 +119,7 @@ test('the one way that npm would leave broken says what to run instead', async (
 });
 
 test('from a tarball, globally; and what set-up wrote survives an upgrade and a move', async () => {
-  const desk = newComputer();
+  const desk = newDesk();
   const [prefix, elsewhere] = [desk.repository('installed'), desk.repository('elsewhere')];
   await npm(prefix, 'install', '--global', '--prefix', prefix, tarballs.first);
   await tryEverything(desk, join(prefix, 'bin/belfry'));

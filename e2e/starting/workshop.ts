@@ -68,7 +68,7 @@ function installPrograms(bin: string): void {
 }
 
 /** The variables of a computer with a home of its own, git and the stand-ins. */
-export function newComputer(): Record<string, string> & { HOME: string } {
+export function sealedEnvironment(): Record<string, string> & { HOME: string } {
   const home = realpathSync(scratchFolder());
   const env = { HOME: home, PATH: join(home, 'bin'), BELFRY_SYSTEM_PATH: '', GIT_CONFIG_NOSYSTEM: '1' };
   installPrograms(env.PATH);
@@ -76,7 +76,7 @@ export function newComputer(): Record<string, string> & { HOME: string } {
 }
 
 export async function openWorkshop(files?: Record<string, string>): Promise<Workshop> {
-  const env = newComputer();
+  const env = sealedEnvironment();
   const hub = await startScratchHub({ env });
   const workshop = await workshopOn(hub, env, createRepository(join(env.HOME, 'shop'), files));
   // This runs first, so that the hub starts no agent after they have been ended.
@@ -86,7 +86,7 @@ export async function openWorkshop(files?: Record<string, string>): Promise<Work
 
 export async function workshopOn(
   hub: ScratchHub,
-  env: ReturnType<typeof newComputer>,
+  env: ReturnType<typeof sealedEnvironment>,
   shop: string,
 ): Promise<Workshop> {
   const { owner } = hub;
