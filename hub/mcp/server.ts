@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import {
   CLIENT_INFO_META_KEY,
   Server,
@@ -18,6 +19,7 @@ import { invalid } from '../contract/errors.ts';
 import { SECOND } from '../contract/limits.ts';
 import { reasonOf } from '../contract/reasons.ts';
 import { HOOK_TOOL, type Observer } from '../harnesses/observing.ts';
+import { releaseMemoryWhenIdle } from '../idle-memory.ts';
 import { dataFolder } from '../paths.ts';
 import { identifyCaller, type Caller } from './caller.ts';
 import { callHook, observe } from './hooks.ts';
@@ -28,6 +30,9 @@ import { followUsableParts } from './usable-parts.ts';
 export function serveMcp({ as }: { as?: string }): void {
   const home = dataFolder();
   const ending = new AbortController();
+  // There is one such process for each window, and it mostly waits. Optimising its code costs more than that saves.
+  setFlagsFromString('--no-maglev');
+  const noteWork = releaseMemoryWhenIdle();
   const served = new Map<string | undefined, AgentSession>();
   const listeners = new Map<string | undefined, Listener>();
 
@@ -85,6 +90,7 @@ export function serveMcp({ as }: { as?: string }): void {
       tools: listTools(identify(context), await usableParts()),
     }));
     server.setRequestHandler('tools/call', ({ params }, context) => {
+      noteWork();
       const caller = identify(context);
       // A call needs a seat, even if its tool has not named the session.
       register(caller);
