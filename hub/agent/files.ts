@@ -1,4 +1,5 @@
-import { mkdir, readFile, realpath, stat, writeFile } from 'node:fs/promises';
+// Through node:fs this is loaded at first use, which most commands never reach.
+import { promises as fs } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { ApiError, invalid } from '../contract/errors.ts';
@@ -10,17 +11,17 @@ import { isWithin } from '../real-paths.ts';
 /** A command runs inside its harness's sandbox, which already decides what it may touch. */
 export const anyFiles: Files = {
   async read(path) {
-    const stats = await stat(path).catch(refuse(path));
+    const stats = await fs.stat(path).catch(refuse(path));
     if (!stats.isFile()) throw invalid(path, 'is not a file');
     if (stats.size > MAX_ATTACHMENT_BYTES) {
       throw new ApiError('ATTACHMENT_TOO_LARGE', `${path} has ${stats.size} bytes, and the most is 5 MiB.`);
     }
-    return readFile(path).catch(refuse(path));
+    return fs.readFile(path).catch(refuse(path));
   },
   place: (path) => Promise.resolve(resolve(path)),
   async save(path, _, bytes) {
-    await mkdir(dirname(path), { recursive: true }).catch(refuse(path));
-    await writeFile(path, bytes, { flag: 'wx' }).catch(refuse(path));
+    await fs.mkdir(dirname(path), { recursive: true }).catch(refuse(path));
+    await fs.writeFile(path, bytes, { flag: 'wx' }).catch(refuse(path));
     return resolve(path);
   },
 };
@@ -55,9 +56,11 @@ export function projectFiles(home: string): Files {
 
 /** With its links followed, as far as it exists. */
 function realPathOf(path: string): Promise<string> {
-  return realpath(path).catch(async () =>
-    dirname(path) === path ? path : join(await realPathOf(dirname(path)), basename(path)),
-  );
+  return fs
+    .realpath(path)
+    .catch(async () =>
+      dirname(path) === path ? path : join(await realPathOf(dirname(path)), basename(path)),
+    );
 }
 
 const PROBLEMS: Record<string, string> = {

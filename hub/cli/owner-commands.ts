@@ -1,6 +1,5 @@
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import type { Client } from '../client/client.ts';
-import { profiles } from '../contract/limits.ts';
 import { HARNESSES } from '../harnesses/list.ts';
 import { action, asHuman, asOwner } from './actions.ts';
 import { addAgentCommands } from './agent-commands.ts';
@@ -14,21 +13,18 @@ import { addKeyCommands } from './keys.ts';
 import { addLinkCommands } from './links.ts';
 import { addNeedCommands } from './needs.ts';
 import { examples, subcommands, wholeNumber } from './options.ts';
-import { inOwnersWords } from './owner-errors.ts';
 import { print, type Format } from './output.ts';
 import { addProjectCommands } from './projects.ts';
 import { redact } from './redact.ts';
 import { addRepositoryCommands } from './repository.ts';
 import { addSeatCommands } from './seats.ts';
-import type { DemoOptions, ServeOptions } from './serve.ts';
+import { addServeCommand, withHub } from './serve-command.ts';
+import type { DemoOptions } from './serve.ts';
 import { setup } from './setup.ts';
 import { addSpaceCommands } from './spaces.ts';
 import { addTeamCommands } from './team.ts';
 import { addTokensCommand } from './tokens.ts';
 import { addWorktreeCommands } from './worktrees.ts';
-
-/** These commands bring in the whole hub. */
-const withHub = (): Promise<typeof import('./serve.ts')> => import('./serve.ts');
 
 /** The human's commands. */
 export function addCommands(program: Command): void {
@@ -66,30 +62,7 @@ export function addCommands(program: Command): void {
     .option('--print', 'only print the link to the app')
     .action(action(async (options: DemoOptions) => (await withHub()).demo(options)));
 
-  program
-    .command('serve')
-    .summary('run the hub, Belfry’s server, in the foreground')
-    .description('Run the hub in the foreground. Other commands start one in the background if none runs.')
-    .option('--port <n>', 'the port, 7411 by default; 0 picks a free one', wholeNumber(0, 65_535))
-    .addOption(
-      new Option('--limits <profile>', 'the rate limits: generous (local), or as on agentariat.com (pilot)')
-        .choices(profiles)
-        .default('local'),
-    )
-    .option('--open', 'also open the app, or only that if a hub is running')
-    .addOption(new Option('--background').hideHelp())
-    .optionsGroup('To let other computers reach the APIs and the pages:')
-    .option('--public-url <url>', 'the address that they use, such as your proxy’s')
-    .option('--public-port <n>', 'the port to listen on for them, 7421 by default', wholeNumber(0, 65_535))
-    .option('--public-address <ip>', 'the address to listen on; behind a proxy, loopback by default')
-    .option('--certificate <file>', 'a PEM certificate chain, to serve https')
-    .option('--private-key <file>', 'its key')
-    .action(
-      action(async function (options: ServeOptions) {
-        return (await withHub()).serve(options).catch(inOwnersWords(this));
-      }),
-    );
-
+  addServeCommand(program);
   command('stop', 'stop the hub').action(asHuman(async () => (await withHub()).stop()));
 
   program.commandsGroup('Supervise your agents:');
