@@ -7,7 +7,7 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { newId } from '../../hub/contract/ids.ts';
 import { hasEnded } from '../../hub/processes.ts';
@@ -146,6 +146,14 @@ test.each([
   await shop.configure({ prepare: '' });
   expect(await shop.start({ task })).toMatchObject({ status: 'running' });
   expect((await shop.hub.owner.listNeeds()).needs).toEqual([]);
+});
+
+test('a tool that was logged out since its last start fails in its words too', async () => {
+  const shop = await openWorkshop();
+  const first = await shop.start();
+  writeFiles(shop.home, { 'refuse auth': 'Not logged in.' });
+  expect(await shop.start()).toMatchObject({ status: 'failed', problem: 'Not logged in.', folder: null });
+  expect(readdirSync(dirname(first.folder ?? ''))).toHaveLength(1);
 });
 
 test.each(['cancelled', 'cut short by the hub’s end'])(

@@ -11,23 +11,26 @@ import { transact, type Hub } from '../../core/base/hub.ts';
 import type { StartJob } from '../../core/base/state/starts.ts';
 import { localResultOf } from '../../core/work/review/local-results.ts';
 import { firstPrompt } from '../../core/work/starts/first-prompts.ts';
-import { getStartRow, updateStart, type Start } from '../../core/work/starts/records.ts';
+import { getStartRow, startsWhere, updateStart, type Start } from '../../core/work/starts/records.ts';
 import { isOvertaken, refuseIfOvertaken, seatOfStart, taskOf } from '../../core/work/starts/seating.ts';
 import { createWorktree } from '../../core/work/worktrees/creating.ts';
-import { projectBranch } from '../../core/work/worktrees/project-branch.ts';
+import { projectBranch, type ProjectBranch } from '../../core/work/worktrees/project-branch.ts';
 import { runOwnerCommand } from '../owner-command.ts';
 import { runJob } from './jobs.ts';
 import { failStart, recordEnd, stopStart } from './stopping.ts';
-import { agentOf, findTool, type FoundTool } from './tools.ts';
+import { agentOf, findTool } from './tools.ts';
 
 export interface Wishes {
   /** The Owner's own words. */
   prompt?: string;
   /** A resumed conversation is sent nothing. */
   idle?: boolean;
-  /** Which of the project's clones. */
-  root?: string;
+  /** The clone and the commit to start from, if they have just been looked up. */
+  from?: ProjectBranch;
 }
+
+/** Watching an agent means asking its tool, which would slow the agent while it is still starting up. */
+const START_UP = 2 * SECOND;
 
 /** Takes a new start as far as it goes. One whose job is aborted is left for the next job, or the next hub, to undo. */
 export function launch(hub: Hub, id: number, wishes: Wishes = {}): void {
@@ -41,6 +44,7 @@ export function launch(hub: Hub, id: number, wishes: Wishes = {}): void {
         return void stopStart(hub, id, 'finished').catch(hub.report);
       return failStart(hub, start, reasonOf(error, hub.report));
     }
+    await sleep(START_UP, undefined, { signal }).catch(() => {});
     await watch(hub, start, signal);
   }).catch(hub.report);
 }
@@ -48,10 +52,16 @@ export function launch(hub: Hub, id: number, wishes: Wishes = {}): void {
 async function prepareAndLaunch(hub: Hub, start: Start, job: StartJob, wishes: Wishes): Promise<void> {
   const { signal } = job.controller;
   const making = start.folder ?? makeWorktree(hub, start, wishes);
-  const checking = readyTool(hub, start.harness);
+  const finding = findTool(hub, start.harness);
+  const checking = finding.then((tool) => tool.starter.checkLogin?.(tool));
+  // Asking takes as long as making a worktree. A tool that worked last time is launched while it is asked, unless
+  // there is a prepare command, which could run for minutes in vain.
+  const needNotWait = workedLastTime(hub, start) && !settingsOf(hub, start.channel_id).prepare;
+  const ready = needNotWait ? finding : checking.then(() => finding);
+  checking.catch(() => {});
   // Both end before a failure of either is undone.
-  await Promise.allSettled([checking, making]);
-  const [tool, folder] = [await checking, await making];
+  await Promise.allSettled([ready, making]);
+  const [tool, folder] = [await ready, await making];
   if (start.kind === 'work' && !start.resumed) await prepare(hub, start, folder, job);
   signal.throwIfAborted();
   refuseIfOvertaken(hub, start);
@@ -71,25 +81,32 @@ async function prepareAndLaunch(hub: Hub, start: Start, job: StartJob, wishes: W
       throw start.resumed
         ? error
         : new ExplainedError(reasonOf(error, hub.report).replaceAll(folder, checkout));
-    });
+    })
+    .finally(() => checking);
   await transact(hub, (tx) => updateStart(tx, start, { status: 'running' }));
 }
 
-async function readyTool(hub: Hub, harness: string): Promise<FoundTool> {
-  const tool = await findTool(hub, harness);
-  await tool.starter.checkLogin?.(tool);
-  return tool;
+function workedLastTime(hub: Hub, { id, harness }: Start): boolean {
+  const latest = 'id = (SELECT max(id) FROM starts WHERE harness = ? AND id < ?)';
+  return startsWhere(hub, latest, harness, id).some(
+    ({ status, conversation }) => status !== 'failed' && conversation !== null,
+  );
 }
 
 /**
  * It holds the tip of the project's branch, even for a reviewer. A coding tool obeys the settings, hooks and instructions
  * in its folder, and those of a submitted commit are an agent's.
  */
-async function makeWorktree(hub: Hub, start: Start, { root, prompt = '' }: Wishes): Promise<string> {
+async function makeWorktree(hub: Hub, start: Start, wishes: Wishes): Promise<string> {
   const task = taskOf(hub, start);
   const result = task && start.kind === 'review' ? localResultOf(hub, task.id) : undefined;
-  const from = await projectBranch(hub, start.channel_id, result?.root ?? root);
-  const label = task ? `${start.kind === 'review' ? 'review' : 'task'} ${task.id} ${task.title}` : prompt;
+  const from =
+    wishes.from && !result
+      ? wishes.from
+      : await projectBranch(hub, start.channel_id, result?.root ?? wishes.from?.root);
+  const label = task
+    ? `${start.kind === 'review' ? 'review' : 'task'} ${task.id} ${task.title}`
+    : (wishes.prompt ?? '');
   const { path: folder } = await createWorktree(hub, from, {
     kind: start.kind === 'review' ? 'review' : 'agent',
     name: shortName(label) || shortNameOf(hub, start.harness),

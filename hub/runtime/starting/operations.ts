@@ -16,9 +16,9 @@ import { agentOf, findTool } from './tools.ts';
 
 export async function startAgent({ hub }: MemberCall, input: Input<'startAgent'>): Promise<StartRecord> {
   const clone = input.folder === undefined ? undefined : locate(input.folder).root;
-  const { root } = await projectBranch(hub, projectNamed(hub, input.project).channel_id, clone);
+  const from = await projectBranch(hub, projectNamed(hub, input.project).channel_id, clone);
   const start = await transact(hub, (tx) => requestStart(tx, input));
-  launch(hub, start.id, { prompt: input.prompt, root });
+  launch(hub, start.id, { prompt: input.prompt, from });
   return describeStart(hub, start);
 }
 

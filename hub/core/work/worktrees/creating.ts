@@ -52,8 +52,7 @@ export async function createWorktree(
     const head = branch ? ['--no-track', '-b', branch] : ['--detach'];
     await oneAtATime(git, from.repository, ['worktree', 'add', '--no-checkout', ...head, path, base_hash]);
     await git(await workingRepository(hub, path), ['-c', 'checkout.workers=0', 'reset', '--hard', '--quiet']);
-    if (existsSync(join(from.path, '.git')))
-      await copyIncludedFiles(await workingRepository(hub, from.path), path);
+    if (existsSync(join(from.path, '.git'))) await copyIncludedFiles(hub, from.path, path);
     return worktree;
   } catch (error) {
     await discardWorktree(hub, worktree);

@@ -2,14 +2,17 @@ import { constants, existsSync } from 'node:fs';
 import { cp, lstat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import pLimit from 'p-limit';
-import { git, MOST_LISTED, tryGit, type Repository } from '../repository/git.ts';
+import type { Hub } from '../../base/hub.ts';
+import { git, MOST_LISTED, tryGit } from '../repository/git.ts';
+import { workingRepository } from './working-git.ts';
 
 /** The coding tools' own convention: patterns as in `.gitignore`, at the top of the repository. */
 const LIST = '.worktreeinclude';
 
 /** Copies the files that the user's checkout both lists and ignores. Nothing in the worktree is overwritten. */
-export async function copyIncludedFiles(checkout: Repository, worktree: string): Promise<void> {
-  if (!existsSync(join(checkout.folder, LIST))) return;
+export async function copyIncludedFiles(hub: Hub, folder: string, worktree: string): Promise<void> {
+  if (!existsSync(join(folder, LIST))) return;
+  const checkout = await workingRepository(hub, folder);
   const listed = await git(checkout, ['ls-files', '-z', '--others', '--ignored', `--exclude-from=${LIST}`], {
     most: MOST_LISTED,
   });
