@@ -18,6 +18,7 @@ import { isRunning } from '../../hub/processes.ts';
 import { isSameFolder, isWithin } from '../../hub/real-paths.ts';
 import { runOwnerCommand, type CommandResult } from '../../hub/runtime/owner-command.ts';
 import { systemProgram } from '../../hub/windows.ts';
+import { writeAtomically } from '../../hub/write-atomically.ts';
 import { newAccount, until } from './account.ts';
 
 const account = newAccount();
@@ -95,6 +96,14 @@ void test('folders are compared whatever their case', () => {
   assert.ok(isSameFolder(shop.toLowerCase(), shop));
   assert.ok(isWithin(path('').toLowerCase(), shop));
   assert.ok(!isWithin(path('my'), shop));
+});
+
+void test('a file is replaced though another program is reading it', async () => {
+  const file = write('hub.json', 'old');
+  const reads = `fs.openSync(process.argv[1]); console.log('open'); setTimeout(() => {}, 200)`;
+  await once(spawn(process.execPath, ['-e', reads, file]).stdout, 'data');
+  writeAtomically(file, 'new');
+  assert.equal(account.read('hub.json'), 'new');
 });
 
 function check(command: string, more: object = {}): Promise<CommandResult> {

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, rmSync, watch, type FSWatcher } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { HUB_FILE, type HubFile } from '../contract/hub-file.ts';
 import { SECOND } from '../contract/limits.ts';
 import { DATABASE_FILE } from '../store/snapshots.ts';
+import { writeAtomically } from '../write-atomically.ts';
 
 /** Long enough for an `rm -r` of the whole folder to get to the database too. */
 const SETTLING = 200;
@@ -18,7 +18,7 @@ export function publishHubFile(home: string, content: HubFile, onFolderDeleted?:
   let watcher: FSWatcher | undefined;
   let timer: NodeJS.Timeout | undefined;
 
-  const write = (): void => writeFileAtomic.sync(file, text, { mode: 0o600, fsync: false });
+  const write = (): void => writeAtomically(file, text, { mode: 0o600, fsync: false });
 
   function isOurs(): boolean {
     try {

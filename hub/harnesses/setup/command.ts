@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { commandFile, commandLine, thisRuntime, type Runtime } from '../../node-runtime.ts';
 import { WINDOWS, type CommandLine } from '../../windows.ts';
+import { writeAtomically } from '../../write-atomically.ts';
 import { connectedHarnesses } from './record.ts';
 import { batchScript, quote, shellScript } from './scripts.ts';
 import { windowsHookLine } from './windows-hooks.ts';
@@ -57,7 +57,7 @@ export function writeCommand(home: string, runtime: Runtime = thisRuntime()): vo
   mkdirSync(dirname(commandFile(home)), { recursive: true, mode: 0o700 });
   for (const [file, text] of scripts(home, runtime)) {
     // Windows refuses to replace a file that a shell is reading.
-    if (!WINDOWS || !holds(file, text)) writeFileAtomic.sync(file, text, { mode: 0o700 });
+    if (!WINDOWS || !holds(file, text)) writeAtomically(file, text, { mode: 0o700 });
   }
 }
 

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { writeAtomically } from '../../write-atomically.ts';
 
 /**
  * The parts of a file that were there but empty when set-up filled them, by path, each with the text it
@@ -34,7 +34,7 @@ export function writeRecord(home: string, record: SetupRecord): void {
   if (record.connected.length === 0 && empties.length === 0) return rmSync(file, { force: true });
   mkdirSync(home, { recursive: true, mode: 0o700 });
   const text = JSON.stringify({ ...record, empties: Object.fromEntries(empties) }, null, 2);
-  writeFileAtomic.sync(file, `${text}\n`, { mode: 0o600 });
+  writeAtomically(file, `${text}\n`, { mode: 0o600 });
 }
 
 /** The ids of the harnesses that set-up has connected. */

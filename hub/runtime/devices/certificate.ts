@@ -3,9 +3,9 @@ import { readFile } from 'node:fs/promises';
 import { isIP } from 'node:net';
 import { join } from 'node:path';
 import { createSecureContext } from 'node:tls';
-import writeFileAtomic from 'write-file-atomic';
 import { DAY } from '../../contract/limits.ts';
 import type { Hub } from '../../core/base/hub.ts';
+import { writeAtomically } from '../../write-atomically.ts';
 
 export interface KeyPair {
   cert: Buffer;
@@ -45,7 +45,7 @@ export async function hubCertificate(hub: Hub, host: string): Promise<KeyPair> {
     ],
   });
   const pem = Buffer.from(`${made.cert.trim()}\n${made.private.trim()}\n`);
-  await writeFileAtomic(file, pem, { mode: 0o600 });
+  writeAtomically(file, pem, { mode: 0o600 });
   return { cert: pem, key: pem };
 }
 

@@ -2,9 +2,9 @@ import { statSync } from 'node:fs';
 import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import writeFileAtomic from 'write-file-atomic';
 import { syncInBackground } from '../../../store/sync.ts';
 import type { Hub } from '../../base/hub.ts';
+import { writeAtomically } from '../../../write-atomically.ts';
 import { git, repositoryAt, type Repository } from './git.ts';
 import { FIRST_COMMIT, MAIN_REF, refsOf, submittedCommits } from './records.ts';
 
@@ -45,8 +45,7 @@ export function inTurn<Result>(
     if (!state.isLaidOut) await layOut(repository);
     state.isLaidOut = true;
     const refs = Array.from(refsOf(hub, channelId), ([ref, sha]) => `${sha} ${ref}\n`).join('');
-    if (refs !== state.refs)
-      await writeFileAtomic(join(repository.folder, 'packed-refs'), refs, { fsync: false });
+    if (refs !== state.refs) writeAtomically(join(repository.folder, 'packed-refs'), refs, { fsync: false });
     state.refs = refs;
     return work(repository);
   });

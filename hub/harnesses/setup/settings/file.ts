@@ -1,8 +1,8 @@
 import { accessSync, constants, existsSync, lstatSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { ExplainedError } from '../../../contract/reasons.ts';
+import { writeAtomically } from '../../../write-atomically.ts';
 
 export type Path = (string | number)[];
 
@@ -70,8 +70,8 @@ export function writeText(file: string, text: string | undefined, blank: string)
   if (text === undefined && !isLink(file)) return rmSync(file, { force: true });
   if (existsSync(file)) {
     const mark = readFileSync(file, 'utf8').startsWith(BOM) ? BOM : '';
-    return writeFileAtomic.sync(file, mark + (text ?? blank));
+    return writeAtomically(file, mark + (text ?? blank));
   }
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(file, text ?? blank, { mode: 0o600 });
+  writeAtomically(file, text ?? blank, { mode: 0o600 });
 }
