@@ -36,6 +36,7 @@ test('a thing is alerted once, not if it is answered at once, and its alert ends
 }) => {
   const { shown, texts } = follow(hub);
   const agent = await openSession(hub);
+  await agent.send({ to: ['human'], body: 'This is news, which raises no alert.' });
   const quick = await agent.ask({ kind: 'other' });
   await expectNone(hub);
   quick.withdraw();

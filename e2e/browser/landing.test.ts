@@ -38,7 +38,7 @@ test('the Owner lands from the task and from Needs you, and sees the check as it
   );
   await page.reload();
   await expectPage(page.getByRole('region', { name: 'While you were away' })).toContainText(
-    /1 task finished and landed.#2 Round the total once\w{7} on main/,
+    /1 task finished and landed.#2 Round the total onceshop\w{7} on main/,
   );
 
   await page.getByRole('link', { name: 'Settings' }).click();
