@@ -3,15 +3,12 @@
 
 import { fetchTransport, Unreachable, type Outgoing, type Transport } from '../../hub/client/transport.ts';
 import { SECOND } from '../../hub/contract/limits.ts';
-import { isHubAnswering } from '../ui/hub-answering.ts';
 import { createStore } from '../ui/store.ts';
 import { isTouchScreen } from '../ui/touch.ts';
 import { wasEverPaired } from './device.ts';
 
 /** How long each try may be silent. They grow, so that a slow network gets its answer in the end. */
 const PATIENCE = { repeatable: [2 * SECOND, 4 * SECOND, 8 * SECOND], once: [10 * SECOND] };
-
-const SLOW_AFTER = SECOND;
 
 /** A reply that has begun may pause this long. */
 const LONGEST_GAP = 10 * SECOND;
@@ -23,7 +20,7 @@ const PROBE_TIME = 1.5 * SECOND;
 /** Counts the requests that got no reply in time. Each is a reason to check that the hub is still there. */
 export const silences = createStore(0);
 
-function noteSilence(): void {
+export function noteSilence(): void {
   silences.set(silences.get() + 1);
 }
 
@@ -32,30 +29,12 @@ export function isOnPhoneNetwork(): boolean {
   return wasEverPaired() || (location.protocol === 'https:' && isTouchScreen());
 }
 
-/** A hub that hangs keeps its connections open, so only the time that a request takes can tell. */
-export const appTransport: Transport = async (request) => {
-  const timer = setTimeout(noteSilence, heldFor(request) + SLOW_AFTER);
-  try {
-    const reply = await phoneTransport(request);
-    isHubAnswering.set(true);
-    return reply;
-  } catch (error) {
-    if (error instanceof Unreachable) {
-      isHubAnswering.set(false);
-      // A failed read is tried again after each check, so it must not cause one.
-      if (request.method !== 'GET') noteSilence();
-    }
-    throw error;
-  } finally {
-    clearTimeout(timer);
-  }
-};
-
-function heldFor({ url }: Outgoing): number {
+/** How long the hub may hold a request that waits for news. */
+export function heldFor({ url }: Outgoing): number {
   return Number(url.searchParams.get('wait')) * SECOND;
 }
 
-const phoneTransport: Transport = async (request) => {
+export const phoneTransport: Transport = async (request) => {
   // The time that an upload needs cannot be told from silence.
   if (!isOnPhoneNetwork() || typeof request.body === 'object') return fetchTransport(request);
   const isSignedIn = 'authorization' in request.headers;

@@ -1,8 +1,9 @@
 import { createClient, type Client } from '../../hub/client/client.ts';
+import { Unreachable } from '../../hub/client/transport.ts';
 import { ApiError } from '../../hub/contract/errors.ts';
 import { FAILURE_PARAMETER } from '../../hub/contract/shell-failures.ts';
 import { createStore } from '../ui/store.ts';
-import { appTransport } from './phone-transport.ts';
+import { appTransport } from './transport.ts';
 
 export type SignedOutReason = 'no-link' | 'spent-link' | 'unreachable' | 'expired' | 'restarted' | 'left';
 
@@ -107,7 +108,12 @@ export function codeInUrl(): string | null {
 function clientWith(token: string | undefined): Client {
   // A session ends with the hub's run. The desktop app gets the next one without leaving what is on screen.
   const desktop = token ? window.belfryDesktop : undefined;
-  const renewToken = desktop && (async () => redeem(await desktop.newSignInCode()));
+  const renewToken = desktop && (async () => redeem(await desktop.newSignInCode().catch(asUnreachable)));
   // One retry hides a dropped connection. More would only delay saying that the hub is away.
   return createClient({ origin: location.origin, token, renewToken, retries: 1, transport: appTransport });
+}
+
+/** The shell has no code to give while its hub is away. */
+function asUnreachable(cause: unknown): never {
+  throw new Unreachable(new URL(location.origin), cause);
 }

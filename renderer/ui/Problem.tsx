@@ -9,8 +9,6 @@ import { explain, type Labels } from './explain.ts';
 import { isHubAnswering } from './hub-answering.ts';
 import { useStore } from './store.ts';
 
-export { explain };
-
 interface ProblemProps {
   error: Error | null;
   labels?: Labels;
