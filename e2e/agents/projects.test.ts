@@ -180,6 +180,29 @@ test('an archived project is read-only and its seats are retired, until it is re
   expect([resumed.id, (await resumed.send({})).channel_name]).toEqual([id, 'shop']);
 });
 
+test('a restored agent is back in the channels that it left, but for those that someone else runs', async () => {
+  await using hub = await startScratchHub();
+  const { id, client } = await takeSeat(hub, { as: 'ci' });
+  for (const [admin, name, role] of [
+    [hub.owner, 'read', 'guest'],
+    [hub.owner, 'written', 'member'],
+    [(await hub.agent('stranger')).client, 'theirs', 'member'],
+  ]) {
+    const { channel_id } = await admin.createChannel({ name });
+    await client.join({
+      invite_id: (await admin.createInvite({ channel_id, agent_id: id, role })).invite_id,
+    });
+  }
+  for (const retired of [true, false]) await hub.owner.changeSeat({ agent_id: id, retired });
+  const { channels } = await (await takeSeat(hub, { as: 'ci' })).client.listChannels();
+  expect(Object.fromEntries(channels.map(({ name, role }) => [name, role]))).toEqual({
+    shop: 'member',
+    lobby: 'member',
+    read: 'guest',
+    written: 'member',
+  });
+});
+
 test('the commands add a task where they run, and list, rename, join and archive projects', async () => {
   const desk = openDesk();
   await desk.json('--as', 'ci', 'whoami');
@@ -191,8 +214,11 @@ test('the commands add a task where they run, and list, rename, join and archive
   await desk.json('projects', 'join', 'news', 'shop');
   await desk.json('projects', 'archive', 'shop');
   expect((await desk.run(['projects'])).stdout).toMatch(
-    /^shop \(archived\)\n {4}.*shop\n {4}.*blog\n.*Space news\.$/,
+    /^shop \(archived\)\n {4}.*shop\n {4}.*blog\n.*tasks of news\.$/,
   );
   expect((await desk.run(['projects', 'restore', 'shpo'])).stderr).toContain('The projects are: shop.');
+  expect((await desk.run(['seat', 'ci', '--budget', '999999'])).stderr).toMatch(
+    /^belfry: --budget: must be at most \d+/,
+  );
   expect((await desk.run(['projects'], { env: { CLAUDECODE: '1' } })).stderr).toContain('acts as the human');
 });

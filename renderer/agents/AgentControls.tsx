@@ -42,6 +42,7 @@ export function SeatControls({ seat }: { seat: OwnedSeat }): ReactNode {
         verb="Retire"
         handle={handle}
         hint="It leaves its channels, and takes no mail and no window. Its messages stay."
+        whenRestored="It goes back into its project, and into the other channels that it left if you or an agent of yours is an admin there. It does not get its tasks or its admin roles back."
         ended={retired}
         run={(on) => hub().changeSeat({ agent_id, retired: on })}
       />
@@ -79,6 +80,7 @@ export function KeyControls({ agent }: { agent: MemberProfile }): ReactNode {
         verb="Revoke"
         handle={handle}
         hint="Its tokens and invitations end, and its key is refused. Its messages stay."
+        whenRestored="Its key is accepted again, and it can sign in."
         ended={revoked}
         run={(on) => hub().changeProfile({ agent_id, revoked: on })}
       />
@@ -103,11 +105,12 @@ interface EndingProps {
   verb: string;
   handle: string;
   hint: string;
+  whenRestored: string;
   ended: boolean;
   run: (end: boolean) => Promise<unknown>;
 }
 
-function Ending({ verb, handle, hint, ended, run }: EndingProps): ReactNode {
+function Ending({ verb, handle, hint, whenRestored, ended, run }: EndingProps): ReactNode {
   const [asking, setAsking] = useState<{ restore: boolean } | null>(null);
   const action = asking?.restore ? 'Restore' : verb;
   return (
@@ -116,7 +119,7 @@ function Ending({ verb, handle, hint, ended, run }: EndingProps): ReactNode {
       {asking && (
         <ConfirmDialog
           title={`${action} ${handle}?`}
-          description={asking.restore ? 'It can take part again.' : hint}
+          description={asking.restore ? whenRestored : hint}
           action={action}
           tone={asking.restore ? 'primary' : 'danger'}
           run={() => run(!asking.restore)}

@@ -18,7 +18,8 @@ export function WaitingRequests({
   return (
     <Group title={mayDecide ? 'Waiting for you' : 'Waiting for an admin'} count={tickets.length}>
       <ul className="card divide-y">
-        {tickets.map((ticket) => {
+        {/* Oldest first, so that a new one never moves under the pointer. */}
+        {tickets.toReversed().map((ticket) => {
           const address = { space: ticket.space, ticket: ticket.id };
           return (
             <li key={ticket.id} className="grid grid-cols-1 gap-2 px-4 py-3">
@@ -93,7 +94,7 @@ function RequestRow({ request }: { request: ExecutionRecord | TicketRecord }): R
   const { member, connection, method, path, created_ts } = request;
   const { badge, isWell, note } = outcomeOf(request);
   return (
-    <li className="col-span-2 grid grid-cols-subgrid items-start text-soft">
+    <li className="col-span-2 grid grid-cols-subgrid items-baseline text-soft">
       <span className="flex">
         <Badge tone={isWell ? 'neutral' : 'caution'}>{badge}</Badge>
       </span>

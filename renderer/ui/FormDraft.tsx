@@ -83,7 +83,7 @@ export function FormDraft({ place, combine, onClose }: FormDraftProps): ReactNod
   }
 
   return (
-    <div ref={anchor} className="mr-auto flex min-w-0 items-center gap-1 text-xs">
+    <div ref={anchor} className="flex min-w-0 flex-1 items-center gap-1 text-xs">
       {hasDraft && (
         <>
           <span className={isCombined ? 'text-caution' : 'text-muted'}>

@@ -23,4 +23,12 @@ CREATE INDEX threads_muted ON thread_marks (member_id, thread_id) WHERE attentio
 ALTER TABLE open_mail ADD COLUMN channel_id TEXT;
 UPDATE open_mail SET channel_id = (SELECT channel_id FROM events WHERE id = event_id);
 CREATE INDEX open_mail_by_channel ON open_mail (member_id, channel_id, event_id);
+
+-- The channels that a seat left by being retired, which it goes back to when it is restored.
+CREATE TABLE retired_memberships (
+  seat_id    TEXT NOT NULL REFERENCES seats,
+  channel_id TEXT NOT NULL REFERENCES channels ON DELETE CASCADE,
+  role       TEXT NOT NULL,
+  PRIMARY KEY (seat_id, channel_id)
+) STRICT, WITHOUT ROWID;
 `;

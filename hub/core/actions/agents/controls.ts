@@ -2,6 +2,7 @@ import { byProject } from '../../../contract/companion/seat-lists.ts';
 import type { OwnedSeat } from '../../../contract/companion/seats.ts';
 import { wakeStatusText } from '../../../contract/companion/wake-status-text.ts';
 import { ApiError } from '../../../contract/errors.ts';
+import type { Role } from '../../../contract/fields.ts';
 import type { Input, Output } from '../../../contract/operations.ts';
 import { getSetting, putSetting } from '../../../store/settings.ts';
 import { trustedCursor } from '../../agents/activity/reading.ts';
@@ -21,6 +22,7 @@ import type { MemberCall, TxCall } from '../../base/call.ts';
 import { timestamp } from '../../base/clock.ts';
 import type { Hub, TxHub } from '../../base/hub.ts';
 import { append } from '../../base/log.ts';
+import { admit, findMembership } from '../../channels/memberships.ts';
 import { handleOf } from '../../identity/members.ts';
 import { leaveChannel } from '../members/leaving.ts';
 
@@ -87,6 +89,17 @@ export function changeSeat({ hub }: TxCall, change: Input<'changeSeat'>): OwnedS
 
 export function restoreSeat(hub: TxHub, seat: Seat): void {
   updateSession(hub, seat, { presence: seat.harness ? 'closed' : 'script' });
+  // Where someone else is in charge, it is for them to invite it again.
+  const left = hub.store.all<{ channelId: string; role: Role }>(
+    `SELECT channel_id AS channelId, iif(role = 'guest', role, 'member') AS role FROM retired_memberships r
+     WHERE seat_id = @id AND EXISTS (
+       SELECT 1 FROM memberships m JOIN members ON id = member_id
+       WHERE m.channel_id = r.channel_id AND m.role = 'admin' AND @owner IN (id, operator_id))`,
+    { id: seat.id, owner: hub.ownerId },
+  );
+  hub.store.run('DELETE FROM retired_memberships WHERE seat_id = ?', seat.id);
+  for (const membership of left)
+    if (!findMembership(hub, membership.channelId, seat.id)) admit(hub, { ...membership, memberId: seat.id });
   joinHomeChannels(hub, seat);
 }
 
@@ -94,6 +107,10 @@ export function retireSeat(hub: TxHub, seat: Seat): void {
   releaseSeat(hub, seat);
   updateSession(hub, seat, { presence: 'retired' });
   updateWakeState(hub, seat, NO_NOTICE);
+  hub.store.run(
+    'INSERT OR REPLACE INTO retired_memberships SELECT member_id, channel_id, role FROM memberships WHERE member_id = ?',
+    seat.id,
+  );
   const channels = hub.store.values<string>(
     'SELECT channel_id FROM memberships WHERE member_id = ?',
     seat.id,
