@@ -9,6 +9,8 @@ import { ScreenHeader } from '../navigation/ScreenHeader.tsx';
 import { ThreadRow } from '../threads/ThreadRow.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { Group } from '../ui/Group.tsx';
+import { loadable } from '../ui/loadable.tsx';
+import { MissingDialog } from '../ui/MissingDialog.tsx';
 import { notifyFailure } from '../ui/Notices.tsx';
 import { NotLoaded } from '../ui/Problem.tsx';
 import { focusedRow } from '../ui/rows.ts';
@@ -18,10 +20,15 @@ import { digestAfter } from './absence.ts';
 import { dismissCards } from './cards.ts';
 import { Decisions, useCardsReady, useShown } from './Decisions.tsx';
 import { Digest } from './Digest.tsx';
-import { DismissDialog } from './DismissDialog.tsx';
-import { FirstRun, Welcome } from './FirstRun.tsx';
 import { cardsOf, isDismissable, needsIn, type Decision } from './Inbox.logic.ts';
 import { NoCards, useStoppedAgents } from './StoppedAgents.tsx';
+
+const DismissDialog = loadable(
+  async () => (await import('./DismissDialog.tsx')).DismissDialog,
+  MissingDialog,
+);
+const FirstRun = loadable(async () => (await import('./FirstRun.tsx')).FirstRun);
+const Welcome = loadable(async () => (await import('./FirstRun.tsx')).Welcome);
 
 export function InboxScreen(): ReactNode {
   const needs = useNeeds();

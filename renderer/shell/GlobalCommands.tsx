@@ -1,6 +1,5 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import { useNavigate, useParams } from 'react-router';
-import { NewChannelDialog } from '../channels/NewChannelDialog.tsx';
 import { listenForKeys } from '../commands/keyboard.ts';
 import { KeysDialog } from '../commands/KeysDialog.tsx';
 import { useCommands } from '../commands/offers.ts';
@@ -9,7 +8,6 @@ import { paths } from '../data/paths.ts';
 import { useSeats, useUnread } from '../data/queries.ts';
 import { hub } from '../data/session.ts';
 import { theme } from '../settings/theme.ts';
-import { NewSpaceDialog } from '../spaces/NewSpaceDialog.tsx';
 import { MarkAllDialog } from '../threads/MarkAllDialog.tsx';
 import { useNextUnread } from '../threads/useNextUnread.ts';
 import { loadable } from '../ui/loadable.tsx';
@@ -22,8 +20,14 @@ const DIALOGS = {
   palette: Palette,
   keys: KeysDialog,
   markAllRead: MarkAllDialog,
-  newChannel: NewChannelDialog,
-  newSpace: NewSpaceDialog,
+  newChannel: loadable(
+    async () => (await import('../channels/NewChannelDialog.tsx')).NewChannelDialog,
+    MissingDialog,
+  ),
+  newSpace: loadable(
+    async () => (await import('../spaces/NewSpaceDialog.tsx')).NewSpaceDialog,
+    MissingDialog,
+  ),
   importSpace: loadable(async () => (await import('../spaces/ImportDialog.tsx')).ImportDialog, MissingDialog),
   join: loadable(async () => (await import('../invitations/JoinDialog.tsx')).JoinDialog, MissingDialog),
   pairPhone: loadable(async () => (await import('../devices/PairDialog.tsx')).PairDialog, MissingDialog),
