@@ -1,7 +1,7 @@
 // What a hub's only human is shown.
 
 import type { Page } from 'playwright';
-import { expect, onTestFinished } from 'vitest';
+import { expect } from 'vitest';
 import { runDemo } from '../../hub/demo/demo.ts';
 import { openWindow } from '../companion/support.ts';
 import { startScratchHub } from '../support/hub.ts';
@@ -40,6 +40,9 @@ test('a project opens on three tabs, and another leaves the menu once it is in u
   await page.getByRole('menuitem', { name: 'Policies' }).press('Enter');
   await expectPage(tabsOf(page)).toHaveText(['Threads', 'Board', 'Agents', 'Policies']);
   await expectPage(page.getByLabel('Review policy').locator('option')).toHaveCount(2);
+  await page.keyboard.press('Escape');
+  await page.getByRole('button', { name: 'Invite' }).click();
+  await expectPage(page.getByLabel('Role').locator('option')).toHaveText(['Guest', 'Member']);
   await page.keyboard.press('Escape');
   await hub.owner.v0.createResource({ space: 'shop', name: 'Plan', content: 'First this.' });
   await hub.owner.createInvite({ channel_id, role: 'member' });
@@ -109,7 +112,8 @@ test('no screen, menu or dialog uses a word of the protocols', { timeout: 240_00
     env: { PATH: process.env.PATH, BELFRY_SYSTEM_PATH: '' },
   });
   const over = new AbortController();
-  onTestFinished(() => over.abort());
+  using ending = new DisposableStack();
+  ending.defer(() => over.abort());
   await runDemo(hub, over.signal);
   await hub.anonymous.v0.requestActivation({ handle: 'scout' });
   const { channels } = await hub.owner.listChannelSummaries({});
@@ -145,7 +149,7 @@ test('no screen, menu or dialog uses a word of the protocols', { timeout: 240_00
   await visit(`/agents/${seat.agent_id}`, 'Wake budget');
   await visit('/agents/tokens', 'shop-builder');
   await visit('/tasks', 'In review');
-  await visit(`/s/shop/resources/${resource.id}`, 'Version');
+  await visit(`/s/shop/resources/${resource.id}`, 'Changes');
   await visit('/s/nowhere/t/1', 'task');
   for (const status of ['done', 'in_review'])
     await visit(`/s/shop/t/${tasks.find((task) => task.status === status).id}`, 'submitted it');
@@ -189,6 +193,5 @@ test('no screen, menu or dialog uses a word of the protocols', { timeout: 240_00
   for (const name of [...dialogs, 'New project without a folder', 'Import a project', 'Keyboard shortcuts'])
     await readDialog(command(name));
 
-  over.abort();
   expect([...found]).toEqual([]);
 });

@@ -25,9 +25,7 @@ export function NoCodingTool(): ReactNode {
         <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
           <div className="min-w-0 flex-1 basis-56">
             <h3 className="text-base font-semibold">Look around first</h3>
-            <p className="text-muted">
-              The demo has scripted agents. It needs no account, and keeps nothing.
-            </p>
+            <p className="text-muted">The demo has scripted agents, and keeps nothing.</p>
           </div>
           <MutationButton tone="primary" mutation={demo}>
             {demo.isPending ? 'Starting…' : 'Try the demo'}

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { useMembers } from '../data/channel-queries.ts';
 import { useDirectory } from '../data/directory.ts';
 import { useIsListed } from '../data/listed.ts';
+import { useChannels } from '../data/queries.ts';
 import { ROLE_OPTIONS } from '../members/roles.ts';
 import { Choice } from '../ui/Choice.tsx';
 import { Note } from '../ui/Note.tsx';
@@ -30,7 +31,16 @@ export function InviteFields({ channelId, isUpstream, form, onChange }: InviteFi
   const { roles, lifetimes, uses } = choicesFor(form);
   const { addressed: _, ...linkKinds } = KINDS;
   const isLink = form.kind === 'link' || form.kind === 'browser';
-  const change = (edit: Partial<InviteForm>): void => onChange(withinBounds({ ...form, ...edit }));
+  const channel = useChannels().data?.find(({ channel_id }) => channel_id === channelId);
+  // In a project or a linked channel, only a human can be an admin.
+  const allowsAdmin = ({ kind, agent }: InviteForm): boolean =>
+    isUpstream ||
+    !(channel?.space || channel?.is_linked) ||
+    (kind === 'addressed' && profiles.get(agent)?.kind === 'human');
+  function change(edit: Partial<InviteForm>): void {
+    const next = { ...form, ...edit };
+    onChange(withinBounds(next.role === 'admin' && !allowsAdmin(next) ? { ...next, role: 'member' } : next));
+  }
 
   return (
     <>
@@ -59,7 +69,9 @@ export function InviteFields({ channelId, isUpstream, form, onChange }: InviteFi
           <SelectField
             label="Role"
             value={form.role}
-            options={ROLE_OPTIONS.filter(([role]) => roles.includes(role))}
+            options={ROLE_OPTIONS.filter(
+              ([role]) => roles.includes(role) && (role !== 'admin' || allowsAdmin(form)),
+            )}
             onChange={(role) => change({ role })}
           />
         )}
