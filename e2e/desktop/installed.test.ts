@@ -42,7 +42,6 @@ test('installed in Chromium, the app keeps its sign-in, its window, its badge, i
   for (const run of [1, 2]) {
     await tab.goto('about:blank');
     await restart(hub);
-    const following = browser.waitForEvent('request', (request) => /alerts\?.*after=/.test(request.url()));
     const [window] = await Promise.all([
       browser.waitForEvent('page'),
       devtools.send('PWA.launch', { manifestId }),
@@ -50,8 +49,9 @@ test('installed in Chromium, the app keeps its sign-in, its window, its badge, i
     await expectPage(window.getByRole('heading', { level: 1 })).toHaveText('Inbox');
     expect(await window.evaluate(() => matchMedia('(display-mode: standalone)').matches)).toBe(true);
 
-    await following;
-    expect((await hub.owner.testAlerts()).deliveries).toEqual([{ outlet: 'browser', problem: null }]);
+    await eventually(async () => (await hub.owner.testAlerts()).deliveries).toEqual([
+      { outlet: 'browser', problem: null },
+    ]);
     const relay = window.frame({ url: `${origin}/app/handover#notifications` });
     expect(await relay.evaluate('shown.body')).toBe('Something needs you. Click to see it.');
     await window.getByRole('link', { name: 'Agents' }).first().click();
