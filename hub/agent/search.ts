@@ -17,10 +17,9 @@ export function search(
   const { query: q, channel, cursor } = request;
   return withAgentClient(context, async ({ client }) => {
     const { channel_id } = channel ? await client.lookUpNames({ channel }) : {};
-    const [found, { peers }] = await Promise.all([
-      client.find({ q, channel_id, cursor, limit: PAGE }),
-      client.listPeers(),
-    ]);
+    const found = await client.find({ q, channel_id, cursor, limit: PAGE });
+    const authors = found.results.flatMap((hit) => (hit.type === 'message' ? hit.author : []));
+    const { peers } = authors.length > 0 ? await client.listPeers({ only: authors.join() }) : { peers: [] };
     const handles = new Map(peers.map(({ agent_id, handle }) => [agent_id, handle]));
     return { value: found, text: showResults(found, handles) };
   });

@@ -21,6 +21,7 @@ const ROUNDS = 15;
 interface Crowd {
   name: string;
   owner: Client;
+  agent: Client;
   seats?: Output<'listSeats'>;
   /** Posts to the seat that is over its budget. */
   post: () => Promise<unknown>;
@@ -73,7 +74,12 @@ async function gather(seats: number, backlog: number): Promise<Crowd> {
   running = await server.start();
   owner = ownerClient(await server.find());
   senders = await seatSenders();
-  return { name: `${seats.toLocaleString('en')} agents`, owner, post: () => send(0, 'busy') };
+  return {
+    name: `${seats.toLocaleString('en')} agents`,
+    owner,
+    agent: senders[0] as Client,
+    post: () => send(0, 'busy'),
+  };
 }
 
 const crowds = [await gather(250, 1000), await gather(2000, 10_000)] as [Crowd, Crowd];
@@ -86,6 +92,7 @@ const OPERATIONS: Record<string, [growth: number, (crowd: Crowd) => Promise<unkn
     8,
     async (crowd) => (crowd.seats = await updateSeats(crowd.owner, crowd.seats)),
   ],
+  'The same, for an agent’s `who`': [8, ({ agent }) => agent.listPeers()],
   'A post to the agent with 1,000 or 10,000 messages held': [1.5, ({ post }) => post()],
 };
 

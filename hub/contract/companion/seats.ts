@@ -177,7 +177,13 @@ export const seatOperations = {
     path: '/companion/seat/peers',
     summary: 'List those who share a channel with you, your own project first',
     who: 'member',
-    input: nothing,
+    input: z.strictObject({
+      only: z
+        .string()
+        .max(2000)
+        .optional()
+        .describe('Agent ids, with commas between them. The others are left out.'),
+    }),
     output: z.strictObject({ peers: z.array(peer) }),
     errors: ['NOT_A_SEAT'],
   }),

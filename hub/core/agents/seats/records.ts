@@ -12,7 +12,7 @@ import { sharedActivity } from '../activity/shared.ts';
 import { countMail } from '../mail/deliveries.ts';
 import { homeChannels } from '../projects/projects.ts';
 import { adapterOf, wakeStatusOf, wakeStatusOfMember, wakesThisHour } from '../wakes/status.ts';
-import { findOwnSeat, findSeat, ownSeat, requireOwnerOrSeat, type Seat } from './seats.ts';
+import { describeInTurns, findOwnSeat, findSeat, ownSeat, requireOwnerOrSeat, type Seat } from './seats.ts';
 import { heldTasks } from './unfinished.ts';
 import { whyNotResumable } from './resumable.ts';
 
@@ -74,11 +74,15 @@ export function membersSharingChannels(hub: Hub, memberId: string): Member[] {
   );
 }
 
-export function listPeers(call: MemberCall): Output<'listPeers'> {
+export async function listPeers(
+  call: MemberCall,
+  { only }: Input<'listPeers'>,
+): Promise<Output<'listPeers'>> {
   const { hub } = call;
   requireOwnerOrSeat(call);
   const project = findOwnSeat(call)?.project;
-  const peers = membersSharingChannels(hub, call.member.id).map((member) => describePeer(call, member));
+  const members = membersSharingChannels(hub, call.member.id).filter(({ id }) => only?.includes(id) ?? true);
+  const peers = await describeInTurns(members, (member) => describePeer(call, member));
   const distance = (peer: Peer): number => (peer.kind === 'human' ? 0 : peer.project === project ? 1 : 2);
   return { peers: peers.toSorted((one, other) => distance(one) - distance(other)) };
 }

@@ -49,6 +49,16 @@ export async function* pagesOfSeats(hub: Hub, condition = '1'): AsyncGenerator<S
   }
 }
 
+/** Describes each of a list of agents, and lets other requests be answered between its pages. */
+export async function describeInTurns<Item, Described>(
+  items: Item[],
+  describe: (item: Item) => Described,
+): Promise<Described[]> {
+  const described: Described[] = [];
+  for (const item of items) if (described.push(describe(item)) % SEATS_PER_TURN === 0) await nextTurn();
+  return described;
+}
+
 export function seatsOf(hub: Hub, project: string, harness: string): Seat[] {
   return seatsWhere(hub, 'project = ? AND harness = ?', project, harness);
 }
