@@ -19,6 +19,9 @@ export interface Measurement {
   targets?: Target[];
 }
 
+/** Milliseconds of quiet, after which a process counts as idle. */
+export const IDLE = 4000;
+
 /** Hands a row to the process that runs the sections. */
 export function record(measurement: Measurement): void {
   console.log(JSON.stringify(measurement));

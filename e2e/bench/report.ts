@@ -84,5 +84,5 @@ export function progressLine(measurement: Measurement): string {
     ([side, values]) =>
       `${side} ${amount(median(values), measurement)} (${figure(min(values))} to ${figure(max(values))})`,
   );
-  return `${measurement.what}: ${sides.join(', ')}`;
+  return `${[measurement.table, measurement.what].filter(Boolean).join(': ')}: ${sides.join(', ')}`;
 }

@@ -5,8 +5,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { sum } from 'simple-statistics';
-import { KIB, SECOND } from '../../../hub/contract/limits.ts';
-import { interleave, record, timed } from '../measure.ts';
+import { KIB } from '../../../hub/contract/limits.ts';
+import { IDLE, interleave, record, timed } from '../measure.ts';
 import { scratchFolder, sealedIn } from '../processes.ts';
 import { CHECKOUT, LAUNCHER, RELEASED, versions } from '../released.ts';
 import { createProject } from '../seats.ts';
@@ -49,7 +49,7 @@ for (const { name, checkout } of await versions()) {
     (windows[name] ??= []).push(window);
   }
 }
-await pause(2 * SECOND);
+await pause(IDLE);
 record({
   what: 'Private memory of one window’s idle `belfry mcp`',
   unit: 'MiB',

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import pidusage from 'pidusage';
 import { MIB, SECOND } from '../../../hub/contract/limits.ts';
-import { interleave, record } from '../measure.ts';
+import { add, IDLE, interleave, record, type Samples } from '../measure.ts';
 import { belfry } from '../servers/belfry.ts';
 import { echo } from '../servers/scripts.ts';
 import { openSides, read, type Side } from '../sides.ts';
@@ -16,13 +16,6 @@ async function restart(side: Side): Promise<number> {
   side.running = await side.server.start();
   const listening = performance.now();
   return listening - started + (await read(side, 1)).elapsed;
-}
-
-/** Resident memory, a second after that first read. */
-async function idleMemory(side: Side): Promise<number> {
-  await restart(side);
-  await pause(SECOND);
-  return (await pidusage(side.running.pid)).memory / MIB;
 }
 
 // These two stand idle while the others are timed.
@@ -38,7 +31,14 @@ record({
   samples: await interleave(sides, 9, restart),
   targets,
 });
-record({ what: 'Memory while idle', unit: 'MiB', samples: await interleave(sides, 3, idleMemory), targets });
+
+const memory: Samples = {};
+for (let round = 0; round < 3; round++) {
+  for (const side of sides) await restart(side);
+  await pause(IDLE);
+  for (const { name, running } of sides) add(memory, name, (await pidusage(running.pid)).memory / MIB);
+}
+record({ what: 'Memory while idle', unit: 'MiB', samples: memory, targets });
 
 const after = timersFired();
 record({
