@@ -217,8 +217,8 @@ test('the commands add a task where they run, and list, rename, join and archive
     /^shop \(archived\)\n {4}.*shop\n {4}.*blog\n.*tasks of news\.$/,
   );
   expect((await desk.run(['projects', 'restore', 'shpo'])).stderr).toContain('The projects are: shop.');
-  expect((await desk.run(['seat', 'ci', '--budget', '999999'])).stderr).toMatch(
-    /^belfry: --budget: must be at most \d+/,
+  expect((await desk.run(['key', 'create', '--label', ' '])).stderr).toBe(
+    'belfry: --label: must not be blank',
   );
   expect((await desk.run(['projects'], { env: { CLAUDECODE: '1' } })).stderr).toContain('acts as the human');
 });

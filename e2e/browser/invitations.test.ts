@@ -163,3 +163,15 @@ test('the camera reads an invitation', async ({ hub }) => {
   await page.getByRole('button', { name: 'Use the camera' }).click();
   await expectPage(page.getByRole('dialog').getByRole('heading', { name: 'their plans' })).toBeVisible();
 });
+
+test('of two open links, the one that was just made can be found and revoked', async ({ hub, page }) => {
+  const channel_id = await invite(hub, page, 'Agent link');
+  const { invite_id: earlier } = await hub.owner.createInvite({ channel_id });
+  await create(page);
+  const [, mark] = /Listed as (\w{4})/.exec(await page.getByRole('dialog').innerText());
+  await page.goto(`${hub.url}/app/channels/${channel_id}/invitations`);
+  await page.getByRole('article', { name: mark }).getByRole('button', { name: 'Revoke' }).click();
+  await page.getByRole('dialog', { name: mark }).getByRole('button', { name: 'Revoke invitation' }).click();
+  await expectPage(page.getByRole('article')).toHaveCount(1);
+  expect((await hub.owner.listInvites({ channel_id })).invites).toMatchObject([{ invite_id: earlier }]);
+});

@@ -15,12 +15,13 @@ import { List } from '../ui/List.tsx';
 import { Note } from '../ui/Note.tsx';
 import { explain } from '../ui/explain.ts';
 import { NotLoaded } from '../ui/Problem.tsx';
+import { Time } from '../ui/Time.tsx';
 import { count } from '../ui/words.ts';
-import { describeUses, KINDS } from './Invitations.logic.ts';
+import { describeUses, KINDS, markOf } from './Invitations.logic.ts';
 import { revokeInvitation, useUpstreamInvites, type UpstreamInvite } from './queries.ts';
 
 /** `host` is set for one that was made on the channel's server. */
-type Invitation = UpstreamInvite & { host?: string };
+type Invitation = UpstreamInvite & { host?: string; created_at?: string };
 
 export function InvitationList({ channel }: { channel: ChannelSummary }): ReactNode {
   const channelId = channel.channel_id;
@@ -62,20 +63,23 @@ export function InvitationList({ channel }: { channel: ChannelSummary }): ReactN
 }
 
 function InvitationRow({ channelId, invite }: { channelId: string; invite: Invitation }): ReactNode {
-  const { invite_id, agent_id, mode, open_sessions, invited_by, host } = invite;
+  const { invite_id, agent_id, mode, open_sessions, invited_by, host, created_at } = invite;
   const isAddressed = invite.kind === 'addressed';
   const { profiles } = useDirectory();
 
   const { icon: Icon } = KINDS[isAddressed ? 'addressed' : mode === 'browser' ? 'browser' : 'link'];
   // The hub lists a 12-digit code as a link.
   const linkTitle = mode === 'browser' ? KINDS.browser.title : 'Agent link or code';
-  const title = isAddressed ? `For ${agent_id ? handleOf(profiles, agent_id) : 'one agent'}` : linkTitle;
+  const title = isAddressed
+    ? `For ${agent_id ? handleOf(profiles, agent_id) : 'one agent'}`
+    : `${linkTitle} (${markOf(invite)})`;
+  const timeLeft = invite.uses === invite.max_uses ? 'Used up' : <Countdown to={invite.expires_at} />;
 
   return (
     <article data-row tabIndex={-1} aria-label={title} className="flex items-center gap-3 px-4 py-2.5">
       <Icon className="mx-1.5 text-muted" />
       <div className="min-w-0 flex-1">
-        <p className="flex items-center gap-2 text-base font-medium">
+        <p className="flex flex-wrap items-center gap-x-2 text-base font-medium">
           <bdi className="truncate">{title}</bdi>
           {host && <Badge>on {host}</Badge>}
           {invite.proof === 'secret' && <Badge>secret</Badge>}
@@ -84,15 +88,20 @@ function InvitationRow({ channelId, invite }: { channelId: string; invite: Invit
         <p className="text-xs text-muted">
           {ROLES[invite.role].title} · {describeUses(invite.uses, invite.max_uses)} · Made by{' '}
           <bdi>{invited_by ? handleOf(profiles, invited_by) : 'an admin there'}</bdi>
+          {created_at && (
+            <>
+              {' '}
+              · <Time at={created_at} as="moment" plain />
+            </>
+          )}
+          <span className="sm:hidden"> · {timeLeft}</span>
         </p>
       </div>
-      <span className="text-xs text-muted">
-        {invite.uses === invite.max_uses ? 'Used up' : <Countdown to={invite.expires_at} />}
-      </span>
+      <span className="text-xs text-muted max-sm:hidden">{timeLeft}</span>
       <ConfirmButton
         quiet
         label="Revoke"
-        title="Revoke this invitation?"
+        title={`Revoke “${title}”?`}
         description={
           mode === 'browser'
             ? 'The link stops working, and browsers that opened it can no longer read the channel.'

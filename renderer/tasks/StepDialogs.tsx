@@ -124,6 +124,7 @@ export function SubmitDialog({ task, onClose }: StepProps): ReactNode {
       title="Submit a result"
       description={named(task)}
       action="Submit"
+      draft={`submit ${task.thread}`}
       run={({ summary = '', proofs = '', sha = '' }) =>
         task.kind === 'result'
           ? hub().v0.submitResult({ ...asShown(task), summary, proofs: linesOf(proofs).map(readProof) })
@@ -159,6 +160,7 @@ export function CloseDialog({ task, onClose }: StepProps): ReactNode {
       title={`Close ${named(task)}?`}
       description="It cannot be reopened. Tasks that wait for it wait for its replacement. If it is abandoned or invalid, you decide whether they go ahead."
       action="Close task"
+      draft={`close ${task.thread}`}
       run={async ({ reason = '', replacement = '' }) =>
         hub().v0.closeTask({
           ...asShown(task),
