@@ -19,6 +19,9 @@ const LATER = { shown: 5, among: 25 };
 /** Among how many of the latest messages a question mark is looked for, where older news would hide it. */
 const RECENT = 1000;
 
+/** SQL. The GLOB takes ten times as long as the LIKE, so it is kept for text that is not ASCII. */
+const HAS_QUESTION_MARK = `(m.body LIKE '%?%' OR (length(m.body) < octet_length(m.body) AND m.body GLOB '*[？؟]*'))`;
+
 /** Addressed to the human, and neither answered nor dismissed. Questions come first, so that no flood hides one. */
 export function unansweredMail(call: MemberCall): Mail[] {
   const { hub, member, origin } = call;
@@ -42,7 +45,7 @@ export function unansweredMail(call: MemberCall): Mail[] {
   const crowdedOut =
     questions.length + oldest.length < PER_KIND
       ? []
-      : from(`${recent} ${withQuestions}`, `q.state IS NULL AND m.body GLOB '*[?？؟]*'`);
+      : from(`${recent} ${withQuestions}`, `q.state IS NULL AND ${HAS_QUESTION_MARK}`);
   const byMessage = new Map([...questions, ...crowdedOut, ...oldest].map((row) => [row.message, row]));
   const rows = [...byMessage.values()].slice(0, PER_KIND);
   return rows.map(({ question_state, choices, asked_of, attachments, ...mail }) => {
