@@ -2,7 +2,7 @@ import { perStatement, type Reader } from './reader.ts';
 import type { TableUse } from './table-use.ts';
 
 /** A reader for what many requests ask and few change. Its answers are shared, so they are frozen. */
-export interface CachedReader {
+interface CachedReader {
   get<Row>(sql: string, ...parameters: string[]): Readonly<Row> | undefined;
   all<Row>(sql: string, ...parameters: string[]): readonly Readonly<Row>[];
   value<Value>(sql: string, ...parameters: string[]): Value | undefined;
