@@ -34,7 +34,7 @@ test.runIf(process.platform === 'linux').for([
       cert: certificate.cert,
       secure,
     });
-    await expect(startTeam(hub, mail.url)).rejects.toThrow('self-signed certificate');
+    await expect(startTeam(hub, mail.url)).rejects.toThrow('does not trust its certificate');
 
     trust(certificate);
     const visitor = await startTeam(hub, mail.url);
@@ -76,7 +76,7 @@ test('a provider is called over https, and gets the secret only if its certifica
   });
   trust(anothers);
   expect(await callProvider('misnamed', anothers)).toMatchObject({
-    problem: expect.stringContaining('ALTNAME'),
+    problem: expect.stringContaining('is for another name'),
     received: [],
   });
   trust(own);
