@@ -12,20 +12,23 @@ import { createProject } from '../seats.ts';
 import { belfry } from '../servers/belfry.ts';
 
 const THREADS = 12;
+const QUESTIONS = 3;
 
 const sides = [];
 for (const { name, checkout } of await versions()) {
   const hub = belfry(scratchFolder(), checkout);
   await hub.start();
   const { client } = await authenticate(await hub.find(), { folder: createProject(hub), as: 'writer' });
-  for (let n = 0; n < THREADS; n++)
-    await client.sendMail({ message: newId('msg'), title: `Thread ${n}`, body: bodyOf(n) });
+  for (let n = 0; n < THREADS; n++) {
+    const question = n < QUESTIONS && { to: ['human'], ask: true };
+    await client.sendMail({ message: newId('msg'), title: `Thread ${n}`, body: bodyOf(n), ...question });
+  }
   sides.push({ name, owner: ownerClient(await hub.find()) });
 }
 
 await using browser = await launchChromium();
 record({
-  what: `First paint of an inbox with ${THREADS} unread threads, with nothing cached`,
-  samples: await interleave(sides, 9, ({ owner }) => paint(browser, owner, '', 'main [data-row]')),
+  what: `First paint of an inbox with ${QUESTIONS} questions among ${THREADS} unread threads, with nothing cached`,
+  samples: await interleave(sides, 9, ({ owner }) => paint(browser, owner, '', 'main textarea')),
   targets: [{ against: RELEASED, atMost: 0.5 }],
 });
