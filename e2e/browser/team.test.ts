@@ -148,9 +148,10 @@ test(
     }
 
     await olive.goto(`${proxy.url}/s/shop/t/1`);
-    await olive.getByRole('button', { name: 'Publish' }).click();
-    await expectPage(olive.getByRole('dialog')).toContainText('needs a review by another person');
-    await expectPage(olive.getByRole('dialog').getByRole('button', { name: 'Publish' })).toBeDisabled();
+    await expectPage(olive.getByRole('region', { name: 'Task' })).toContainText(
+      'needs a review by another person',
+    );
+    await expectPage(olive.getByRole('button', { name: 'Publish' })).toHaveCount(0);
     await olive.goto(`${proxy.url}/s/shop/t/2`);
     await follow(eve, 'Inbox 1 need you');
     await press(eve, 'Review');

@@ -22,6 +22,7 @@ import { Changes } from './Changes.tsx';
 import { Landing } from './Landing.tsx';
 import { PRIORITY_TITLES } from './Priority.tsx';
 import { Statement } from './Result.tsx';
+import { useObjection } from './ReviewDialogs.tsx';
 import { Rounds } from './Rounds.tsx';
 import { NEEDS, OUTCOMES, STATUSES } from './Tasks.logic.ts';
 
@@ -38,6 +39,7 @@ export function TaskRecordView({
   const { status, description, result, completion, closure, brief, overlaps } = task;
   const { title, icon: Icon } = STATUSES[status];
   const { isOnlyHuman } = useDirectory();
+  const objection = useObjection(space, task);
   const publication = completion?.publication;
   const commits = rounds.at(-1)?.commits;
   const link = (id: number): ReactElement => (
@@ -104,6 +106,9 @@ export function TaskRecordView({
   return (
     <div className={`column space-y-5 py-5 ${commits ? 'max-w-6xl' : ''}`}>
       <Facts facts={facts} />
+      {objection && status === 'in_review' && !awaitsLanding(task) && (
+        <Note>You cannot review it: {objection}.</Note>
+      )}
       <TaskAgents task={task} />
       <Landing task={task} />
       {overlaps.map((other) => (
