@@ -87,7 +87,7 @@ test('one board holds every project, fits a laptop, and is a list on a phone', a
 
   await page.keyboard.press('a');
   await page.getByLabel('Title').fill('Write the post');
-  await page.getByLabel('Project').selectOption('blog');
+  await page.getByRole('combobox', { name: 'Project' }).selectOption('blog');
   await page.getByLabel('Priority').selectOption('high');
   await page.getByLabel('Part of').fill('#3');
   await page.getByRole('button', { name: 'Add task' }).click();

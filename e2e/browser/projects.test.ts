@@ -17,7 +17,7 @@ test('in Settings, projects are renamed, joined, separated, archived and restore
   await expectPage(dialog).toContainText('taken');
   await dialog.getByLabel('Name').fill('News');
   await dialog.getByLabel('Name').press('Enter');
-  await act('shop-v2', 'Join', () => dialog.getByLabel('Project').selectOption('shop'));
+  await act('shop-v2', 'Join', () => dialog.getByRole('combobox', { name: 'Project' }).selectOption('shop'));
   await expectPage(row('shop')).toContainText('threads and tasks of shop-v2');
   await act('news', 'Archive');
   await expectPage(rows.last()).toContainText('archived');
