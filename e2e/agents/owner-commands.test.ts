@@ -80,6 +80,7 @@ test('with --me the Owner works the board of the folder’s project, and decides
   expect((await desk.run(['--me', 'tasks'], { cwd: desk.home })).stderr).toContain(
     'This folder is in no project',
   );
+  expect((await desk.run(['--me', 'tasks', '99'])).stderr).toContain('No such task');
 
   const first = await firstNeed(desk, 'review');
   expect((await desk.run(['answer', first.id, 'reject'])).stderr).toContain('needs notes');

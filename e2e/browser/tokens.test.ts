@@ -33,6 +33,9 @@ test('tokens are shown by day, project, task and agent, and a spent budget is ra
   await expectPage(projects).toContainText('1.04M of 2M today');
   await agent.report(used(1_000_000));
   await expectPage(projects).toContainText('wakes held');
+  const resets_at = new Date(hub.now() + DAY).toISOString();
+  await agent.report({ state: 'failed', failure: { code: 'usage_limit', resets_at } });
+  await expectPage(page.getByText(/opencode has reached a usage limit, which resets at .*\d/)).toBeVisible();
   await audit(page);
 
   await page.getByRole('link', { name: `#${task}` }).click();
@@ -41,7 +44,9 @@ test('tokens are shown by day, project, task and agent, and a spent budget is ra
   );
   await page.goBack();
   await page.getByRole('region', { name: 'Conversations' }).getByRole('link').click();
-  await expectPage(page.getByRole('region', { name: 'Tokens' })).toContainText('170k of 200k tokens (85%)');
+  await expectPage(page.getByRole('region', { name: 'Tokens' })).toContainText(
+    /170k of 200k tokens \(85%\).*Reached\. It resets at .*\d/,
+  );
 
   await signIn(page, hub);
   const card = page.getByRole('article', { name: 'shop has used today’s token budget' });

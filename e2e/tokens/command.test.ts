@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { DAY } from '../../hub/contract/limits.ts';
 import { eventually, openDesk } from '../agents/desk.ts';
 import { used } from './support.ts';
 
@@ -37,5 +38,9 @@ test('belfry tokens shows the totals and sets a budget, whose card is answered i
   expect(await say('answer', id, 'raise')).toContain('Raised.');
   expect(await desk.json('tokens', '--project', 'shop')).toMatchObject({ projects: [{ budget: 3_100_000 }] });
   expect(await say('tokens', '--budget', 'none')).toContain('shop has no daily budget');
+
+  const failure = { code: 'usage_limit', resets_at: new Date(Date.now() + DAY).toISOString() } as const;
+  await owner.reportActivity({ ...source, report: { state: 'failed', failure } });
+  expect(await say('tokens')).toMatch(/opencode has reached a usage limit, which resets in \d/);
   expect((await desk.run(['tokens'], { env: { CODEX_THREAD_ID: 'one' } })).stderr).toContain('agent’s shell');
 });

@@ -19,7 +19,12 @@ export function inProject(
     const { space, value, text } = await work(agent).catch(async (error: unknown) => {
       const isUnseen = error instanceof ApiError && error.status === 404;
       if (!isUnseen || !(wanted.task ?? wanted.space)) throw error;
-      await agent.client.enterProject({ project: wanted.space, task: wanted.task });
+      await agent.client
+        .enterProject({ project: wanted.space, task: wanted.task })
+        .catch((refusal: unknown) => {
+          // Only a seat has projects to enter. For anyone else the first error is the true one.
+          throw refusal instanceof ApiError && refusal.code === 'NOT_A_SEAT' ? error : refusal;
+        });
       return work(agent);
     });
     const { project } = agent;
