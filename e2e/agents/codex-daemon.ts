@@ -38,7 +38,7 @@ interface Thread {
   /** Returns what settles it in the terminal. */
   ask: (method: string, params: object, item?: object) => () => void;
   unload: () => void;
-  /** Gives it a terminal, as `codex resume` does to an idle thread. Resolves, once that is watched, to what kills it. */
+  /** Gives it a terminal, as `codex resume` does to an idle thread. Resolves to what kills it: once Belfry watches it, unless the hub is stopped. */
   openTerminal: () => Promise<() => void>;
   /** Another client resumes it, and its terminal stays the same. */
   join: () => void;
@@ -49,6 +49,8 @@ export interface StandInDaemon {
   load: (id: string, parent?: string) => Thread;
   /** The answers that settled a request, and the text that was added to a turn, in order. */
   received: unknown[];
+  /** How often it has been asked for a thread's terminal. */
+  terminalLookups: number;
   /** Methods that it refuses. */
   unknownMethods: Set<string>;
   clients: Set<WebSocket>;
@@ -100,6 +102,7 @@ export async function startDaemon(codexHome: string): Promise<StandInDaemon> {
     const initialTurnsPage = params.initialTurnsPage && page;
     send([socket], { id, result: results[method] ?? { thread: thread?.record, initialTurnsPage } });
 
+    if (method === 'mcpServerStatus/list') daemon.terminalLookups++;
     if (method === 'turn/steer') daemon.received.push(params.input?.[0]?.text);
     if (method === 'thread/unsubscribe') thread?.subscribers.delete(socket);
     if (method !== 'thread/resume') return;
@@ -164,11 +167,13 @@ export async function startDaemon(codexHome: string): Promise<StandInDaemon> {
         await once(server, 'listening');
         const { port } = server.address() as AddressInfo;
         thread.terminal = { name: 'codex_tui', httpOrigin: `http://127.0.0.1:${port}` };
+        const watchers: Socket[] = [];
+        server.on('connection', (socket) => watchers.push(socket));
         announceResume(threadId);
-        const [watcher] = (await once(server, 'connection')) as [Socket];
+        if (clients.size > 0) await once(server, 'connection');
         return () => {
           server.close();
-          watcher.destroy();
+          for (const watcher of watchers) watcher.destroy();
         };
       },
       join: () => announceResume(threadId),
@@ -183,6 +188,7 @@ export async function startDaemon(codexHome: string): Promise<StandInDaemon> {
   const daemon: StandInDaemon = {
     load,
     received: [],
+    terminalLookups: 0,
     unknownMethods: new Set(),
     clients,
     start: async () => {

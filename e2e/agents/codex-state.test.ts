@@ -29,7 +29,15 @@ async function openDay() {
   await seat('first');
   const agent = watchAgent(() => hub.owner, 'shop-codex');
   await agent.becomes({ state: 'working', asked: 'Mend the cart' });
-  return { hub, daemon, seat, thread, agent };
+  /** `meanwhile` happens while the hub is stopped. */
+  async function restart<Result>(meanwhile?: () => Result | Promise<Result>): Promise<Result | undefined> {
+    await hub.stop();
+    await eventually(() => daemon.clients.size).toBe(0);
+    const result = await meanwhile?.();
+    await hub.resume();
+    return result;
+  }
+  return { hub, daemon, seat, thread, agent, restart };
 }
 
 test('follows a thread through its turns without subscribing, and hangs up when it has closed', async () => {
@@ -77,8 +85,36 @@ test('a session ends with its terminal, unless its turn goes on, and comes back 
   await eventually(() => daemon.clients.size).toBe(0);
 });
 
-test('a proposed plan is shown until the next turn, blocks nothing, and can be dismissed', async () => {
-  const { hub, thread, agent } = await openDay();
+test('a session that closed before the hub started comes back when its thread is taken up', async () => {
+  const { daemon, thread, agent, restart } = await openDay();
+  const kill = await thread.openTerminal();
+  const answerThere = thread.ask(COMMAND, command('ls'));
+  await agent.prompt();
+  kill();
+  await agent.becomes({ state: 'closed' });
+  const asked = daemon.terminalLookups;
+  await restart();
+  await eventually(() => daemon.terminalLookups).toBe(asked + 1);
+  expect(await agent.seat()).toMatchObject({ state: 'closed' });
+  thread.join();
+  await agent.becomes({ state: 'blocked', adapter: 'codex' });
+
+  answerThere();
+  thread.end('It is mended.');
+  (await thread.openTerminal())();
+  await agent.becomes({ state: 'closed' });
+  const killNext = await restart(thread.openTerminal);
+  await agent.becomes({ state: 'idle', last_words: 'It is mended.' });
+  killNext?.();
+  thread.unload();
+  await agent.becomes({ state: 'closed' });
+
+  await restart(() => daemon.load(thread.id).begin('Go on'));
+  await agent.becomes({ state: 'working', asked: 'Go on' });
+});
+
+test('a proposed plan is shown until the next turn and blocks nothing, and it or a failure stays dismissed', async () => {
+  const { hub, thread, agent, restart } = await openDay();
   thread.end('Here is my plan.', { type: 'plan', id: 'plan', text: 'Paint the door' });
   expect(await agent.prompts(1)).toMatchObject([
     { answerable: false, request: { kind: 'plan', plan: 'Paint the door' } },
@@ -89,6 +125,22 @@ test('a proposed plan is shown until the next turn, blocks nothing, and can be d
   thread.end('Here is another.', { type: 'plan', id: 'plan', text: 'Paint the wall' });
   await hub.owner.dismissNeed({ id: `prompt ${(await agent.prompt()).id}` });
   await agent.prompts(0);
+  await restart();
+  await agent.becomes({ state: 'idle', last_words: 'Here is another.' });
+  await agent.prompts(0);
+  thread.begin('And again');
+  thread.end('Here is the same.', { type: 'plan', id: 'plan', text: 'Paint the wall' });
+  await agent.prompts(1);
+
+  thread.begin('Go on');
+  thread.end({ message: 'No such model', codexErrorInfo: 'other' });
+  await agent.becomes({ state: 'failed' });
+  const { needs } = await hub.owner.listNeeds();
+  expect(needs).toMatchObject([{ kind: 'agent_failed' }]);
+  await hub.owner.dismissNeed({ id: needs.map(({ id }) => id) });
+  await restart();
+  await agent.becomes({ state: 'failed' });
+  expect((await hub.owner.listNeeds()).needs).toEqual([]);
 });
 
 test('carries each answer to its own request, and subscribes only while one is open', async () => {
@@ -202,8 +254,7 @@ test('a subagent works and asks as its parent, and a thread with no seat is igno
 });
 
 test('finds each state again after the hub restarts, and a hub that stops answers nothing', async () => {
-  const { hub, daemon, thread, agent } = await openDay();
-  const restart = () => hub.stop().then(hub.resume);
+  const { daemon, thread, agent, restart } = await openDay();
   await restart();
   await agent.becomes({
     state: 'working',
@@ -218,9 +269,7 @@ test('finds each state again after the hub restarts, and a hub that stops answer
   await expect(agent.answer(before, { decision: 'allow' })).rejects.toMatchObject(LATE);
   expect(daemon.received).toEqual([]);
 
-  await hub.stop();
-  thread.end('Done.');
-  await hub.resume();
+  await restart(() => thread.end('Done.'));
   await agent.becomes({ state: 'idle', last_words: 'Done.', state_since: new Date(TURN_ENDS).toISOString() });
 });
 

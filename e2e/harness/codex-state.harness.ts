@@ -158,7 +158,7 @@ test('after /clear the seat follows the new conversation', async () => {
   await agent.becomes({ state: 'idle', asked: 'Start afresh', last_words: said });
 });
 
-test('a question is answered, and a plan is shown, without blocking, until it is taken up', async () => {
+test('a question is answered, and a plan is shown, without blocking, until it is dismissed', async () => {
   await codex.type('/plan');
   await codex.shows(/Plan mode/);
   const options = ['Red', 'Blue'].map((label) => ({ label, description: `Paint it ${label}` }));
@@ -175,8 +175,11 @@ test('a question is answered, and a plan is shown, without blocking, until it is
   await codex.shows(/Implement this plan/);
   expect((await agent.prompt()).request).toMatchObject({ kind: 'plan', after_turn: true });
   await agent.becomes({ state: 'idle', last_words: 'Paint the door\n' });
-  await Promise.all([codex.nextTurn(), codex.press('Enter')]);
+  await (await ownerOf(desk)).dismissNeed({ id: `prompt ${(await agent.prompt()).id}` });
+  await restartHub(desk);
+  await agent.becomes({ state: 'idle', last_words: 'Paint the door\n' });
   await agent.prompts(0);
+  await Promise.all([codex.nextTurn(), codex.press('Enter')]);
 });
 
 test('a window outlives a restart of the daemon, and its being killed', async () => {
@@ -213,6 +216,8 @@ test('a window that is killed at a prompt, left or closed ends at once, a resume
   await other.kill();
   await ends(second);
   await second.prompts(0);
+  await restartHub(desk);
+  await ends(second);
 
   other = await resume();
   await other.shows(DIALOG);

@@ -1,7 +1,7 @@
 import type { ActivityReport } from '../contract/companion/activity.ts';
 import type { AgentSession } from '../contract/companion/seats.ts';
 import type { Observing } from './observing.ts';
-import type { Follower, InterfaceCheck } from './following.ts';
+import type { CreateFollower, InterfaceCheck } from './following.ts';
 import type { ServePlugin } from './plugin-link.ts';
 import type { HarnessSetup } from './setup/registrations.ts';
 import type { TokenReader } from './token-reader.ts';
@@ -51,7 +51,7 @@ export interface Harness {
   /** Reads what a hook is given on stdin. Undefined for an event that Belfry has no use for. */
   readHook?: (input: unknown) => HookEvent | undefined;
   /** For a tool whose sessions the hub asks about itself. Loaded with the first that opens. */
-  loadFollower?: () => Promise<Follower>;
+  loadFollower?: () => Promise<CreateFollower>;
   /** For a tool whose plugin runs `belfry hook ID` for as long as its window is open. */
   loadPlugin?: () => Promise<ServePlugin>;
   /** For `doctor`, given the environment of the user's terminal and the tool's program. */

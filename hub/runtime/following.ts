@@ -5,7 +5,7 @@ import { closeWindow, seatWindow } from '../core/agents/seats/conversations.ts';
 import { conversationIdOf, findSeat, seatsWhere, type Seat } from '../core/agents/seats/seats.ts';
 import { presenceOf } from '../core/agents/seats/session.ts';
 import { transact, type Hub, type TxHub } from '../core/base/hub.ts';
-import type { Follow, FollowedSession } from '../harnesses/following.ts';
+import type { FollowedSession, Follower, KnownSession } from '../harnesses/following.ts';
 import { findHarness } from '../harnesses/list.ts';
 
 interface Following {
@@ -16,21 +16,21 @@ interface Following {
 }
 
 /**
- * Follows the open sessions of each coding tool that tells their state to whoever asks. With none open, nothing
- * is loaded and nothing is connected. Returns the function that stops it.
+ * Follows the open sessions of each coding tool that tells their state to whoever asks. Nothing is loaded for a
+ * tool that has no session. Returns the function that stops it.
  */
 export function startFollowing(hub: Hub): () => void {
-  const followers = new Map<string | null, Promise<Follow> | undefined>();
+  const followers = new Map<string | null, Promise<Follower> | undefined>();
   const followed = new Map<string, Following>();
   const toCheck = new Set<string>();
   const over = new AbortController();
 
-  function followerOf({ harness }: Seat): Promise<Follow> | undefined {
+  function followerOf({ harness }: Seat): Promise<Follower> | undefined {
     if (!followers.has(harness)) {
       const loading = findHarness(harness)?.loadFollower?.();
       followers.set(
         harness,
-        loading?.then((follower) => follower({ env: hub.env, log: hub.report, stopping: over.signal })),
+        loading?.then((create) => create({ env: hub.env, log: hub.report, stopping: over.signal })),
       );
     }
     return followers.get(harness);
@@ -54,9 +54,30 @@ export function startFollowing(hub: Hub): () => void {
     if (!follower) return;
     const following: Following = { conversation: seat.conversation, hasState: false, stop: () => {} };
     followed.set(seat.id, following);
-    const follow = await follower;
+    const { follow } = await follower;
     if (followed.get(seat.id) !== following) return;
 
+    const session: FollowedSession = {
+      ...knownSession(seat, conversation),
+      wasOpen,
+      report: (report) => {
+        if (report.state) following.hasState = report.state !== 'unknown';
+        reportState(hub, seat, report);
+      },
+      openPrompt: (request, answerable, key) => openPrompt(hub, seat, request, { answerable, key }),
+      close: () => move(seat, 'open', closeWindow),
+    };
+    following.stop = follow(session);
+  }
+
+  async function watchClosed(seat: Seat): Promise<void> {
+    const conversation = conversationIdOf(seat);
+    if (!conversation) return;
+    const follower = await followerOf(seat);
+    if (!over.signal.aborted) follower?.watchClosed(knownSession(seat, conversation));
+  }
+
+  function knownSession(seat: Seat, conversation: string): KnownSession {
     const data = JSON.parse(seat.wake_data ?? '{}') as Record<string, string>;
     const harness = seat.harness ?? '';
     const window = {
@@ -65,19 +86,8 @@ export function startFollowing(hub: Hub): () => void {
       conversation,
       adapter: seat.adapter === 'queue' ? harness : undefined,
     };
-    const session: FollowedSession = {
-      conversation,
-      data,
-      wasOpen,
-      report: (report) => {
-        if (report.state) following.hasState = report.state !== 'unknown';
-        reportState(hub, seat, report);
-      },
-      openPrompt: (request, answerable) => openPrompt(hub, seat, request, answerable),
-      close: () => move(seat, 'open', closeWindow),
-      reopen: () => move(seat, 'closed', (tx, { folder }) => seatWindow(tx, folder, window)),
-    };
-    following.stop = follow(session);
+    const reopen = (): void => move(seat, 'closed', (tx, { folder }) => seatWindow(tx, folder, window));
+    return { conversation, data, reopen };
   }
 
   /** It does nothing once the seat has gone to another conversation. */
@@ -100,7 +110,10 @@ export function startFollowing(hub: Hub): () => void {
       .then(() => toCheck.delete(seatId) && !over.signal.aborted && check(seatId))
       .catch(hub.report);
   });
-  for (const { id } of seatsWhere(hub, `presence = 'open'`)) check(id, true);
+  for (const seat of seatsWhere(hub, `presence IN ('open', 'closed')`)) {
+    if (presenceOf(hub, seat) === 'open') check(seat.id, true);
+    else watchClosed(seat).catch(hub.report);
+  }
 
   return () => {
     over.abort();

@@ -1,4 +1,4 @@
-import type { FollowedSession, Follower } from '../following.ts';
+import type { CreateFollower, FollowedSession, KnownSession } from '../following.ts';
 import { codexHome } from './home.ts';
 import { comesBack, pauseBeforeRetry } from './restarts.ts';
 import { watchThreads, type Threads } from './threads.ts';
@@ -8,6 +8,8 @@ import { runOfDaemon } from './socket.ts';
 interface Home {
   sessions: Map<string, FollowedSession>;
   threads?: Threads;
+  /** What came of the first try to connect. */
+  firstTry: PromiseWithResolvers<Threads | undefined>;
   /** How many sessions have ended with their terminal while the daemon still has their thread. */
   abandoned: number;
   /** The run of the daemon that it last reached. */
@@ -16,11 +18,19 @@ interface Home {
 }
 
 /** Follows threads on their daemon, across its restarts. While there is none, their state is unknown. */
-export const follower: Follower = ({ env, log, stopping }) => {
+export const createFollower: CreateFollower = ({ env, log, stopping }) => {
   const homes = new Map<string, Home>();
 
+  // A window that does not name its home has the usual one, whatever the hub's own variables say.
+  const folderOf = ({ data }: KnownSession): string => codexHome({ ...env, CODEX_HOME: data.codex_home });
+
   function open(folder: string): Home {
-    const home: Home = { sessions: new Map(), abandoned: 0, over: new AbortController() };
+    const home: Home = {
+      sessions: new Map(),
+      firstTry: Promise.withResolvers(),
+      abandoned: 0,
+      over: new AbortController(),
+    };
     homes.set(folder, home);
     stayConnected(folder, home, log).catch(log);
     return home;
@@ -34,9 +44,12 @@ export const follower: Follower = ({ env, log, stopping }) => {
   stopping.addEventListener('abort', () => homes.forEach(close));
 
   /** Reopens a session that has ended if Codex takes it up again, and hangs up once no session is left to hear of. */
-  async function seeOff(home: Home, folder: string, session: FollowedSession): Promise<void> {
-    const { conversation, reopen } = session;
-    const returning = home.threads?.returnOf(conversation);
+  async function seeOff(
+    home: Home,
+    folder: string,
+    { conversation, reopen }: KnownSession,
+    returning?: Promise<boolean>,
+  ): Promise<void> {
     if (returning) {
       home.abandoned++;
       if (await returning) reopen();
@@ -47,9 +60,8 @@ export const follower: Follower = ({ env, log, stopping }) => {
     if (home.sessions.size + home.abandoned === 0) close(home, folder);
   }
 
-  return (session) => {
-    // A window that does not name its home has the usual one, whatever the hub's own variables say.
-    const folder = codexHome({ ...env, CODEX_HOME: session.data.codex_home });
+  function follow(session: FollowedSession): () => void {
+    const folder = folderOf(session);
     const home = homes.get(folder) ?? open(folder);
     home.sessions.set(session.conversation, session);
     home.threads?.follow(session);
@@ -58,15 +70,27 @@ export const follower: Follower = ({ env, log, stopping }) => {
       if (home.sessions.get(session.conversation) !== session) return;
       home.sessions.delete(session.conversation);
       home.threads?.forget(session.conversation);
-      seeOff(home, folder, session).catch(log);
+      seeOff(home, folder, session, home.threads?.returnOf(session.conversation)).catch(log);
     };
-  };
+  }
+
+  function watchClosed(session: KnownSession): void {
+    const folder = folderOf(session);
+    const home = homes.get(folder) ?? open(folder);
+    const returning = home.firstTry.promise.then(
+      (threads) => threads?.watchClosed(session.conversation) ?? false,
+    );
+    seeOff(home, folder, session, returning).catch(log);
+  }
+
+  return { follow, watchClosed };
 };
 
 async function stayConnected(folder: string, home: Home, log: (error: unknown) => void): Promise<void> {
   const { signal } = home.over;
   for (let failures = 0; !signal.aborted; failures++) {
     const threads = await watchThreads(folder, log).catch(() => undefined);
+    home.firstTry.resolve(threads);
     if (threads) {
       if (signal.aborted) return threads.close();
       home.threads = threads;

@@ -34,7 +34,7 @@ export const codex: Harness = {
     const report = { transcript: textFields(input).transcript_path };
     return event?.kind === 'session_ended' ? { ...event, report } : event;
   },
-  loadFollower: async () => (await import('./follower.ts')).follower,
+  loadFollower: async () => (await import('./follower.ts')).createFollower,
   check: async (env) => (await import('./check.ts')).checkDaemon(env),
   wake: {
     // Success means that Codex has stored the notice, and no more.

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { SECOND } from '../../contract/limits.ts';
 import type { Daemon } from './daemon.ts';
@@ -25,6 +26,19 @@ export async function terminalPort(daemon: Daemon, threadId: string): Promise<nu
   });
   const origin = servers.data.find(({ name }) => name === SERVER)?.httpOrigin;
   return Number(/^http:\/\/127\.0\.0\.1:(\d+)$/.exec(origin ?? '')?.[1]) || undefined;
+}
+
+/** False does not prove that it has none: a terminal that joins a thread which is in use leaves the earlier one's port in place. */
+export async function hasTerminal(daemon: Daemon, threadId: string): Promise<boolean> {
+  const port = await terminalPort(daemon, threadId).catch(() => undefined);
+  if (!port) return false;
+  const socket = connect(port, '127.0.0.1').unref();
+  return once(socket, 'connect')
+    .then(
+      () => true,
+      () => false,
+    )
+    .finally(() => socket.destroy());
 }
 
 /** Calls `onGone` when the thread's terminal ends. A thread that Belfry or an editor started has none. */

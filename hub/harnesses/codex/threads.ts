@@ -3,7 +3,7 @@ import type { FollowedSession } from '../following.ts';
 import { connectDaemon, type DaemonMessage } from './daemon.ts';
 import { threadStatus, type ThreadStatus } from './protocol.ts';
 import { carryRequests, type Requests } from './requests.ts';
-import { watchTerminal, type Terminal } from './terminal.ts';
+import { hasTerminal, watchTerminal, type Terminal } from './terminal.ts';
 import { reportTurns, type Turns } from './turns.ts';
 
 /** One connection's view of the daemon's threads. */
@@ -13,6 +13,8 @@ export interface Threads {
   forget: (conversation: string) => void;
   /** For a session that ended with its terminal: resolves to whether its thread is taken up again before Codex unloads it. */
   returnOf: (conversation: string) => Promise<boolean> | undefined;
+  /** The same for a session that ended before this connection, and whose thread may be in use again already. */
+  watchClosed: (conversation: string) => Promise<boolean>;
   close: () => void;
   closed: Promise<void>;
 }
@@ -22,6 +24,8 @@ interface Thread {
   /** Of a subagent, the thread that started it. */
   parent?: string | null;
   path?: string | null;
+  /** Resolves once the fields above have been read. */
+  read?: Promise<void>;
   /** Set while it waits for its user, which is the only time that Belfry subscribes to it. */
   waiting?: { session: FollowedSession; requests: Requests };
 }
@@ -37,6 +41,11 @@ const RESUMED = ['thread/goal/cleared', 'thread/goal/updated'];
 
 function waitsForUser(status: ThreadStatus | undefined): boolean {
   return status?.activeFlags.some((flag) => flag.startsWith('waitingOn')) ?? false;
+}
+
+/** Whether a turn goes on, which it does even with no terminal. */
+function isRunning(active: ThreadStatus[]): boolean {
+  return active.length > 0 && !active.some(waitsForUser);
 }
 
 const about = z.object({ threadId: z.string(), status: threadStatus.optional().catch(undefined) });
@@ -85,7 +94,7 @@ export async function watchThreads(home: string, log: (error: unknown) => void):
   function discover(threadId: string): Thread {
     const thread: Thread = {};
     threads.set(threadId, thread);
-    daemon
+    thread.read = daemon
       .call('thread/read', { threadId })
       .then(
         ({ thread: { status, parentThreadId, path } }) => {
@@ -109,25 +118,33 @@ export async function watchThreads(home: string, log: (error: unknown) => void):
   }
 
   /** A subagent counts as the session that started it, unless it has a seat of its own. */
-  function ownerOf(threadId: string): string | undefined {
-    return lineOf(threadId).find((id) => followed.has(id));
+  function ownerOf(threadId: string, closed?: string): string | undefined {
+    return lineOf(threadId).find((id) => id === closed || followed.has(id));
   }
 
   /** The statuses of a session's threads that are in a turn. */
   function activeUnder(owner: string): ThreadStatus[] {
     return [...threads].flatMap(([id, { status }]) =>
-      status?.type === 'active' && ownerOf(id) === owner ? status : [],
+      status?.type === 'active' && ownerOf(id, owner) === owner ? status : [],
     );
   }
 
   /** A turn goes on without its terminal, so the session works until that turn ends or needs its user. */
   function closeIfAbandoned(owner: string): void {
     const { session, terminal } = followed.get(owner) ?? {};
-    if (!terminal?.hasGone() || abandoned.has(owner)) return;
-    const active = activeUnder(owner);
-    if (active.length > 0 && !active.some(waitsForUser)) return;
+    if (!terminal?.hasGone() || abandoned.has(owner) || isRunning(activeUnder(owner))) return;
     abandoned.set(owner, Promise.withResolvers());
     session?.close();
+  }
+
+  async function watchClosed(threadId: string): Promise<boolean> {
+    if (!threads.has(threadId) || followed.has(threadId)) return false;
+    const returning = abandoned.get(threadId) ?? Promise.withResolvers();
+    abandoned.set(threadId, returning);
+    for (const { read } of threads.values()) await read;
+    if (isRunning(activeUnder(threadId)) || (await hasTerminal(daemon, threadId)))
+      settleReturn(threadId, true);
+    return returning.promise;
   }
 
   function stopFollowing(conversation: string): void {
@@ -178,6 +195,7 @@ export async function watchThreads(home: string, log: (error: unknown) => void):
       updateFrom(conversation);
     },
     returnOf: (conversation) => abandoned.get(conversation)?.promise,
+    watchClosed,
     close: daemon.close,
     closed: daemon.closed,
   };

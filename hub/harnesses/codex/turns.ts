@@ -60,10 +60,6 @@ export function reportTurns(daemon: Daemon, session: FollowedSession, log: (erro
     return undefined;
   }
 
-  function since(seconds: number | null | undefined): string | undefined {
-    return isReplay && seconds ? new Date(seconds * SECOND).toISOString() : undefined;
-  }
-
   async function reportStart(situation: Situation): Promise<void> {
     if (!isReplay) session.report({ state: 'working' });
     const isStarted = (turn: Turn): boolean => turn.status === 'inProgress' && askedIn(turn) !== undefined;
@@ -73,7 +69,7 @@ export function reportTurns(daemon: Daemon, session: FollowedSession, log: (erro
       turn: turn?.id,
       asked: turn && askedIn(turn),
       state: 'working',
-      since: since(turn?.startedAt),
+      since: isReplay ? timeOf(turn?.startedAt) : undefined,
     });
   }
 
@@ -87,7 +83,8 @@ export function reportTurns(daemon: Daemon, session: FollowedSession, log: (erro
       turn: turn?.id,
       asked: turn && askedIn(turn),
       state,
-      since: since(turn?.completedAt),
+      // A failure's card is known by its time, so that must be the same after a restart.
+      since: isReplay || state === 'failed' ? timeOf(turn?.completedAt) : undefined,
       last_words: whole && lastWordsOf(whole),
       interrupted: turn?.status === 'interrupted',
       failure: turn?.error ? failureOf(turn.error) : undefined,
@@ -95,7 +92,7 @@ export function reportTurns(daemon: Daemon, session: FollowedSession, log: (erro
     // The window asks whether to implement it, and tells the daemon nothing until the next turn.
     const proposed = state === 'idle' && whole?.items.findLast(({ type }) => type === 'plan')?.text;
     if (typeof proposed === 'string')
-      plan = session.openPrompt({ kind: 'plan', plan: proposed, after_turn: true }, false);
+      plan = session.openPrompt({ kind: 'plan', plan: proposed, after_turn: true }, false, turn?.id);
   }
 
   async function report(situation: Situation): Promise<void> {
@@ -121,6 +118,10 @@ export function reportTurns(daemon: Daemon, session: FollowedSession, log: (erro
       plan?.withdraw();
     },
   };
+}
+
+function timeOf(seconds: number | null | undefined): string | undefined {
+  return seconds ? new Date(seconds * SECOND).toISOString() : undefined;
 }
 
 const userMessage = z.object({ content: z.array(z.object({ text: z.string().optional() })) });

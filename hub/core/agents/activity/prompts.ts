@@ -6,6 +6,7 @@ import {
   type PromptAnswer,
 } from '../../../contract/companion/prompts.ts';
 import { newId } from '../../../contract/ids.ts';
+import { fingerprint } from '../../base/crypto.ts';
 import type { Hub } from '../../base/hub.ts';
 import type { Activity, OpenPrompt } from '../../base/state/activity.ts';
 import { handleOf } from '../../identity/members.ts';
@@ -13,22 +14,29 @@ import { getSeat, type Seat } from '../seats/seats.ts';
 import type { Session } from '../seats/session.ts';
 import { activityOf, changeActivity, givenTime, stateOf } from './state.ts';
 
+interface PromptOptions {
+  answerable?: boolean;
+  since?: string;
+  /** The tool's own name for it. With one, it has the same id whenever it is shown again, so its dismissal lasts. */
+  key?: string;
+}
+
 /** Shows a prompt to the Owner. The session is `blocked` while it has one. It needs no transaction. */
 export function openPrompt(
   hub: Hub,
   session: Session,
   given: NewPrompt,
-  answerable = true,
-  since?: string,
+  { answerable = true, since, key }: PromptOptions,
 ): HeldPrompt {
   const request = promptRequest.parse(given);
   const { promise: answer, resolve: settle } = Promise.withResolvers<PromptAnswer | null>();
   const answeredBy = answerable && request.kind !== 'other' ? 'owner' : 'terminal';
   const openedAt = givenTime(hub, since);
+  const id = key ? `pr_${fingerprint([session.id, session.conversation, key])}` : undefined;
   changeActivity(
     hub,
     session,
-    (activity) => addPrompt(activity, { request, openedAt, answeredBy, settle }),
+    (activity) => addPrompt(activity, { request, openedAt, answeredBy, settle }, id),
     openedAt,
   );
   return { answer, withdraw: () => closePrompt(hub, session, settle) };
@@ -40,8 +48,8 @@ export function closePrompt(hub: Hub, session: Session, settle: OpenPrompt['sett
     changeActivity(hub, session, (activity) => removePrompts(activity, isIt));
 }
 
-export function addPrompt(activity: Activity, prompt: Omit<OpenPrompt, 'id'>): void {
-  activity.prompts.push({ ...prompt, id: newId('pr') });
+export function addPrompt(activity: Activity, prompt: Omit<OpenPrompt, 'id'>, id = newId('pr')): void {
+  activity.prompts.push({ ...prompt, id });
 }
 
 export function removePrompts(activity: Activity, isOver: (prompt: OpenPrompt) => boolean): void {

@@ -54,13 +54,8 @@ export async function holdPrompt(
   input: Input<'holdPrompt'>,
 ): Promise<Output<'holdPrompt'>> {
   const { request, answerable, since } = input;
-  const { answer, withdraw } = openPrompt(
-    call.hub,
-    await seatOfSource(call.hub, input),
-    request,
-    answerable,
-    since,
-  );
+  const seat = await seatOfSource(call.hub, input);
+  const { answer, withdraw } = openPrompt(call.hub, seat, request, { answerable, since });
   return { answer: await whileConnected(call, answer, withdraw) };
 }
 

@@ -76,7 +76,8 @@ export function endTurn(activity: Activity, outcome: Turn['outcome'], at: string
   const isCorrection = activity.unseen && (outcome === 'interrupted' || outcome === 'failed');
   const turn = isCorrection ? activity.turns.at(-1) : runningTurn(activity);
   if (!turn) return;
-  Object.assign(turn, { outcome, ended_at: turn.ended_at ?? at });
+  // A tool may give its times in whole seconds.
+  Object.assign(turn, { outcome, ended_at: turn.ended_at ?? (at > turn.started_at ? at : turn.started_at) });
   activity.unseen = outcome === 'finished';
 }
 
