@@ -18,7 +18,7 @@ const IN_FILE_NAME = new RegExp(
   [
     // __init__.py
     String.raw`__[^\W_]\w{0,80}?__(?!\w)`,
-    // C:\Users\me\.claude\_old\*.json
+    // C:\Users\me\.config\_old\*.json
     String.raw`(?=\\)(?:${IN_PATH})\\(?:_+|\*(?=\.\w))?`,
     // src/**/*.ts
     String.raw`(?<=/)(?:\*\*?(?=/)|\*(?=\.\w))`,
