@@ -12,7 +12,8 @@ test('a phone is paired, listed and revoked from a terminal', async () => {
   const { origin } = new URL(link);
   const { token, digits } = await phoneClient(origin).claimPairing({ code: codeIn(link), name: 'iPhone' });
   expect(await desk.run(['pair', '--confirm', 'nope'])).toMatchObject({ exitCode: 2 });
-  expect((await desk.run(['pair', '--confirm', digits, '--prompts'])).stdout).toBe(
+  const asShown = [digits.slice(0, 3), digits.slice(3)];
+  expect((await desk.run(['pair', '--confirm', ...asShown, '--prompts'])).stdout).toBe(
     'Paired iPhone. It can read, reply, review and answer prompts.',
   );
   await phoneClient(origin, token).listNeeds();

@@ -26,7 +26,8 @@ const POLL_EVERY = 250;
 
 interface PairOptions extends Format, Partial<Omit<DeviceConnection, 'private_key'>> {
   print?: boolean;
-  confirm?: string;
+  /** A phone shows the digits in two groups, which the shell passes as two words. */
+  confirm?: string[];
   prompts?: boolean;
   start?: boolean;
   name?: string;
@@ -41,7 +42,9 @@ export function addDeviceCommands(program: Command): void {
       'Show a QR code that pairs one phone, for five minutes. You confirm the digits that the phone shows.',
     )
     .option('--print', 'only print the link; finish with --confirm')
-    .addOption(new Option('--confirm <digits>', 'pair the phone that shows these digits').conflicts('print'))
+    .addOption(
+      new Option('--confirm <digits...>', 'pair the phone that shows these digits').conflicts('print'),
+    )
     .option('--prompts', 'let it answer permission prompts')
     .option('--start', 'let it start agents and land their work')
     .option('--name <name>', 'what to call it')
@@ -83,7 +86,7 @@ function connectionIn(options: PairOptions): DeviceConnection | undefined {
 }
 
 async function pair(owner: Client, options: PairOptions): Promise<Answer> {
-  if (options.confirm !== undefined) return confirmByDigits(owner, options.confirm, options);
+  if (options.confirm) return confirmByDigits(owner, options.confirm.join('').replaceAll(' ', ''), options);
   if (options.print && (options.prompts || options.start || options.name))
     throw invalid('--prompts, --start, --name', 'go with --confirm, and not with --print');
   if (!options.print && !process.stdin.isTTY) {

@@ -59,7 +59,7 @@ export function Harnesses({ removable = false }: { removable?: boolean }): React
               <span className={harness.installed || hasNoTool(plan.data) ? 'font-medium' : 'text-muted'}>
                 {harness.name}
                 {!harness.wakes && (
-                  <span className="ml-2 text-xs font-normal text-muted">cannot be woken</span>
+                  <span className="ml-1 text-xs font-normal text-muted"> cannot be woken</span>
                 )}
               </span>
               {isConnected(plan.data, harness) ? (

@@ -112,7 +112,8 @@ export function usageOf(
 
 /** It leaves the secret out, which guards a link only if it travels apart. */
 export function textForAgent({ url, proof, invite_id }: Invite, origin: string): string {
-  if (!url) return `On ${origin}, accept invitation ${invite_id}: send it as invite_id to POST /v1/join.`;
+  if (!url)
+    return `Accept invitation ${invite_id} with Belfry’s join tool. If you have none, send it as invite_id to POST ${origin}/v1/join.`;
   return `Read ${url} with curl, and join that channel.${proof === 'secret' ? ' Ask me for its secret.' : ''}`;
 }
 
