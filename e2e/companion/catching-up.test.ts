@@ -73,7 +73,12 @@ test('closed and retired agents wait for nothing, and a flood of news hides no q
   expect(await listed(hub)).toEqual(['1 Running', '0 Closed', 'news Anything else', 'news Retired']);
 
   await times(110, () => ann.send({ to: ['human'], body: 'Done.' }));
-  await ann.send({ title: 'Unmarked', to: ['human'], body: 'Which one?' });
-  expect((await listed(hub)).slice(0, 3)).toEqual(['1 Running', '0 Closed', '0 Unmarked']);
-  expect(countNeeds((await hub.owner.listNeeds()).needs)).toBe(3);
+  await ann.send({ title: 'Unmarked', to: ['human'], body: 'Tell me which one to keep.' });
+  const { thread } = await ann.send({ title: 'Drop it?', to: ['human'], body: 'It has 40 rows.' });
+  await ann.send({ thread, to: ['human'], body: 'It has 41 now.' });
+  const asking = ['1 Running', '0 Closed', '0 Unmarked', '0 Drop it?'];
+  expect((await listed(hub)).slice(0, 4)).toEqual(asking);
+  expect(countNeeds((await hub.owner.listNeeds()).needs)).toBe(4);
+  await hub.owner.markAllRead({});
+  expect(await listed(hub)).toEqual([...asking, 'news Retired']);
 });

@@ -5,7 +5,6 @@ import type { Need } from '../contract/companion/attention.ts';
 import { blocksSession } from '../contract/companion/prompts.ts';
 import { START_RULES } from '../contract/companion/start-terms.ts';
 import type { TaskNeed } from '../contract/companion/work-needs.ts';
-import { asksSomething } from '../contract/companion/news.ts';
 import { invalid } from '../contract/errors.ts';
 import { newId } from '../contract/ids.ts';
 import { settingsOf } from '../contract/v0/space-settings.ts';
@@ -154,7 +153,7 @@ export async function answerMail(owner: Client, mail: NeedOf<'mail'>, text: stri
     body,
     to: [author],
     in_reply_to: message,
-    seen_through: asksSomething(mail) ? seen_through : undefined,
+    seen_through: mail.asks ? seen_through : undefined,
   });
   await owner.markThread({ thread, through: channel_seq });
   return body;

@@ -5,7 +5,7 @@ import { cardsOf, isDismissable, nextShown } from './Inbox.logic.ts';
 const mail = (id, channel_seq, more = {}) => ({
   kind: 'mail',
   author: 'ann',
-  body: 'Done.',
+  asks: false,
   id,
   channel_seq,
   since: '2027-01-01T00:00:00Z',
@@ -21,7 +21,7 @@ test('each question is a card in the hub’s order, and one author’s news in a
   const listed = [
     mail('late', 9),
     { kind: 'review', id: 'review', waiting: [] },
-    mail('asked', 5, { question: { open: true } }),
+    mail('asked', 5, { asks: true, question: { open: true } }),
     mail('early', 2),
   ];
   const { needs, news } = cardsOf(listed);
@@ -32,14 +32,14 @@ test('each question is a card in the hub’s order, and one author’s news in a
 });
 
 test.each([
-  ['present', 'Which one?', null, 1],
-  ['closed', 'Anything else?', null, 0],
-  ['closed', 'Which one?', { open: true }, 1],
-  ['gone', 'Which one?', { open: true }, 0],
+  ['present', null, 1],
+  ['closed', null, 0],
+  ['closed', { open: true }, 1],
+  ['gone', { open: true }, 0],
 ])(
-  'from a conversation that is %s, “%s” as the question %j counts %i',
-  (author_state, body, question, count) => {
-    expect(countNeeds([mail('id', 1, { author_state, body, question })])).toBe(count);
+  'from a conversation that is %s, a request with the question %j counts %i',
+  (author_state, question, count) => {
+    expect(countNeeds([mail('id', 1, { author_state, asks: true, question })])).toBe(count);
   },
 );
 

@@ -18,7 +18,7 @@ import type { NewsMail } from './Inbox.logic.ts';
 /** Mail that asks for no answer. It opens its thread, and leaves the inbox once it has been read there. */
 export function NewsCard({ news }: { news: NewsMail }): ReactNode {
   const { profiles } = useDirectory();
-  const { title, channel_id, channel_name, thread, author, body, since, question } = news.latest;
+  const { title, channel_id, channel_name, thread, author, body, since, asks, author_state } = news.latest;
   const dismiss = useMutation({ mutationFn: () => dismissCards([news]) });
   return (
     <Card
@@ -41,7 +41,8 @@ export function NewsCard({ news }: { news: NewsMail }): ReactNode {
         </h3>
         <p className="line-clamp-2 wrap-anywhere text-muted">
           <bdi className="text-soft">{handleOf(profiles, author)}</bdi>
-          {question?.open && ' asked, then closed for good'}: <bdi>{excerpt(body, profiles)}</bdi>
+          {asks && ` asked, then closed${author_state === 'gone' ? ' for good' : ''}`}:{' '}
+          <bdi>{excerpt(body, profiles)}</bdi>
         </p>
         <Problem error={dismiss.error} />
       </div>

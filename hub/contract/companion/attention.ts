@@ -37,6 +37,7 @@ const need = z.discriminatedUnion('kind', [
     body: z.string(),
     attachments: z.array(attachment),
     question: question.nullable(),
+    asks: z.boolean().describe('It is an open question, or its words read as a request.'),
     author_state: z
       .enum(['present', 'cleared', 'closed', 'gone'])
       .describe(

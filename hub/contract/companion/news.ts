@@ -8,15 +8,10 @@ type Mail = NeedFacts & { kind: 'mail' };
 /** After these, the task asks nothing more of the person. */
 const ENDINGS = new Set<TaskNews['kind'] | undefined>(['accepted', 'closed', 'plan_finished']);
 
-/** A model does not always mark a question as one, so the question mark counts too. */
-export function asksSomething({ question, body }: Pick<Mail, 'question' | 'body'>): boolean {
-  return question?.open ?? /[?？؟]([\s*_)"”]|$)/.test(body);
-}
-
 /** A conversation that has closed is owed an answer only if it asked for one and can be resumed. */
-export function isMailNews(mail: Pick<Mail, 'question' | 'body' | 'author_state'>): boolean {
+export function isMailNews(mail: Pick<Mail, 'question' | 'asks' | 'author_state'>): boolean {
   if (mail.author_state === 'gone') return true;
-  return mail.author_state === 'closed' ? !mail.question?.open : !asksSomething(mail);
+  return mail.author_state === 'closed' ? !mail.question?.open : !mail.asks;
 }
 
 export function isNews(need: NeedFacts): boolean {

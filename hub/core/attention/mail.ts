@@ -1,4 +1,3 @@
-import { asksSomething } from '../../contract/companion/news.ts';
 import { QUESTION_COLUMNS, toQuestion, type QuestionColumns } from '../agents/mail/questions.ts';
 import { conversationIdOf, findSeat } from '../agents/seats/seats.ts';
 import { presenceOf } from '../agents/seats/session.ts';
@@ -6,37 +5,40 @@ import type { MemberCall } from '../base/call.ts';
 import type { Hub } from '../base/hub.ts';
 import { READABLE_CHANNELS } from '../channels/access.ts';
 import { unpackAttachments } from '../messages/rows.ts';
+import { OWN_TITLE, readsAsRequest, type Words } from './asking.ts';
 import { PER_KIND, type NeedOf } from './need.ts';
 
 type Mail = NeedOf<'mail'>;
 type Later = Mail['later'][number];
 type Packed<Item> = Omit<Item, 'attachments'> & { attachments: string | null };
-type Row = Packed<Omit<Mail, 'question' | 'author_state' | 'later' | 'more_later'>> & QuestionColumns;
+type Row = Packed<Omit<Mail, 'question' | 'asks' | 'author_state' | 'later' | 'more_later'>> &
+  Words &
+  QuestionColumns;
 
 /** Of the messages after a question, how many are shown with it, and among how many of the first and last those are chosen. */
 const LATER = { shown: 5, among: 25 };
 
-/** Among how many of the latest messages a question mark is looked for, where older news would hide it. */
+/** Among how many of the latest messages a request is looked for, where older news would hide it. */
 const RECENT = 1000;
 
-/** SQL. The GLOB takes ten times as long as the LIKE, so it is kept for text that is not ASCII. */
-const HAS_QUESTION_MARK = `(m.body LIKE '%?%' OR (length(m.body) < octet_length(m.body) AND m.body GLOB '*[？؟]*'))`;
+/** For each hub and human, which of those messages read as requests, so that each is read once. */
+const judged = new WeakMap<Hub['store'], Map<string, Map<number, boolean>>>();
 
 /** Addressed to the human, and neither answered nor dismissed. Questions come first, so that no flood hides one. */
 export function unansweredMail(call: MemberCall): Mail[] {
   const { hub, member, origin } = call;
-  const from = (source: string, condition: string): Row[] =>
+  const from = (source: string, condition: string, parameters = {}): Row[] =>
     hub.store.all(
       `SELECT m.public_id AS message, e.channel_id, channels.name AS channel_name, e.channel_seq, e.thread_id AS thread,
-              threads.title, last_seq AS seen_through, e.actor_id AS author, m.body, m.attachments, e.created_at AS since, ${QUESTION_COLUMNS}
+              threads.title, last_seq AS seen_through, e.actor_id AS author, m.body, m.attachments, e.created_at AS since,
+              ${OWN_TITLE}, ${QUESTION_COLUMNS}
        FROM ${source} CROSS JOIN events e ON e.id = o.event_id CROSS JOIN messages m ON m.id = e.id
        CROSS JOIN threads ON threads.id = e.thread_id CROSS JOIN channels ON channels.id = e.channel_id
        WHERE o.member_id = @me AND +e.channel_id IN (${READABLE_CHANNELS}) AND m.superseded_by IS NULL AND ${condition}
        ORDER BY o.event_id LIMIT ${PER_KIND}`,
-      { me: member.id },
+      { me: member.id, ...parameters },
     );
   const withQuestions = 'o LEFT JOIN questions q ON message_id = o.event_id';
-  const recent = `(SELECT * FROM open_mail WHERE member_id = @me ORDER BY event_id DESC LIMIT ${RECENT})`;
   const questions = from(
     'questions q INDEXED BY questions_open CROSS JOIN open_mail o ON o.event_id = message_id',
     'closed_by IS NULL',
@@ -45,22 +47,46 @@ export function unansweredMail(call: MemberCall): Mail[] {
   const crowdedOut =
     questions.length + oldest.length < PER_KIND
       ? []
-      : from(`${recent} ${withQuestions}`, `q.state IS NULL AND ${HAS_QUESTION_MARK}`);
+      : from(
+          `open_mail ${withQuestions}`,
+          'q.state IS NULL AND o.event_id IN (SELECT value FROM json_each(@ids))',
+          { ids: JSON.stringify(recentRequests(call)) },
+        );
   const byMessage = new Map([...questions, ...crowdedOut, ...oldest].map((row) => [row.message, row]));
   const rows = [...byMessage.values()].slice(0, PER_KIND);
-  return rows.map(({ question_state, choices, asked_of, attachments, ...mail }) => {
+  return rows.map(({ question_state, choices, asked_of, attachments, own_title, ...mail }) => {
     const found = toQuestion({ question_state, choices, asked_of }, member.id);
     const question = found?.is_for_you ? found : null;
+    const asks = question?.open ?? readsAsRequest({ own_title, body: mail.body });
     return {
       ...mail,
       kind: 'mail',
       id: `mail ${mail.message}`,
       attachments: unpackAttachments(origin, attachments),
       question,
+      asks,
       author_state: authorState(hub, mail),
-      ...(asksSomething({ ...mail, question }) ? postedSince(call, mail) : { later: [], more_later: false }),
+      ...(asks ? postedSince(call, mail) : { later: [], more_later: false }),
     };
   });
+}
+
+function recentRequests({ hub: { store }, member }: MemberCall): number[] {
+  const byMember = judged.get(store) ?? new Map<string, Map<number, boolean>>();
+  const before = byMember.get(member.id);
+  const judge = (id: number): boolean =>
+    store
+      .all<Words>(
+        `SELECT body, ${OWN_TITLE} FROM messages m CROSS JOIN events e ON e.id = m.id
+         CROSS JOIN threads ON threads.id = e.thread_id WHERE m.id = ?`,
+        id,
+      )
+      .some(readsAsRequest);
+  const sql = `SELECT event_id FROM open_mail WHERE member_id = ? ORDER BY event_id DESC LIMIT ${RECENT}`;
+  const ids = store.values<number>(sql, member.id);
+  const verdicts = new Map(ids.map((id) => [id, before?.get(id) ?? judge(id)]));
+  judged.set(store, byMember.set(member.id, verdicts));
+  return ids.filter((id) => verdicts.get(id));
 }
 
 export function authorState(

@@ -9,6 +9,7 @@ import { append } from '../base/log.ts';
 import { readable, READABLE_CHANNELS } from '../channels/access.ts';
 import { advanceMarks, advanceMarksInChannel, lastItemOf, readThrough } from '../messages/reading/marks.ts';
 import { readableThread } from '../messages/threads.ts';
+import { OWN_TITLE, readsAsRequest, type Words } from './asking.ts';
 import { authorState } from './mail.ts';
 
 export function markThread(call: TxCall, input: Input<'markThread'>): Output<'markThread'> {
@@ -51,17 +52,18 @@ function openMail(
   condition: string,
   parameters: Record<string, string | number>,
 ): { message: string; endsWhenRead: boolean }[] {
-  const rows = hub.store.all<Record<'message' | 'author' | 'body', string> & QuestionColumns>(
-    `SELECT public_id AS message, e.actor_id AS author, body, ${QUESTION_COLUMNS}
+  const rows = hub.store.all<Record<'message' | 'author', string> & Words & QuestionColumns>(
+    `SELECT public_id AS message, e.actor_id AS author, body, ${OWN_TITLE}, ${QUESTION_COLUMNS}
      FROM open_mail o CROSS JOIN events e ON e.id = o.event_id CROSS JOIN messages m ON m.id = e.id
-       LEFT JOIN questions q ON message_id = e.id
+       CROSS JOIN threads ON threads.id = e.thread_id LEFT JOIN questions q ON message_id = e.id
      WHERE o.member_id = @me AND ${condition}`,
     { me: member.id, ...parameters },
   );
   return rows.map((row) => {
     const found = toQuestion(row, member.id);
     const question = found?.is_for_you ? found : null;
-    const isNews = isMailNews({ body: row.body, question, author_state: authorState(hub, row) });
+    const asks = question?.open ?? readsAsRequest(row);
+    const isNews = isMailNews({ asks, question, author_state: authorState(hub, row) });
     return { message: row.message, endsWhenRead: isNews && !question?.open };
   });
 }
