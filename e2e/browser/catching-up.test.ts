@@ -91,6 +91,36 @@ test('news is apart and ends when read, and cards are dismissed together, with u
   await expectPage(page.getByRole('region', { name: 'Unread' })).toHaveCount(0);
 });
 
+test('the keyboard keeps its place through an answer, an undo and Back, and pages a screen that it opened', async ({
+  hub,
+  page,
+}) => {
+  const ann = await script(hub, 'ann');
+  for (const title of ['One', 'Two', 'Three']) await ann.send({ title, to: ['human'], ask: true });
+  await signIn(page, hub);
+  const card = (name: string) => page.getByRole('article', { name });
+  await card('One').waitFor();
+  await page.keyboard.type('jrYes');
+  await page.keyboard.press('Control+Enter');
+  await expectPage(card('Two')).toBeFocused();
+  await expectPage(card('Two').getByRole('button', { name: 'Dismiss' })).toBeEnabled();
+
+  await page.keyboard.press('x');
+  await page.getByRole('button', { name: 'Undo' }).waitFor();
+  await expectPage(card('Two')).toHaveCount(0);
+  await page.keyboard.press('z');
+  await expectPage(card('Two')).toBeFocused();
+  await expectPage(page.getByRole('article')).toHaveText([/Two/, /Three/]);
+
+  await page.keyboard.type('jgs');
+  const first = page.getByRole('heading', { name: 'Your handle' });
+  await page.getByRole('heading', { name: 'Alerts' }).waitFor();
+  await page.keyboard.press('PageDown');
+  await expectPage(first).not.toBeInViewport();
+  await page.goBack();
+  await expectPage(card('Three')).toBeFocused();
+});
+
 test('a search result marks its word, reads nothing above it, and Back returns to its row', async ({
   hub,
   page,

@@ -1,6 +1,7 @@
 import { SECOND } from '../../hub/contract/limits.ts';
 import { isComposing, strokeOf } from '../ui/keystrokes.ts';
 import { isOffered, runCommand } from './offers.ts';
+import { aimPageKey } from './page-keys.ts';
 import { commandIds, commands } from './table.ts';
 
 const SEQUENCE_GAP = 2 * SECOND;
@@ -13,6 +14,7 @@ export function listenForKeys(): () => void {
     // The Esc that closes an input method's candidates would also empty a search box.
     if (event.key === 'Escape' && isComposing(event)) event.preventDefault();
     if (!isShortcut(event)) return;
+    aimPageKey(event);
     const stroke = strokeOf(event);
     const sequence = event.timeStamp - previous.at < SEQUENCE_GAP ? `${previous.stroke} ${stroke}` : stroke;
     const keys = commandIds.some((id) => commands[id].keys === sequence) ? sequence : stroke;

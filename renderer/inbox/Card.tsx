@@ -1,16 +1,21 @@
-import type { ComponentProps, KeyboardEvent, ReactNode } from 'react';
+import { useLayoutEffect, useRef, type ComponentProps, type KeyboardEvent, type ReactNode } from 'react';
 import { useDirectory } from '../data/directory.ts';
 import { handleOf } from '../members/Member.logic.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { strokeOf } from '../ui/keystrokes.ts';
-import { focusedRow, moveFocus } from '../ui/rows.ts';
+import { allRows, focusedRow, moveFocus } from '../ui/rows.ts';
 import { count, inProse } from '../ui/words.ts';
 import { isUnsettled, unsettle } from './settling.ts';
 
 /** While it has focus itself, one key presses one of its `DecisionButton`s, and moves on to the next card. */
 export function Card({ className = '', ...props }: ComponentProps<'article'>): ReactNode {
+  // The card, while the last key pressed in it was one that can decide it.
+  const decided = useRef<HTMLElement>(null);
+  useLayoutEffect(() => () => passFocusOn(decided.current), []);
+
   function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
     const card = event.currentTarget;
+    decided.current = event.key === 'Enter' && event.target !== card ? card : null;
     // A key that is held down must not decide the cards that follow.
     if (event.target !== card || event.repeat) return;
     const stroke = strokeOf(event.nativeEvent);
@@ -19,6 +24,7 @@ export function Card({ className = '', ...props }: ComponentProps<'article'>): R
     if (!button) return;
     event.preventDefault();
     if (isUnsettled(button)) return;
+    decided.current = card;
     button.click();
     moveFocus(1);
     // Nor must a key that is pressed twice let an unread command run.
@@ -34,6 +40,16 @@ export function Card({ className = '', ...props }: ComponentProps<'article'>): R
       {...props}
     />
   );
+}
+
+/** A card that goes would take the focus with it. The next is unsettled, since the person may still be typing. */
+function passFocusOn(card: HTMLElement | null): void {
+  const { activeElement, body } = document;
+  if (!card || (activeElement !== body && !card.contains(activeElement))) return;
+  const rows = allRows();
+  const next = rows[rows.indexOf(card) + 1] ?? rows[rows.indexOf(card) - 1];
+  next?.focus({ preventScroll: true });
+  if (next) unsettle(next);
 }
 
 export function Waiting({ agents }: { agents: string[] }): ReactNode {

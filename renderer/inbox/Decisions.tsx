@@ -2,6 +2,7 @@ import { useEffect, useState, type ReactNode } from 'react';
 import { cache } from '../data/cache.ts';
 import { needsQuery } from '../data/first-queries.ts';
 import { loadable } from '../ui/loadable.tsx';
+import { returning } from './cards.ts';
 import { nextShown, type Decision } from './Inbox.logic.ts';
 import { useSettling } from './settling.ts';
 import { useClickGuard } from './useClickGuard.ts';
@@ -36,7 +37,7 @@ export function useShown(listed: Decision[]): [Decision[], (holdStill: boolean) 
   const [{ from, shown }, setShown] = useState({ from: listed, shown: listed });
   if (from !== listed) {
     const next = nextShown(shown, listed, {
-      holdStill,
+      holdStill: holdStill && !listed.some(({ id }) => returning.has(id)),
       hasDraft: (card) => cardCode?.hasDraft(card) ?? false,
     });
     setShown({ from: listed, shown: next });
@@ -59,6 +60,11 @@ export function Decisions({
 }): ReactNode {
   const clickGuard = useClickGuard();
   const list = useSettling(isNew);
+  useEffect(() => {
+    const card = list.current?.children[shown.findIndex(({ id }) => returning.has(id))];
+    for (const { id } of shown) returning.delete(id);
+    if (card instanceof HTMLElement && !document.activeElement?.matches('input, textarea')) card.focus();
+  }, [list, shown]);
   return (
     <div
       ref={list}

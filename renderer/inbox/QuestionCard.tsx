@@ -45,7 +45,10 @@ export function QuestionCard({ question }: { question: Question }): ReactNode {
   // A key that was on its way when more came was meant for the card as it was.
   const card = useRef<HTMLElement>(null);
   const newest = question.later.at(-1)?.message ?? question.message;
-  useEffect(() => card.current?.blur(), [newest]);
+  useEffect(() => {
+    const element = card.current;
+    return () => element?.blur();
+  }, [newest]);
 
   async function answer(fields: Post): Promise<void> {
     await hub().respond({

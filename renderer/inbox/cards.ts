@@ -39,6 +39,9 @@ export interface Wording {
   refusal?: [label: string, run: () => unknown];
 }
 
+/** The ids of the cards that Undo is bringing back. */
+export const returning = new Set<string>();
+
 /** Takes cards off the list, and offers to put them back. */
 export async function dismissCards(cards: Decision[]): Promise<void> {
   const needs = cards.flatMap(needsIn);
@@ -47,7 +50,10 @@ export async function dismissCards(cards: Decision[]): Promise<void> {
   const askers = needs.filter((need) => need.kind === 'mail' && need.question?.open && isAwaited(need));
   const done = cards.length > 1 ? `Dismissed ${count(cards.length, 'card')}.` : 'Dismissed.';
   const told = `${askers.length > 1 ? 'The agents are' : 'The agent is'} told that no answer is coming.`;
-  notifyWithUndo(askers.length > 0 ? `${done} ${told}` : done, () => hub().restoreNeed({ id }));
+  notifyWithUndo(askers.length > 0 ? `${done} ${told}` : done, () => {
+    for (const card of cards) returning.add(card.id);
+    return hub().restoreNeed({ id });
+  });
 
   // A thread with nothing unread but this mail would otherwise come back under Unread.
   const mail = needs.filter((need) => need.kind === 'mail');

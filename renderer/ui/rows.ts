@@ -5,9 +5,13 @@ export function focusedRow(): HTMLElement | null {
   return document.activeElement?.closest<HTMLElement>('[data-row]') ?? null;
 }
 
+export function allRows(): HTMLElement[] {
+  return [...document.querySelectorAll<HTMLElement>('[data-row]')];
+}
+
 /** With no row in focus, it starts from the one that is singled out, or from the edge of what is in view. */
 export function moveFocus(step: 1 | -1): void {
-  const rows = [...document.querySelectorAll<HTMLElement>('[data-row]')];
+  const rows = allRows();
   const current = focusedRow();
   const inView = rows.filter(isInView);
   const first = inView.find((row) => row.matches('[aria-current]')) ?? inView.at(step === 1 ? 0 : -1);
