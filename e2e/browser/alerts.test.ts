@@ -46,7 +46,7 @@ test('a tab notifies once the person has gone, and a click opens that card alone
   await other.ask();
   await page.evaluate(`shown[1].dispatchEvent(new Event('click'))`);
   await expectPage(page.getByText('1 other thing needs you.')).toBeVisible();
-  await expectPage(page.getByRole('article')).toHaveAccessibleName('shop-claude asks for permission');
+  await expectPage(page.getByRole('article')).toHaveAccessibleName('@shop-claude asks for permission');
   await audit(page);
   await page
     .getByRole('button', { name: /^Allow/ })

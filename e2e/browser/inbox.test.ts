@@ -143,7 +143,7 @@ test('threads are followed and muted by a key, and a channel is put away', async
   const shop = page.getByRole('navigation', { name: 'Belfry' }).getByRole('link', { name: 'shop' });
   await shop.click();
   await page.getByRole('button', { name: 'More', exact: true }).click();
-  await page.getByRole('menuitem', { name: 'Put the channel away' }).click();
+  await page.getByRole('menuitem', { name: 'Put it away' }).click();
   await expectPage(shop).toBeHidden();
   await ann.send({ thread: plain.thread });
   await expectPage(shop).toBeVisible();

@@ -21,11 +21,14 @@ import { StartsUnderWay } from '../starting/AgentRunning.tsx';
 export function AgentsScreen(): ReactNode {
   const seats = useSeats();
   const { isLocalOwner, isSupervisor } = useDirectory();
+  const isUnused = seats.data?.seats.length === 0 && !seats.data.all_paused;
   return (
     <>
       <ScreenHeader title="Agents" before={<Bot className="max-md:hidden" />}>
-        <TokensLink />
-        {isSupervisor && <HeaderCommand command={seats.data?.all_paused ? 'resumeAll' : 'pauseAll'} />}
+        {!isUnused && <TokensLink />}
+        {isSupervisor && !isUnused && (
+          <HeaderCommand command={seats.data?.all_paused ? 'resumeAll' : 'pauseAll'} />
+        )}
         {isLocalOwner && <HeaderCommand command="startAgent" />}
       </ScreenHeader>
       <StartsUnderWay />

@@ -35,7 +35,7 @@ export function Tabs({ channel, current }: { channel: ChannelSummary; current?: 
   );
   return (
     <nav aria-label="Channel" className="flex shrink-0 items-center border-b pr-3">
-      <div className="flex gap-1 overflow-x-auto py-1.5 pr-1 pl-3">
+      <div className="flex gap-1 overflow-x-auto py-1.5 pr-1 pl-3 max-sm:mask-r-from-[calc(100%-1.25rem)] max-sm:pr-4">
         {[undefined, ...shown].map((tab) => (
           <NavLink
             key={tab ?? 'threads'}

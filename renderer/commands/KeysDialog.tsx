@@ -3,6 +3,10 @@ import { Dialog } from '../ui/Dialog.tsx';
 import { Keys, pressesOf } from './Keys.tsx';
 import { commandIds, commands, GROUPS } from './table.ts';
 
+/** The keys that work everywhere come first. */
+const FIRST = ['General', 'Go to'] as const;
+const ORDER = [...new Set([...FIRST, ...GROUPS])];
+
 export function KeysDialog({ onClose }: { onClose: () => void }): ReactNode {
   return (
     <Dialog
@@ -11,9 +15,9 @@ export function KeysDialog({ onClose }: { onClose: () => void }): ReactNode {
       description="Single keys do nothing while you type. Esc leaves the text box and keeps your draft."
       onClose={onClose}
     >
-      <div className="grid gap-x-10 gap-y-5 sm:grid-cols-2">
-        {GROUPS.map((group) => (
-          <section key={group}>
+      <div className="-mb-5 gap-x-10 sm:columns-2">
+        {ORDER.map((group) => (
+          <section key={group} className="break-inside-avoid pb-5">
             <h3 className="mb-1 text-xs font-medium text-muted">{group}</h3>
             <dl>
               {commandIds

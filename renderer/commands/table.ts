@@ -140,7 +140,7 @@ const table = {
   export: { title: 'Export as Markdown', group: 'Thread', icon: Download },
 
   newThread: { title: 'New thread', group: 'Channel', keys: 'c', icon: SquarePen },
-  markChannelRead: { title: 'Mark channel read…', group: 'Channel', keys: 'g u', icon: CheckCheck },
+  markChannelRead: { title: 'Mark threads read…', group: 'Channel', keys: 'g u', icon: CheckCheck },
   newTask: { title: 'New task', group: 'Channel', keys: 'a', icon: CirclePlus },
   startPlan: { title: 'Start the plan', group: 'Channel', icon: Play },
   projectSettings: { title: 'Project settings', group: 'Channel', icon: Settings },
@@ -162,8 +162,8 @@ const table = {
   makeSpace: { title: 'Add a task board', group: 'Channel', icon: SquareKanban },
   publish: { title: 'Publish to a server', group: 'Channel', icon: Globe },
   unlink: { title: 'Unlink from its server', group: 'Channel', icon: Unlink },
-  putAway: { title: 'Put the channel away', group: 'Channel', icon: Archive },
-  bringBack: { title: 'Bring the channel back', group: 'Channel', icon: ArchiveRestore },
+  putAway: { title: 'Put it away', group: 'Channel', icon: Archive },
+  bringBack: { title: 'Bring it back', group: 'Channel', icon: ArchiveRestore },
 
   inbox: { title: 'Inbox', group: 'Go to', keys: 'g i', icon: Inbox },
   nextUnread: { title: 'Next unread thread', group: 'Go to', keys: 'n', icon: MailOpen },

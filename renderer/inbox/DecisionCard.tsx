@@ -1,5 +1,6 @@
 import { taskCard } from './task-cards.tsx';
 import type { Need } from '../../hub/contract/companion/attention.ts';
+import { isNews } from '../../hub/contract/companion/news.ts';
 import { useDirectory } from '../data/directory.ts';
 import { inProse } from '../ui/words.ts';
 import { handleOf } from '../members/Member.logic.ts';
@@ -39,7 +40,9 @@ export function DecisionCard({ need }: { need: Exclude<Need, { kind: 'mail' | 'p
       {typeof About === 'string' ? (
         <Avatar id={About} />
       ) : (
-        <span className="grid size-7 place-items-center rounded-md bg-caution-wash text-caution">
+        <span
+          className={`grid size-7 place-items-center rounded-md ${isNews(need) ? 'bg-pressed text-muted' : 'bg-caution-wash text-caution'}`}
+        >
           <About />
         </span>
       )}

@@ -73,7 +73,7 @@ export function PromptCard({ need }: { need: OpenPrompt }): ReactNode {
   const lasting = request.kind === 'permission' ? request.always[tapped?.always ?? -1] : undefined;
   const answers = request.kind === 'question' ? answersOf(request.questions, given) : undefined;
   const lingering = whyItMayLinger(prompt);
-  const title = `${handle} ${PROMPTS[request.kind]}`;
+  const title = `@${handle} ${PROMPTS[request.kind]}`;
   return (
     <Card aria-label={title} data-prompt>
       <div className="flex items-center gap-3 px-4 pt-3">
@@ -81,7 +81,7 @@ export function PromptCard({ need }: { need: OpenPrompt }): ReactNode {
         <h3 className="flex min-w-0 flex-1 flex-wrap gap-x-2 text-base font-semibold wrap-anywhere">
           <span>
             <Link to={paths.agent(agent_id)} className="hover:underline">
-              {handle}
+              @{handle}
             </Link>{' '}
             {PROMPTS[request.kind]}
           </span>

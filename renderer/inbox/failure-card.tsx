@@ -6,7 +6,7 @@ import type { Cards } from './cards.ts';
 export const FAILURE_CARD: Cards<'agent_failed'> = {
   agent_failed: ({ agent_id, handle, failure }, { navigate }) => ({
     about: agent_id,
-    title: `${handle} ${TURN_FAILURES[failure.code]}`,
+    title: `@${handle} ${TURN_FAILURES[failure.code]}`,
     detail: <FailureDetail failure={failure} />,
     action: ['Show agent', () => navigate(paths.agent(agent_id))],
   }),

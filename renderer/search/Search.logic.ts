@@ -41,5 +41,8 @@ type Labels = Partial<Record<'model' | 'harness', string | null>>;
 /** The choices of a filter: none, then each label that is known. */
 export function labelOptions(kind: keyof Labels, labelled: Labels[]): [string, string][] {
   const known = [...new Set(labelled.flatMap((each) => each[kind] || []))].toSorted();
-  return [['', `Any ${kind}`], ...known.map((label): [string, string] => [label, label])];
+  return [
+    ['', kind === 'model' ? 'Any model' : 'Any coding tool'],
+    ...known.map((label): [string, string] => [label, label]),
+  ];
 }

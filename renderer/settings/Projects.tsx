@@ -58,8 +58,8 @@ function ProjectRow({ project, others }: { project: ProjectRecord; others: Proje
   const Open = open && DIALOGS[open];
   return (
     <li aria-label={name} className="grid grid-cols-1 gap-0.5 py-2 pr-2 pl-3">
-      <div className="flex flex-wrap items-center gap-x-1">
-        <span className="flex min-w-0 flex-1 basis-32 items-center gap-2">
+      <div className="flex flex-wrap items-center gap-x-1 max-sm:-ml-2.5">
+        <span className="flex min-w-0 flex-1 basis-full items-center gap-2 max-sm:pl-2.5 sm:basis-32">
           <Link to={paths.channel(channel_id)} className="truncate font-medium hover:underline">
             {name}
           </Link>

@@ -44,7 +44,7 @@ export function PlanBar({ slug }: { slug: string }): ReactNode {
       <div
         role="group"
         aria-label="Plan"
-        className="flex shrink-0 flex-wrap items-center gap-x-2 gap-y-1 border-b py-1.5 pr-3 pl-5"
+        className="flex shrink-0 flex-wrap items-center justify-end gap-x-2 gap-y-1 border-b py-1.5 pr-3 pl-5"
       >
         <p className="min-w-0 flex-1 basis-64 text-muted max-sm:empty:basis-0">
           {auto_start ? (

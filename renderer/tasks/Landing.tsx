@@ -7,6 +7,7 @@ import type { Output } from '../../hub/contract/operations.ts';
 import { awaitsLanding } from '../../hub/contract/v0/awaits-landing.ts';
 import type { SpaceRecord } from '../../hub/contract/v0/spaces.ts';
 import type { TaskRecord } from '../../hub/contract/v0/tasks.ts';
+import { Keys } from '../commands/Keys.tsx';
 import { useCommands } from '../commands/offers.ts';
 import { may } from '../data/device.ts';
 import { useDirectory } from '../data/directory.ts';
@@ -61,7 +62,7 @@ export function LandButton({ task, sha }: { task: TaskRecord; sha: string }): Re
   const land = useLand(task, sha);
   if (!may('landTask')) return null;
   return (
-    <MutationButton className="-ml-1" mutation={land}>
+    <MutationButton className="max-sm:basis-full sm:-ml-1" mutation={land}>
       {landLabel(task, sha)}
     </MutationButton>
   );
@@ -77,8 +78,11 @@ export function LandCommand({ space, task }: { space: SpaceRecord; task: TaskRec
   useCommands({ landTask: isOffered && (() => land.mutate()) });
   if (!isOffered) return null;
   return (
-    <MutationButton tone="primary" mutation={land}>
+    <MutationButton tone="primary" mutation={land} className="[&_kbd]:border-current/30 [&_kbd]:text-current">
       {landLabel(task, sha)}
+      <span aria-hidden className="contents">
+        <Keys command="landTask" />
+      </span>
     </MutationButton>
   );
 }
