@@ -21,7 +21,7 @@ test('what most agents wait on comes first, counted through their questions to e
   expect(await needs(hub)).toEqual([
     '2 @ann has a question for you',
     '1 @cy has a question for you',
-    '0 @cy wrote to you',
+    '0 @cy has a question for you',
     '0 @stray.unapproved signed in on this computer. Is it yours?',
   ]);
 

@@ -3,8 +3,8 @@ import { Dialog } from '../ui/Dialog.tsx';
 import { Keys, pressesOf } from './Keys.tsx';
 import { commandIds, commands, GROUPS } from './table.ts';
 
-/** The keys that work everywhere come first. */
-const FIRST = ['General', 'Go to'] as const;
+/** The keys that are used most come first. */
+const FIRST = ['General', 'Go to', 'Inbox', 'Thread', 'Agent', 'Task', 'Channel'] as const;
 const ORDER = [...new Set([...FIRST, ...GROUPS])];
 
 export function KeysDialog({ onClose }: { onClose: () => void }): ReactNode {

@@ -59,13 +59,13 @@ export function Digest({ after }: { after: number }): ReactNode {
           <li key={thread} className="flex items-center gap-2">
             <Link
               to={paths.thread(channel_id, thread)}
-              className="max-w-1/2 shrink-0 truncate font-medium hover:underline"
+              className="truncate font-medium hover:underline sm:max-w-1/2 sm:shrink-0"
             >
               <bdi>{title}</bdi>
             </Link>
             <Project name={channel_name} />
             {resolved && <Badge>resolved</Badge>}
-            <span className="flex-1 truncate text-right text-xs text-muted">
+            <span className="flex-1 truncate text-right text-xs text-muted max-sm:hidden">
               {messages > 0 && `${messages} from ${someOf(authors.map((id) => handleOf(profiles, id)))}`}
             </span>
           </li>
@@ -92,12 +92,12 @@ function Finished({ tasks_finished, tasks_landed, finished }: Output<'getDigest'
             {landed ? <GitMerge /> : <CircleCheck />}
             <Link
               to={paths.task(space, task)}
-              className="max-w-1/2 shrink-0 truncate font-medium hover:underline"
+              className="truncate font-medium hover:underline sm:max-w-1/2 sm:shrink-0"
             >
               #{task} <bdi>{title}</bdi>
             </Link>
             <Project name={channel_name} />
-            <span className="flex-1 truncate text-right text-xs text-muted">
+            <span className="flex-1 truncate text-right text-xs text-muted max-sm:hidden">
               {[
                 landed && `${shortSha(landed.sha)}${landed.branch ? ` on ${landed.branch}` : ''}`,
                 by && handleOf(profiles, by),

@@ -17,7 +17,7 @@ export function DismissDialog({ cards, onClose }: { cards: Dismissable[]; onClos
     <FormDialog
       title="Dismiss several cards"
       description="An agent whose question you dismiss is told that no answer is coming. Prompts, reviews and approvals are not listed here."
-      action={`Dismiss ${count(chosen.length, 'card')}`}
+      action={chosen.length > 0 ? `Dismiss ${count(chosen.length, 'card')}` : 'Dismiss'}
       complete={chosen.length > 0}
       run={() => dismissCards(chosen)}
       onClose={onClose}

@@ -43,7 +43,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
           value={typed}
           maxLength={200}
           onValueChange={setTyped}
-          placeholder="Type a command, a channel or words to search for…"
+          placeholder="Type a command, or search…"
           className="h-12 w-full border-b px-4 text-base outline-none"
         />
         <Command.List className="max-h-[min(24rem,60vh)] scroll-py-8 overflow-y-auto p-1.5">

@@ -10,7 +10,7 @@ export function DecisionButton({ shortcut, children, ...props }: DecisionButtonP
     <Button aria-keyshortcuts={shortcut} {...props}>
       {children}
       <span className="hidden group-focus/card:contents [&>kbd]:border-current/30 [&>kbd]:text-current">
-        <Kbd>{shortcut}</Kbd>
+        <Kbd>{shortcut.toUpperCase()}</Kbd>
       </span>
     </Button>
   );

@@ -57,7 +57,7 @@ export function summaryOf(need: NeedFacts, handleOf: (memberId: string) => strin
     new Intl.ListFormat('en').format(ids.map((id) => `@${handleOf(id)}`));
   switch (need.kind) {
     case 'mail':
-      return `${mention(need.author)} ${need.question?.open ? 'has a question for you' : 'wrote to you'}`;
+      return `${mention(need.author)} ${need.asks ? 'has a question for you' : 'wrote to you'}`;
     case 'prompt':
       return `@${need.prompt.handle} ${PROMPTS[need.prompt.request.kind]}`;
     case 'agent_failed':
