@@ -42,6 +42,8 @@ export function startReporter(
   let connection: Connection | undefined;
   /** Tokens add up, so a later report does not stand for them. */
   const uncounted = new Set<ActivityReport['responses']>();
+  /** The last words, until the hub has them. It takes none from a repeated report, since it may have redacted them. */
+  let unheard: string | undefined;
 
   function send(to: Connection, report: ActivityReport): void {
     const post = (): Promise<unknown> =>
@@ -50,7 +52,10 @@ export function startReporter(
         { signal: AbortSignal.any([to.lost.signal, AbortSignal.timeout(PATIENCE)]) },
       );
     to.sent = to.sent.then(post).then(
-      () => uncounted.delete(report.responses),
+      () => {
+        uncounted.delete(report.responses);
+        if (!report.repeated && report.last_words === unheard) unheard = undefined;
+      },
       () => to.lost.abort(),
     );
   }
@@ -79,6 +84,7 @@ export function startReporter(
       });
       const connectedAt = Date.now();
       send(to, { ...standing, responses: undefined, repeated: true });
+      if (unheard && unheard === standing.last_words) send(to, { last_words: unheard, turn: standing.turn });
       for (const responses of uncounted) send(to, { responses });
       for (const open of prompts) void hold(to, open);
       await to.sent;
@@ -97,6 +103,7 @@ export function startReporter(
     report(report) {
       standing = merge(standing, { ...report, answered: undefined });
       if (report.responses) uncounted.add(report.responses);
+      unheard = report.last_words ?? unheard;
       if (report.state && report.state !== 'working') for (const open of prompts) open.close(null);
       if (connection) send(connection, report);
     },
