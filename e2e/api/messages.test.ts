@@ -95,7 +95,9 @@ test('a bad draft is refused by field, and stores nothing', async ({ hub, room }
 });
 
 test('a bad selector is refused with its cause', async ({ room }) => {
-  expect(await complaint(room.say('x', { to: [{ family: family(1), job: 7 }] }))).toMatch(/job.*string/);
+  expect(await complaint(room.say('x', { to: [{ family: family(1), job: 7 }] }))).toMatch(
+    /job: must be text/,
+  );
   expect(await complaint(room.say('x', { to: [{ family: family(1), team: 'a' }] }))).toContain('team');
   expect(await complaint(room.say('x', { to: ['reviewer'] }))).toContain('agent id');
 });

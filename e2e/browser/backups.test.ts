@@ -27,7 +27,10 @@ test('a backup is saved from Settings and restored on a new hub, where each key 
   const [{ created_at }] = (await fresh.owner.listSnapshots()).snapshots;
   expect(created_at <= (await hub.owner.listSnapshots()).snapshots[0].created_at).toBe(true);
   await expectPage(page.getByRole('dialog').locator('time')).toHaveAttribute('datetime', created_at);
+  const reloaded = page.waitForEvent('load');
   await page.getByRole('dialog').getByRole('button', { name: 'Restore' }).click();
+  await reloaded;
+  await page.goto(new URL('/app/settings', page.url()).href);
   const off = page.getByRole('list', { name: 'Off since the restore' }).getByRole('listitem');
   await expectPage(off).toHaveText([/tests/, /builder/]);
   await audit(page);

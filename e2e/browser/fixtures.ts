@@ -1,3 +1,4 @@
+import { setTimeout as pause } from 'node:timers/promises';
 import { AxeBuilder } from '@axe-core/playwright';
 import type { Browser, Page } from 'playwright';
 import { expect as playwrightExpect } from 'playwright/test';
@@ -9,6 +10,8 @@ import { startScratchHub, type Agent, type ScratchHub } from '../support/hub.ts'
 
 /** Playwright's assertions wait for the page to get there, so no test sleeps. The limit suits a busy machine. */
 export const expectPage = playwrightExpect.configure({ timeout: 15_000 });
+
+const CLOSE_TIMEOUT = 30_000;
 
 interface Fixtures {
   browser: Browser;
@@ -38,7 +41,8 @@ export const test = base.extend<Fixtures>({
     const errors: Error[] = [];
     context.on('weberror', (error) => errors.push(error.error()));
     await use(await context.newPage());
-    await context.close();
+    // Closing a page in the middle of a navigation can hang, and a fixture's end has no time limit.
+    await Promise.race([context.close(), pause(CLOSE_TIMEOUT, undefined, { ref: false })]);
     expect(errors).toEqual([]);
   },
 });

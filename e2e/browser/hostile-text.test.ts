@@ -29,6 +29,7 @@ test('every kind of Markdown is shown as its elements', async ({ hub, page }) =>
     'a < b',
     'quoted',
   ]);
+  await expectPage(message.getByRole('link')).toHaveCount(2);
   expect(await message.getByRole('link').evaluateAll((links) => links.map((link) => link.title))).toEqual([
     'https://www.example.com/a?b',
     'https://example.com/%C3%BC',

@@ -61,7 +61,7 @@ test('a steward replaces a suspended proposer, who comes back as a steward', asy
     lee: 'proposer',
   });
   await expect(kim.v0.setMemberRole({ space, handle: 'lee', role: 'member' })).rejects.toThrow(
-    'stays its steward',
+    'stays its admin',
   );
   expect(await lee.v0.setMemberRole({ space, handle: 'eve', role: 'member' })).toMatchObject({
     role: 'member',

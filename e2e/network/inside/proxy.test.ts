@@ -90,7 +90,7 @@ test('for anyone else the proxy is given the public address that was checked, an
   expect(new Set(asked)).toEqual(new Set(['1.2.3.4:443']));
   expect(provider.received[0]).toMatchObject({ url: '/hook', headers: { host: 'api.example.com' } });
   // The same address, under a name that its certificate lacks.
-  expect(await deliver(ada, 'https://other.example.com/')).toContain('ALTNAME');
+  expect(await deliver(ada, 'https://other.example.com/')).toContain('for another name');
 });
 
 test('this computer and what NO_PROXY names are reached directly, under the same guard', async () => {
