@@ -153,6 +153,7 @@ export const asyncHandlers = {
   findOwnersProject,
   awaitUsableParts,
   fetchMail,
+  markAllRead,
   previewMail,
   previewInvite,
   previewEmailLink,
@@ -238,7 +239,6 @@ export const handlers: {
   readThreadEnd,
   ...preferences,
   markThread,
-  markAllRead,
   ...redactions,
 
   ...records,

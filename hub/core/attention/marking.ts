@@ -2,10 +2,11 @@
 
 import { isMailNews } from '../../contract/companion/news.ts';
 import type { Input, Output } from '../../contract/operations.ts';
-import { dismissMail } from '../agents/mail/open-mail.ts';
+import { clearMail, dismissMail } from '../agents/mail/open-mail.ts';
 import { QUESTION_COLUMNS, toQuestion, type QuestionColumns } from '../agents/mail/questions.ts';
-import type { TxCall } from '../base/call.ts';
-import { append } from '../base/log.ts';
+import type { MemberCall, TxActor, TxCall } from '../base/call.ts';
+import { append, lastEventId } from '../base/log.ts';
+import { writeInSlices, type Steps } from '../base/slices.ts';
 import { readable, READABLE_CHANNELS } from '../channels/access.ts';
 import { advanceMarks, advanceMarksInChannel, lastItemOf, readThrough } from '../messages/reading/marks.ts';
 import { readableThread } from '../messages/threads.ts';
@@ -30,25 +31,40 @@ export function markThread(call: TxCall, input: Input<'markThread'>): Output<'ma
   return { read_through: readThrough(call, thread.id) };
 }
 
-export function markAllRead(call: TxCall, input: Input<'markAllRead'>): Output<'markAllRead'> {
-  const { hub, member } = call;
+/** Months of unread threads take seconds, so other requests are answered meanwhile. */
+export function markAllRead(call: MemberCall, input: Input<'markAllRead'>): Promise<Output<'markAllRead'>> {
   const only = input.channel_id ? readable(call, input.channel_id).channel.id : undefined;
-  const channels = only
-    ? [only]
-    : hub.store.values<string>(`SELECT DISTINCT id FROM (${READABLE_CHANNELS})`, { me: member.id });
-  const eventId = append(hub, { type: 'channel_marked', channelId: only, actorId: member.id });
-  const cursor = input.cursor ?? eventId;
-  for (const channelId of channels) {
-    advanceMarksInChannel(call, channelId, cursor);
-    const mail = openMail(call, 'o.channel_id = @channelId AND o.event_id <= @cursor', { channelId, cursor });
-    for (const { message, endsWhenRead } of mail) if (endsWhenRead) dismissMail(call, message, eventId);
+  return writeInSlices(call.hub, function* (hub) {
+    const { member } = call;
+    const cursor = input.cursor ?? lastEventId(hub);
+    const channels = only
+      ? [only]
+      : hub.store.values<string>(`SELECT DISTINCT id FROM (${READABLE_CHANNELS})`, { me: member.id });
+    for (const channelId of channels) yield* markChannel({ hub, member }, channelId, cursor);
+    append(hub, { type: 'channel_marked', channelId: only, actorId: member.id });
+    return {};
+  });
+}
+
+function* markChannel(actor: TxActor, channelId: string, cursor: number): Steps {
+  advanceMarksInChannel(actor, channelId, cursor);
+  const ids = actor.hub.store.values<number>(
+    'SELECT event_id FROM open_mail WHERE member_id = ? AND channel_id = ? AND event_id <= ?',
+    actor.member.id,
+    channelId,
+    cursor,
+  );
+  for (const id of ids) {
+    const [mail] = openMail(actor, 'o.event_id = @id', { id });
+    if (mail?.endsWhenRead) clearMail(actor, mail.message);
+    yield;
   }
-  return {};
+  yield;
 }
 
 /** Reading ends news. It never ends an open question, though its asker may be gone. */
 function openMail(
-  { hub, member }: TxCall,
+  { hub, member }: TxActor,
   condition: string,
   parameters: Record<string, string | number>,
 ): { message: string; endsWhenRead: boolean }[] {

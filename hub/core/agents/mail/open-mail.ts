@@ -45,12 +45,17 @@ export function clearQuestionMail(hub: TxHub, questions: Asked[]): void {
     for (const id of addresseesOf(question)) hub.store.run(sql, id, question.id);
 }
 
-/** `eventId` is the dismissal's own event. */
-export function dismissMail(actor: TxActor, message: string, eventId: number): void {
-  const { hub, member } = actor;
+/** Returns whether it was open. */
+export function clearMail({ hub, member }: TxActor, message: string): boolean {
   const sql =
     'DELETE FROM open_mail WHERE member_id = ? AND event_id = (SELECT id FROM messages WHERE public_id = ?)';
-  const question = hub.store.run(sql, member.id, message).changes > 0 && findQuestion(hub, message);
+  return hub.store.run(sql, member.id, message).changes > 0;
+}
+
+/** The same, and its asker is told if it is a question. `eventId` is the dismissal's own event. */
+export function dismissMail(actor: TxActor, message: string, eventId: number): void {
+  const { hub, member } = actor;
+  const question = clearMail(actor, message) && findQuestion(hub, message);
   if (question && isAskedOf(question, member.id)) dismissQuestion(actor, question, eventId);
 }
 
