@@ -11,6 +11,12 @@ const IMAGES = join(import.meta.dirname, '../docs/images');
 
 async function photograph(page: Page, screen: string): Promise<void> {
   await page.mouse.move(0, 0);
+  // The demo's temporary folder would only puzzle a reader.
+  await page.evaluate((folder) => {
+    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    for (let text; (text = texts.nextNode());)
+      text.nodeValue = text.nodeValue?.replaceAll(folder, '~/code') ?? '';
+  }, hub.home);
   for (const colorScheme of ['light', 'dark'] as const) {
     await page.emulateMedia({ colorScheme });
     await page.screenshot({ path: join(IMAGES, `${screen}-${colorScheme}.png`), animations: 'disabled' });
