@@ -1,8 +1,9 @@
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { MIB, SECOND } from './contract/limits.ts';
+import { MIB, MINUTE, SECOND } from './contract/limits.ts';
 
-const QUIET = 2 * SECOND;
+/** A collection also drops compiled code, so after the first none comes between the calls of a turn. */
+const QUIET = { first: 2 * SECOND, later: 5 * MINUTE };
 
 /** Less growth than this is not worth a collection. */
 const WORTH_RELEASING = 4 * MIB;
@@ -21,14 +22,18 @@ function collectEverything(): void {
 
 /**
  * V8 keeps what start-up and a burst of work made it take, about 10 MiB, for as long as the process lives. This gives
- * that back whenever the process has been quiet for a moment. Returns the function to call on each piece of work.
+ * that back whenever the process has been quiet for a while. Returns the function to call on each piece of work.
  */
 export function releaseMemoryWhenIdle(): () => void {
   let released = 0;
-  const timer = setTimeout(() => {
+  function release(): void {
     if (heapSize() - released < WORTH_RELEASING) return;
     collectEverything();
     released = heapSize();
-  }, QUIET).unref();
+  }
+  let timer = setTimeout(() => {
+    release();
+    timer = setTimeout(release, QUIET.later).unref();
+  }, QUIET.first).unref();
   return () => void timer.refresh();
 }
