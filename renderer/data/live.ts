@@ -2,6 +2,7 @@ import { Unreachable } from '../../hub/client/transport.ts';
 import { EVENTS_PER_READ, SECOND } from '../../hub/contract/limits.ts';
 import type { Output } from '../../hub/contract/operations.ts';
 import { createStore } from '../ui/store.ts';
+import { burstPauses } from './bursts.logic.ts';
 import { cache, refresh, refreshInTurn } from './cache.ts';
 import { keys } from './keys.ts';
 import { dropDeadConnections, isOnPhoneNetwork, silences } from './phone-transport.ts';
@@ -14,12 +15,6 @@ const WAIT_SECONDS = { usually: 30, onPhone: 10 };
 const AWAY_AFTER = 4 * SECOND;
 const RECONNECT_PAUSE = SECOND;
 const HIDDEN_PAUSE = 5 * SECOND;
-
-/** When more than this many events come between two polls, polling less often loses the reader nothing. */
-const BURST = 20;
-
-/** The pause after a burst grows with it: nobody follows a thousand messages as they come, and the hub is busy. */
-const BURST_PAUSE = { least: SECOND / 2, perEvent: 2, most: 2 * SECOND };
 
 /** `ready` turns true once there is a cursor: data fetched before that could miss a change. */
 export const connection = createStore({ ready: false, away: false });
@@ -50,6 +45,7 @@ async function followChanges(signal: AbortSignal): Promise<void> {
   if (connection.get().ready) refresh(keys.everything);
   position.set(cursor);
   connection.set({ ready: true, away: false });
+  const pauseAfter = burstPauses();
 
   for (;;) {
     // A browser allows six connections to a host. Background tabs that each held one would starve this one.
@@ -69,9 +65,8 @@ async function followChanges(signal: AbortSignal): Promise<void> {
     }
     const stale = new Map(news.changes.flatMap(staleAfter).map((key) => [JSON.stringify(key), key]));
     for (const key of stale.values()) refreshInTurn(key);
-    const events = news.cursor - cursor;
-    if (events > BURST)
-      await pause(Math.min(BURST_PAUSE.least + events * BURST_PAUSE.perEvent, BURST_PAUSE.most));
+    const rest = pauseAfter(news.cursor - cursor, performance.now());
+    if (rest > 0) await pause(rest);
     position.set((cursor = news.cursor));
   }
 }
