@@ -1,4 +1,4 @@
-import { useRef, useState, type DOMAttributes } from 'react';
+import { useEffect, useEffectEvent, useRef, useState, type DOMAttributes } from 'react';
 import type { VirtuosoProps } from 'react-virtuoso';
 
 type ListProps = Pick<
@@ -34,6 +34,14 @@ export function useFollowing(isWhole: boolean): [following: boolean | undefined,
     last.current.following = stays || (isWhole && height - top - clientHeight <= NEAR_END);
     setFollowing(last.current.following);
   }
+
+  // The list reports its new height some frames after it has drawn a new row, which would be out of view until then.
+  const keepEndInView = useEffectEvent(() => last.current.following && settle());
+  useEffect(() => {
+    const rows = new MutationObserver(keepEndInView);
+    if (scroller.current) rows.observe(scroller.current, { childList: true, subtree: true });
+    return () => rows.disconnect();
+  }, []);
 
   function touch(): void {
     last.current.touchedAt = performance.now();
