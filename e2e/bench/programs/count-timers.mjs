@@ -5,6 +5,10 @@ import { appendFileSync } from 'node:fs';
 const timers = new Set();
 appendFileSync('timers', '');
 createHook({
-  init: (id, type) => void (type === 'Timeout' && timers.add(id)),
-  before: (id) => void (timers.has(id) && appendFileSync('timers', '.')),
+  init(id, type) {
+    if (type === 'Timeout') timers.add(id);
+  },
+  before(id) {
+    if (timers.has(id)) appendFileSync('timers', '.');
+  },
 }).enable();
