@@ -3,6 +3,7 @@ import { deepEqual } from 'node:assert/strict';
 import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { execa } from 'execa';
 import { ownerClient } from '../../../hub/client/local.ts';
 import { CCUSAGE, countedByCcusage } from '../../tokens/ccusage.ts';
 import { claudeResponse, jsonLines } from '../../tokens/transcripts.ts';
@@ -53,6 +54,8 @@ for (let session = 0; session < SESSIONS; session++) {
   if (session % 2 === 1) appendFileSync(pathOf(session), lastTurn);
   for (let written = 0; written < BYTES / SESSIONS;) written += writeTurn(session);
 }
+// Otherwise the hub's own syncs would wait behind the gigabyte that this script has just written.
+await execa('sync');
 
 const running = await hub.start();
 const owner = ownerClient(await hub.find());
